@@ -1,0 +1,118 @@
+"""Maps the usual Bazel Central Registry labels onto libraries installed under $DEPS_PREFIX."""
+
+_PUBLIC = 'package(default_visibility = ["//visibility:public"])\n'
+
+def _prefix_repo_impl(ctx):
+    prefix = ctx.getenv("DEPS_PREFIX")
+    if not prefix:
+        fail("DEPS_PREFIX is not set: run ./bazelw, or point it at an installed environment")
+    builds = {}
+    for label, modules in ctx.attr.libraries.items():
+        package, name = label.split(":")
+        flags = ["-L%s/lib" % prefix, "-Wl,-rpath,%s/lib" % prefix, "-Wl,--push-state,--as-needed"]
+        for module in modules:
+            if module.startswith("-l"):
+                flags.append(module)
+                continue
+            result = ctx.execute(
+                [prefix + "/bin/pkg-config", "--libs-only-l", module],
+                environment = {"PKG_CONFIG_LIBDIR": prefix + "/lib/pkgconfig"},
+            )
+            if result.return_code:
+                fail(result.stderr)
+            flags += [flag for flag in result.stdout.strip().split(" ") if flag]
+        flags.append("-Wl,--pop-state")
+        rule = 'cc_library(name = %r, linkopts = %r, deps = ["//:_headers"])\n' % (name, flags)
+        builds[package] = builds.get(package, "") + rule
+    root = builds.get("", "")
+    for directory in ctx.attr.headers:
+        ctx.symlink("%s/include/%s" % (prefix, directory), "include/" + directory)
+    root += 'cc_library(name = "_headers", hdrs = glob(["include/**"]), includes = ["include"])\n'
+    for label, program in ctx.attr.programs.items():
+        package, name = label.split(":")
+        path = (package + "/" if package else "") + name
+        ctx.file(path, '#!/bin/sh\nexec "%s/bin/%s" "$@"\n' % (prefix, program), executable = True)
+        if package:
+            builds[package] = builds.get(package, "") + "exports_files([%r])\n" % name
+        else:
+            root += "exports_files([%r])\n" % name
+    builds[""] = root
+    for package, text in builds.items():
+        ctx.file((package + "/" if package else "") + "BUILD", _PUBLIC + text)
+
+_prefix_repo = repository_rule(
+    implementation = _prefix_repo_impl,
+    attrs = {
+        "headers": attr.string_list(),
+        "libraries": attr.string_list_dict(),
+        "programs": attr.string_dict(),
+    },
+)
+
+def _files_repo_impl(ctx):
+    for path, text in ctx.attr.files.items():
+        ctx.file(path, text)
+
+_files_repo = repository_rule(implementation = _files_repo_impl, attrs = {"files": attr.string_dict()})
+
+def _forward(names):
+    return "".join(["def %s(**kwargs):\n    native.%s(**kwargs)\n" % (n, n) for n in names])
+
+def _unless_defined(rule, name, **kwargs):
+    if not native.existing_rule(name):
+        rule(name = name, **kwargs)
+
+def prefix_dependencies():
+    """Declares every repository that the workspace has not declared already."""
+
+    # Bazel 7 has the rules built in, but its own BUILD files load them through these three.
+    _unless_defined(_files_repo, "rules_cc", files = {
+        "cc/BUILD": "",
+        "cc/defs.bzl": _forward(["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]),
+    })
+    _unless_defined(_files_repo, "bazel_skylib", files = {
+        "BUILD": "",
+        "bzl_library.bzl": "def bzl_library(name, **_):\n    native.filegroup(name = name)\n",
+    })
+    _unless_defined(_files_repo, "rules_python", files = {
+        "python/BUILD": "",
+        "python/defs.bzl": _forward(["py_binary", "py_library", "py_runtime_pair", "py_test"]),
+    })
+    _unless_defined(_prefix_repo, "abseil-cpp", headers = ["absl"], libraries = {
+        "absl/container:flat_hash_map": ["absl_flat_hash_map"],
+        "absl/container:flat_hash_set": ["absl_flat_hash_set"],
+        "absl/status:status": ["absl_status"],
+        "absl/status:statusor": ["absl_statusor"],
+        "absl/strings:str_format": ["absl_str_format"],
+        "absl/strings:strings": ["absl_strings"],
+    })
+    _unless_defined(_prefix_repo, "openssl", headers = ["openssl"], libraries = {
+        ":crypto": ["libcrypto"],
+    })
+    _unless_defined(_prefix_repo, "simde", headers = ["simde"], libraries = {":simde": []})
+    _unless_defined(_prefix_repo, "nlohmann_json", headers = ["nlohmann"], libraries = {":json": []})
+    _unless_defined(_prefix_repo, "googletest", headers = ["gtest", "gmock"], libraries = {
+        ":gtest": ["gmock"],
+        ":gtest_main": ["gmock_main"],
+    })
+    _unless_defined(_prefix_repo, "google_benchmark", headers = ["benchmark"], libraries = {
+        ":benchmark": ["-lbenchmark"],
+        ":benchmark_main": ["-lbenchmark_main", "-lbenchmark"],
+    })
+    _unless_defined(
+        _prefix_repo,
+        "protobuf",
+        headers = ["google", "absl", "utf8_range.h", "utf8_validity.h"],
+        libraries = {":protobuf": ["protobuf"]},
+        programs = {":protoc": "protoc"},
+    )
+    _unless_defined(
+        _prefix_repo,
+        "grpc",
+        headers = ["grpc", "grpcpp", "absl"],
+        libraries = {
+            ":grpc++": ["grpc++"],
+            ":grpc++_reflection": ["-lgrpc++_reflection", "grpc++"],
+        },
+        programs = {"src/compiler:grpc_cpp_plugin": "grpc_cpp_plugin"},
+    )

@@ -1,0 +1,34 @@
+name: curvesum
+channels: [conda-forge, nodefaults]
+dependencies:
+  - bazel=7.7.1
+  - libgrpc=1.78.1
+  - libprotobuf=6.33.5
+  - libabseil=20260107.1
+  - clangxx=21.1.8
+  - clang-tools=21.1.8
+  - compiler-rt=21.1.8
+  - lld=21.1.8
+  - gxx=14.3.0
+  - sysroot_linux-64=2.28
+  - gtest=1.17.0
+  - gmock=1.17.0
+  - benchmark=1.9.5
+  - openssl=3.6.5
+  - simde=0.8.2
+  - pkg-config=0.29.2
+  - patchelf=0.19.2
+  - openjdk=25.0.2
+  - buildifier=8.5.1
+  - grpcurl=1.9.3
+  - cli11
+  - prometheus-cpp
+  - libsodium
+  - zlib
+  - zstd
+  - python=3.12
+  - nanobind
+  - nlohmann_json
+  - ruff
+  - mypy
+  - pytest
