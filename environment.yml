@@ -1,3 +1,4 @@
+# The toolchain and the libraries, one "  - name=version" a line. See docs/building.md.
 name: curvesum
 channels: [conda-forge, nodefaults]
 dependencies:
@@ -21,14 +22,11 @@ dependencies:
   - openjdk=25.0.2
   - buildifier=8.5.1
   - grpcurl=1.9.3
-  - cli11
-  - prometheus-cpp
-  - libsodium
-  - zlib
-  - zstd
-  - python=3.12
-  - nanobind
-  - nlohmann_json
-  - ruff
-  - mypy
-  - pytest
+  - cli11=2.7.2
+  - prometheus-cpp=1.3.0
+  - zlib=1.3.2
+  - zstd=1.5.7
+  - python=3.12.15
+  - nlohmann_json=3.12.0
+  - ruff=0.16.9
+  - mypy=1.20.0
