@@ -1,0 +1,97 @@
+"""Runs the steps of CI, every one even after a failure, and ends with the total count."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import linters
+from tally import Tally, count_run, failure
+from workspace import BAZELW, ROOT, source_files
+
+_PUBLIC_VECTORS = (ROOT.parent / "shared" / "public").resolve()
+_LIBRARY_TESTS = [f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash")]
+
+
+def _lint(name: str) -> Tally:
+    files = linters.files_for(name, source_files())
+    if not files:
+        return failure(f"{name} has no file to check")
+    return Tally(passed=1) if linters.run(name, files) else failure(name)
+
+
+def _test(*arguments: str, compiler: str = "clang") -> Tally:
+    with tempfile.TemporaryDirectory() as folder:
+        events = Path(folder) / "events.json"
+        command = [
+            BAZELW,
+            "test",
+            "--keep_going",
+            "--nocache_test_results",
+            "--test_summary=terse",
+            "--show_progress_rate_limit=60",
+            f"--build_event_json_file={events}",
+            *arguments,
+        ]
+        environment = os.environ | {"TOOLCHAIN_CC": compiler}
+        return count_run(events, subprocess.call(command, cwd=ROOT, env=environment))
+
+
+def _test_public_vectors(*flags: str) -> Tally:
+    if not _PUBLIC_VECTORS.is_dir():
+        print(f"skipped: there is no {_PUBLIC_VECTORS}")
+        return Tally(skipped=1)
+    return _test(
+        *flags,
+        f"--test_env=CURVESUM_PUBLIC_VECTORS={_PUBLIC_VECTORS}",
+        f"--sandbox_add_mount_pair={_PUBLIC_VECTORS}",  # The sandbox hides all of /tmp.
+        "//tests/public:all_tests",
+    )
+
+
+def _steps(all_fields: bool) -> dict[str, Callable[[], Tally]]:
+    plain = ["--define=fields=all"] if all_fields else []
+    reduced = plain or ["--define=fields=few"]
+    sanitize = partial(_test, *reduced, "--build_tests_only", "//...")
+    return {
+        **{name: partial(_lint, name) for name in linters.NAMES},
+        "test": partial(_test, *plain, "//..."),
+        "public": partial(_test_public_vectors, *plain),
+        "asan": partial(sanitize, "--config=asan", "--test_tag_filters=-no-sanitizer"),
+        "tsan": partial(sanitize, "--config=tsan", "--test_tag_filters=threads,-no-sanitizer"),
+        "gcc": partial(_test, *reduced, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"),
+    }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog=".ci/run", description=__doc__)
+    parser.add_argument("--all-fields", action="store_true", help="use --define=fields=all")
+    parser.add_argument("steps", nargs="*", choices=list(_steps(False)), help="default: all")
+    options = parser.parse_args()
+    steps = _steps(options.all_fields)
+
+    total = Tally()
+    summary = []
+    for name in options.steps or steps:
+        print(f"==== {name}")
+        start = time.monotonic()
+        try:
+            tally = steps[name]()
+        except Exception:  # A broken step must not cost the other steps or the closing line.
+            traceback.print_exc()
+            tally = failure(f"{name} could not run")
+        total += tally
+        summary.append(f"{name:<13}{time.monotonic() - start:5.0f} s   {tally}")
+        print(summary[-1])
+    print("==== summary", *summary, total, sep="\n")
+    return 1 if total.failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
