@@ -51,7 +51,7 @@ class Multiset {
   Digest digest() const;
 
  private:
-  class State;
+  struct State;
   explicit Multiset(std::unique_ptr<State> state);
 
   std::unique_ptr<State> state_;

@@ -1,0 +1,69 @@
+load("//bazel:kernels.bzl", "kernel_library")
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//curve:__subpackages__",
+    "//hash:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "interface",
+    hdrs = ["kernels.h"],
+    deps = [
+        "//field/internal:interface",
+        "//invert/internal:interface",
+    ],
+)
+
+# Templates that only kernel sources may include.
+curvesum_library(
+    name = "arithmetic",
+    hdrs = [
+        "affine.h",
+        "compression.h",
+        "map.h",
+    ],
+    deps = [
+        ":interface",
+        "//field/internal:arithmetic",
+        "//invert/internal:arithmetic",
+    ],
+)
+
+kernel_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    deps = [
+        ":arithmetic",
+        ":interface",
+    ],
+)
+
+curvesum_library(
+    name = "internal",
+    srcs = [
+        "curve.cc",
+        "curves.cc",
+        "point_array.cc",
+        "point_bytes.cc",
+        "weighted_sum.cc",
+    ],
+    hdrs = [
+        "curve.h",
+        "curves.h",
+        "point_array.h",
+        "point_bytes.h",
+        "weighted_sum.h",
+    ],
+    deps = [
+        ":interface",
+        ":kernels",
+        "//field/internal",
+        "//invert/internal",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

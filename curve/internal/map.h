@@ -1,0 +1,98 @@
+// The Shallue-van de Woestijne map, section 4 of docs/spec.md, in constant time.
+//
+// With c = w^2 + w + a and k = c / (1 + z + z^2), the three candidates for x are
+//
+//   x1 = z k,    x2 = (1 + z) k,    x3 = z (1 + z) k.
+//
+// x is on the curve if s^2 + s = b/x^2 + x + a has a root, and then y = x s. Put t = sqrt(b) / x
+// and s = r + t: the equation becomes r^2 + r = t + x + a, which saves a square. One division gives
+// all three t, because t3 = sqrt(b) / (z (1 + z) k), t2 = z t3 and t1 = (1 + z) t3.
+//
+// That is 5M + 1S and a half-trace; on gls254, 11M + 3S and two half-traces in GF(2^127). Only c =
+// 0 makes a divisor zero. It needs Tr(a) = 0, and maps to (0, sqrt(b)).
+
+#ifndef CURVESUM_CURVE_INTERNAL_MAP_H_
+#define CURVESUM_CURVE_INTERNAL_MAP_H_
+
+#include "curvesum/curve/internal/affine.h"
+#include "curvesum/field/internal/roots.h"
+
+namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
+
+// The element that hash_to_field reads from piece 0 or 1 of a pack of expanded bytes.
+template <class F>
+CURVESUM_INLINE F ReadUniform(const uint64_t* uniform, size_t piece) {
+  using P = typename F::Pack;
+  constexpr int kM = F::Base::kDegree;
+  constexpr uint64_t kTopMask = ~uint64_t{0} >> F::Base::kSpare;
+  if constexpr (F::kDegree != kM) {
+    const F w = F::Load(uniform + piece * F::kStride);
+    return F::Generate(
+        [&](int i) CURVESUM_LAMBDA { return i % 2 == 0 ? w.word[i] : w.word[i] & kTopMask; });
+  } else {
+    constexpr size_t kBytes = BytesOf(kM);
+    const auto big_endian_at = [&](size_t byte) CURVESUM_LAMBDA {
+      const size_t at = piece * kBytes + byte;
+      const auto word = [&](size_t i) CURVESUM_LAMBDA { return P::Load(uniform + i * P::kLanes); };
+      const size_t shift = at % 8 * 8;
+      return ReverseBytes(word(at / 8) >> shift | word((at + 7) / 8) << (64 - shift) % 64);
+    };
+    return F::Generate([&](int i) CURVESUM_LAMBDA {
+      if (i < F::kWords - 1) return big_endian_at(kBytes - 8 * static_cast<size_t>(i + 1));
+      return big_endian_at(0) >> 8 * (8 * F::kWords - kBytes) & kTopMask;
+    });
+  }
+}
+
+// CurveKernels::map.
+template <class F>
+void MapToCurve(const CurveConstants& curve, const uint64_t* uniform, size_t uniform_words,
+                size_t pieces, size_t packs, uint64_t* points) {
+  using Base = typename F::Base;
+  using Word = typename F::Word;
+  constexpr size_t kStride = Affine<F>::kStride;
+  const size_t total = pieces * packs;
+  const auto input = [&](size_t i) CURVESUM_LAMBDA {
+    const size_t piece = i >= packs;
+    return ReadUniform<F>(uniform + (i - piece * packs) * uniform_words * F::Pack::kLanes, piece);
+  };
+  const F a = F::Broadcast(curve.a);
+  const Base inverse_d = Base::Broadcast(curve.inverse_d);
+  // Until the end, a point's x holds k and then x, and its y holds t + x + a and then r.
+  F t[kMaxBatch / F::Pack::kLanes];
+
+  DivideByEach(
+      *curve.inversion, Base::Broadcast(curve.t_scale), total,
+      [&](size_t i) CURVESUM_LAMBDA {
+        const F w = input(i);
+        const F k = (Square(w) + w + a) * inverse_d;
+        k.Store(points + i * kStride);
+        return curve.trace_a ? Norm(k) : NormOrOne(k);
+      },
+      [&](size_t i, const Base& scaled_inverse_norm) CURVESUM_LAMBDA {
+        const F k = F::Load(points + i * kStride);
+        const F t3 = TimesConjugate(k, scaled_inverse_norm);
+        const F t2 = TimesZ(t3);
+        const F x1 = TimesZ(k);
+        const F x2 = x1 + k;
+        const Word past_first = Trace(t2 + t3 + x1 + a);
+        const Word past_second = Trace(t2 + x2 + a);
+        const F x = Select(past_first, Select(past_second, TimesZ(x2), x2), x1);
+        t[i] = Select(past_first, Select(past_second, t3, t2), t2 + t3);
+        Affine<F>{x, t[i] + x + a}.Store(points + i * kStride);
+      });
+
+  SolveQuadratic<F>(curve.half_trace, points + F::kStride, kStride, total);
+
+  for (size_t i = 0; i < total; ++i) {
+    const auto [x, r] = Affine<F>::Load(points + i * kStride);
+    const F root = r + t[i];
+    F y = x * AddBit(root, Canonical(root).word[0] ^ input(i).word[0]);
+    if (!curve.trace_a) y = Select(IsZero(x), F::Broadcast(curve.sqrt_b), y);
+    y.Store(points + i * kStride + F::kStride);
+  }
+}
+
+}  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE
+
+#endif  // CURVESUM_CURVE_INTERNAL_MAP_H_

@@ -1,0 +1,144 @@
+#include "curvesum/curve/internal/point_array.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace curvesum::internal {
+
+PointArray::~PointArray() {
+  if (timing_ == Timing::kConstant) Wipe(words_.data(), words_.size() * sizeof(uint64_t));
+}
+
+size_t PointArray::OffsetOf(size_t i) const {
+  const size_t lane = i & (curve_->lanes() - 1);
+  return (i - lane) * 2 * curve_->spec().words() + lane;
+}
+
+void PointArray::Reserve(size_t size) {
+  CURVESUM_CHECK(size <= kMaxBatch);
+  size_ = size;
+  if (packs() * pack_words() <= words_.size()) return;
+  // Growing by hand leaves no copy of the points in freed memory.
+  WordBuffer larger(std::bit_ceil(packs()) * pack_words());
+  std::ranges::copy(words_, larger.begin());
+  if (timing_ == Timing::kConstant) Wipe(words_.data(), words_.size() * sizeof(uint64_t));
+  words_.swap(larger);
+}
+
+void PointArray::ClearSpareLanes() {
+  for (size_t i = size_; i % curve_->lanes() != 0; ++i) Set(i, {});
+}
+
+void PointArray::Resize(size_t size) {
+  const size_t old_words = packs() * pack_words();
+  Reserve(size);
+  const size_t new_words = packs() * pack_words();
+  if (new_words > old_words) std::fill(words_.data() + old_words, words_.data() + new_words, 0);
+  ClearSpareLanes();
+}
+
+AffinePoint PointArray::Get(size_t i) const {
+  const size_t lanes = curve_->lanes();
+  const size_t words = curve_->spec().words();
+  const uint64_t* at = words_.data() + OffsetOf(i);
+  AffinePoint point;
+  for (size_t w = 0; w < words; ++w) {
+    point.x.word[w] = at[w * lanes];
+    point.y.word[w] = at[(words + w) * lanes];
+  }
+  return point;
+}
+
+void PointArray::Set(size_t i, const AffinePoint& point) {
+  const size_t lanes = curve_->lanes();
+  const size_t words = curve_->spec().words();
+  uint64_t* at = words_.data() + OffsetOf(i);
+  for (size_t w = 0; w < words; ++w) {
+    at[w * lanes] = point.x.word[w];
+    at[(words + w) * lanes] = point.y.word[w];
+  }
+}
+
+void PointArray::CopyPoint(size_t to, const PointArray& source, size_t from) {
+  const size_t lanes = curve_->lanes();
+  const size_t end = pack_words();
+  uint64_t* out = words_.data() + OffsetOf(to);
+  const uint64_t* in = source.words_.data() + OffsetOf(from);
+  for (size_t at = 0; at < end; at += lanes) out[at] = in[at];
+}
+
+void PointArray::Negate(size_t i) {
+  const size_t lanes = curve_->lanes();
+  const size_t half = pack_words() / 2;
+  uint64_t* x = words_.data() + OffsetOf(i);
+  for (size_t at = 0; at < half; at += lanes) x[half + at] ^= x[at];
+}
+
+void PointArray::AssignMapped(const uint64_t* uniform, size_t uniform_words, size_t pieces,
+                              size_t count) {
+  const size_t packs_each = curve_->PacksFor(count);
+  Reserve(pieces * packs_each * curve_->lanes());
+  if (count == 0) return;
+  curve_->kernels().map(curve_->constants(), uniform, uniform_words, pieces, packs_each,
+                        words_.data());
+  if (pieces == 2) FoldPacks(packs_each);
+  size_ = count;
+  ClearSpareLanes();
+}
+
+void PointArray::Add(const PointArray& terms) {
+  CURVESUM_CHECK(terms.curve_ == curve_);
+  const size_t shared = std::min(packs(), terms.packs());
+  if (terms.size_ > size_) {
+    Reserve(terms.size_);
+    const uint64_t* first = terms.words_.data();
+    std::copy(first + shared * pack_words(), first + packs() * pack_words(),
+              words_.data() + shared * pack_words());
+  }
+  if (shared == 0) return;
+  curve_->kernels().add(curve_->constants(), words_.data(), terms.words_.data(), shared,
+                        timing_ == Timing::kConstant);
+}
+
+void PointArray::MultiplyByCofactor() {
+  for (int done = 1; done < curve_->spec().cofactor; done *= 2) Add(*this);
+}
+
+void PointArray::Canonicalize() { curve_->kernels().canonicalize(words_.data(), packs()); }
+
+void PointArray::Compress() {
+  if (size_ > 0) curve_->kernels().compress(curve_->constants(), words_.data(), packs());
+}
+
+void PointArray::FoldPacks(size_t count) {
+  const size_t kept = packs() - count;
+  curve_->kernels().add(curve_->constants(), words_.data(), words_.data() + kept * pack_words(),
+                        count, timing_ == Timing::kConstant);
+  size_ = kept * curve_->lanes();
+}
+
+AffinePoint PointArray::TakeSum() {
+  while (packs() > 1) FoldPacks(packs() / 2);
+  AffinePoint sum;
+  if (size_ > 1) {
+    PointArray lanes(curve_->WithWidth(Width::kSingle), timing_);
+    lanes.Resize(size_);
+    for (size_t i = 0; i < size_; ++i) lanes.Set(i, Get(i));
+    sum = lanes.TakeSum();
+  } else if (size_ == 1) {
+    Canonicalize();
+    sum = Get(0);
+  }
+  size_ = 0;
+  return sum;
+}
+
+AffinePoint AddPoints(const Curve& curve, const AffinePoint& p, const AffinePoint& q) {
+  PointArray pair(curve, Timing::kConstant);
+  pair.Resize(2);
+  pair.Set(0, p);
+  pair.Set(1, q);
+  return pair.TakeSum();
+}
+
+}  // namespace curvesum::internal

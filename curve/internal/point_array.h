@@ -1,0 +1,72 @@
+#ifndef CURVESUM_CURVE_INTERNAL_POINT_ARRAY_H_
+#define CURVESUM_CURVE_INTERNAL_POINT_ARRAY_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "curvesum/curve/internal/curve.h"
+#include "curvesum/field/internal/memory.h"
+
+namespace curvesum::internal {
+
+enum class Timing : uint8_t { kVariable, kConstant };
+
+// Up to kMaxBatch points in the kernels' layout, so that an operation on all of them shares one
+// inversion. They may be any points of the curve. The lanes past the last hold the identity.
+//
+// With Timing::kConstant only the sizes affect the time, and the points are wiped at the end.
+class PointArray {
+ public:
+  PointArray(const Curve& curve, Timing timing) : curve_(&curve), timing_(timing) {}
+  PointArray(const PointArray&) = default;
+  PointArray& operator=(const PointArray&) = delete;
+  ~PointArray();
+
+  const Curve& curve() const { return *curve_; }
+  size_t size() const { return size_; }
+
+  // New points are the identity.
+  void Resize(size_t size);
+  // The coordinates are canonical only after Canonicalize or Compress.
+  AffinePoint Get(size_t i) const;
+  void Set(size_t i, const AffinePoint& point);
+  void CopyPoint(size_t to, const PointArray& source, size_t from);
+  void Negate(size_t i);
+
+  // Becomes `count` points, each the sum of the maps of the first `pieces` (1 or 2) field elements
+  // in a message's `uniform_words` words of expanded bytes. Requires pieces * count <= kMaxBatch.
+  void AssignMapped(const uint64_t* uniform, size_t uniform_words, size_t pieces, size_t count);
+
+  // Adds point by point, and grows to the size of `terms` if that is larger. `terms` may be *this.
+  void Add(const PointArray& terms);
+  void MultiplyByCofactor();
+  void Canonicalize();
+  // As CurveKernels::compress. What is left is only for Get.
+  void Compress();
+
+  // The sum of all the points, canonical. Leaves the array empty.
+  AffinePoint TakeSum();
+
+ private:
+  size_t packs() const { return curve_->PacksFor(size_); }
+  size_t pack_words() const { return 2 * curve_->lanes() * curve_->spec().words(); }
+  // Of the lowest word of point i. The others follow, curve_->lanes() apart.
+  size_t OffsetOf(size_t i) const;
+  // Changes the size, and leaves the values of any new points open.
+  void Reserve(size_t size);
+  void ClearSpareLanes();
+  // Adds the last `count` packs to the first `count`, and drops them.
+  void FoldPacks(size_t count);
+
+  const Curve* curve_;
+  Timing timing_;
+  size_t size_ = 0;
+  WordBuffer words_;  // never shrinks
+};
+
+// p + q, canonical, in constant time. `curve` has Width::kSingle.
+AffinePoint AddPoints(const Curve& curve, const AffinePoint& p, const AffinePoint& q);
+
+}  // namespace curvesum::internal
+
+#endif  // CURVESUM_CURVE_INTERNAL_POINT_ARRAY_H_

@@ -1,0 +1,39 @@
+// Points as bytes, section 2 of docs/spec.md.
+
+#ifndef CURVESUM_CURVE_INTERNAL_POINT_BYTES_H_
+#define CURVESUM_CURVE_INTERNAL_POINT_BYTES_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "curvesum/curve/internal/curve.h"
+
+namespace curvesum::internal {
+
+// The size of a compressed point. The identity of a SEC curve is shorter: one byte.
+constexpr size_t CompressedSize(const CurveSpec& spec) {
+  return spec.bytes() + (spec.quadratic() ? 0 : 1);
+}
+
+// Writes a point that PointArray::Compress has prepared, and returns its size. `out` has room for
+// CompressedSize(spec) bytes.
+size_t WriteCompressed(const CurveSpec& spec, const AffinePoint& compressed, char* out);
+
+// In the following, `curve` has Width::kSingle, and the points are of the prime-order subgroup.
+
+std::string EncodePoint(const Curve& curve, const AffinePoint& point);
+
+// Requires a SEC curve.
+std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point);
+
+enum class PointForms : uint8_t { kCompressed, kCompressedOrUncompressed };
+
+// Fails with the reason unless `bytes` are such a point.
+absl::StatusOr<AffinePoint> DecodePoint(const Curve& curve, std::string_view bytes,
+                                        PointForms forms);
+
+}  // namespace curvesum::internal
+
+#endif  // CURVESUM_CURVE_INTERNAL_POINT_BYTES_H_

@@ -1,0 +1,72 @@
+load("//bazel:kernels.bzl", "kernel_library")
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//curve:__subpackages__",
+    "//field:__subpackages__",
+    "//hash:__subpackages__",
+    "//invert:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+# What kernels and the code around them share.
+curvesum_library(
+    name = "interface",
+    hdrs = [
+        "fields.h",
+        "kernels.h",
+        "map_form.h",
+    ],
+)
+
+# Templates that only kernel sources may include.
+curvesum_library(
+    name = "arithmetic",
+    hdrs = glob(["backends/*.h"]) + [
+        "apply_map.h",
+        "gf254.h",
+        "gf2m.h",
+        "pack.h",
+        "polynomial.h",
+        "roots.h",
+        "vector.h",
+    ],
+    deps = [":interface"],
+)
+
+kernel_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    deps = [
+        ":arithmetic",
+        ":interface",
+    ],
+)
+
+curvesum_library(
+    name = "internal",
+    srcs = [
+        "check.cc",
+        "dispatch.cc",
+        "field.cc",
+        "linear_map.cc",
+        "memory.cc",
+    ],
+    hdrs = [
+        "check.h",
+        "dispatch.h",
+        "field.h",
+        "lazy.h",
+        "linear_map.h",
+        "memory.h",
+    ],
+    linkopts = ["-pthread"],
+    deps = [
+        ":interface",
+        ":kernels",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,238 @@
+// Applies a GF(2)-linear map of GF(2^m), such as a multi-squaring or the half-trace, from one of
+// the forms in map_form.h. Results are canonical.
+
+#ifndef CURVESUM_FIELD_INTERNAL_APPLY_MAP_H_
+#define CURVESUM_FIELD_INTERNAL_APPLY_MAP_H_
+
+#include "curvesum/field/internal/gf2m.h"
+#include "curvesum/field/internal/map_form.h"
+
+namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
+
+// The matrices that ApplyToPack and ApplyToArray take.
+template <class P>
+inline constexpr MapForm kArrayForm = P::kLanes == 1 ? MapForm::kRows : P::Isa::kArrayForm;
+template <class P>
+inline constexpr MapForm kPackForm =
+    kArrayForm<P> == MapForm::kBlocks ? MapForm::kBlocks : MapForm::kRows;
+
+// A spelling of x that has no bits beyond those which a stored map covers.
+template <class F>
+CURVESUM_INLINE F MapInput(const F& x) {
+  return MapInputBits(F::kDegree) == 64 * F::kWords ? x : Canonical(x);
+}
+
+// One lane only. Its time and the addresses that it reads depend on x.
+template <int kBits, class F>
+CURVESUM_INLINE F ApplyTable(const void* table, const F& x) {
+  constexpr int kRowWords = TableRowWords(F::kDegree);
+  constexpr int kPieceWords = kRowWords % 8 == 0 || kRowWords < 8 ? kRowWords : 8;
+  constexpr int kBlocks = (MapInputBits(F::kDegree) + kBits - 1) / kBits;
+  constexpr int kPerRun = 64 / kBits;
+  using Piece = Vector<uint64_t, 8 * kPieceWords>;
+  static_assert(kRowWords - kPieceWords <= 2);
+
+  uint64_t in[F::kWords + 1] = {};
+  MapInput(x).Store(in);
+  // Two sums, for a shorter chain of dependent additions.
+  Piece head[2] = {};
+  Vector128 tail[2] = {};
+  const auto add_run = [&](size_t first, int count) CURVESUM_LAMBDA {
+    const size_t at = first * kBits;
+    const uint64_t bits = in[at / 64] >> at % 64 | in[at / 64 + 1] << 1 << (63 - at % 64);
+    const uint64_t* rows = static_cast<const uint64_t*>(table) + (first << kBits) * kRowWords;
+    CURVESUM_UNROLL
+    for (int i = 0; i < kPerRun; ++i) {
+      if (i >= count) continue;
+      const size_t index = bits >> i * kBits & ((1 << kBits) - 1);
+      const uint64_t* row =
+          rows + (static_cast<size_t>(i) << kBits) * kRowWords + index * kRowWords;
+      head[i % 2] ^= LoadUnaligned<Piece>(row);
+      if (kRowWords > kPieceWords) tail[i % 2] ^= LoadUnaligned<Vector128>(row + kPieceWords);
+    }
+  };
+  for (size_t run = 0; run < kBlocks / kPerRun; ++run) add_run(run * kPerRun, kPerRun);
+  if (kBlocks % kPerRun != 0) add_run(kBlocks - kBlocks % kPerRun, kBlocks % kPerRun);
+
+  uint64_t out[kPieceWords + 2];
+  StoreUnaligned(out, head[0] ^ head[1]);
+  StoreUnaligned(out + kPieceWords, tail[0] ^ tail[1]);
+  return F::Load(out);
+}
+
+// Requires IsTable(form).
+template <class F>
+CURVESUM_INLINE F ApplyTable(MapForm form, const void* table, const F& x) {
+  switch (form) {
+    case MapForm::kTable4:
+      return ApplyTable<4>(table, x);
+    case MapForm::kTable6:
+      return ApplyTable<6>(table, x);
+    case MapForm::kTable8:
+      return ApplyTable<8>(table, x);
+    case MapForm::kTable10:
+      return ApplyTable<10>(table, x);
+    default:
+      return ApplyTable<12>(table, x);
+  }
+}
+
+// The parity of each byte, as the bits of an integer.
+template <class I>
+CURVESUM_INLINE uint64_t Parities(typename I::Native bytes) {
+  if constexpr (I::kArrayForm == MapForm::kBlocks) {
+    return I::TopBits(I::MultiplyBlocks(typename I::Native{} + 0xff, bytes));
+  } else {
+    bytes ^= bytes << 4;
+    bytes ^= bytes << 2;
+    return I::TopBits(bytes ^ bytes << 1);
+  }
+}
+
+// One element, in place, by kRows. Each output bit is the parity of a row masked by the input. A
+// vector holds one byte of many rows, so every bit that is loaded does work, whereas a GFNI product
+// would spend seven eighths of its effort on lanes that are empty.
+template <int kM, class I>
+CURVESUM_INLINE void ApplyRows(const void* matrix, uint64_t* element) {
+  using Native = typename I::Native;
+  constexpr int kN = WordsOf(kM);
+  constexpr int kPerWord = 64 / sizeof(Native);
+  // As many output words at a time as there are registers for.
+  constexpr int kGroup = kPerWord == 1 ? kN : kN % 2 == 0 ? 2 : kN % 3 == 0 ? 3 : 1;
+
+  uint8_t in[8 * kN];
+  __builtin_memcpy(in, element, sizeof in);
+  for (int first = 0; first < kN; first += kGroup) {
+    Native sums[kGroup * kPerWord] = {};
+    const char* rows = static_cast<const char*>(matrix) + 64 * first;
+    for (int j = 0; j < BytesOf(kM); ++j, rows += 64 * kN) {
+      const Native byte = As<uint64_t>(Vector<uint8_t, sizeof(Native)>{} + in[j]);
+      CURVESUM_UNROLL
+      for (int i = 0; i < kGroup * kPerWord; ++i) {
+        sums[i] ^= byte & LoadUnaligned<Native>(rows + i * sizeof(Native));
+      }
+    }
+    CURVESUM_UNROLL
+    for (int w = 0; w < kGroup; ++w) {
+      uint64_t word = 0;
+      CURVESUM_UNROLL
+      for (int i = 0; i < kPerWord; ++i)
+        word |= Parities<I>(sums[w * kPerWord + i]) << i * sizeof(Native);
+      element[first + w] = word;
+    }
+  }
+}
+
+constexpr int TransposedByteIndex(int i, int /*n*/) { return i % 8 * 8 + i / 8; }
+
+// Eight elements by kBlocks. Byte j of all of them is gathered in a word, which is copied to every
+// lane and there meets the block that leads to that lane's output byte.
+template <class F>
+CURVESUM_INLINE F ApplyBlocks(const void* matrix, const F& x) {
+  using P = typename F::Pack;
+  const auto transpose = [](const F& a) CURVESUM_LAMBDA {
+    return F::Generate([&](int i) CURVESUM_LAMBDA {
+      return Shuffle<uint8_t, TransposedByteIndex>(a.word[i], a.word[i]);
+    });
+  };
+  alignas(64) uint64_t in[F::kStride];
+  transpose(MapInput(x)).Store(in);
+  asm("" : "+m"(in));  // A broadcast from memory is free, and one from a register is a shuffle.
+  const auto image_of_byte = [&](int j) CURVESUM_LAMBDA {
+    const F blocks = F::Load(static_cast<const uint64_t*>(matrix) + j * F::kStride);
+    return F::Generate([&](int i) CURVESUM_LAMBDA {
+      return P::Isa::MultiplyBlocks(blocks.word[i], P::Broadcast(in[j]));
+    });
+  };
+  constexpr int kBytes = BytesOf(F::kDegree);
+  F sum = kBytes % 2 == 0 ? F::Zero() : image_of_byte(kBytes - 1);
+  for (int j = 0; j + 1 < kBytes; j += 2) sum = sum + image_of_byte(j) + image_of_byte(j + 1);
+  return transpose(sum);
+}
+
+// Rotates the 7-bit address (vector, byte) of each byte in eight vectors, within each 128 bits.
+// Four rotations put byte i of every word in vector i, and three more undo that.
+template <int kTimes, class V>
+CURVESUM_INLINE void RotateByteAddresses(V* v) {
+  CURVESUM_UNROLL
+  for (int round = 0; round < kTimes; ++round) {
+    V next[8];
+    CURVESUM_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      next[2 * i] = Zip<uint8_t, 0>(v[i], v[i + 4]);
+      next[2 * i + 1] = Zip<uint8_t, 1>(v[i], v[i + 4]);
+    }
+    CURVESUM_UNROLL
+    for (int i = 0; i < 8; ++i) v[i] = next[i];
+  }
+}
+
+// Eight packs, in place, by kNibbles. A vector takes the same nibble of every element, and a byte
+// shuffle looks up its share of one output byte, in a register and so at no secret address.
+template <class F>
+CURVESUM_NOINLINE void ApplyNibbles(const void* matrix, uint64_t* packs, size_t stride) {
+  using P = typename F::Pack;
+  using Word = typename F::Word;
+  Word nibbles[16 * F::kWords];
+  for (int k = 0; k < 8; ++k) MapInput(F::Load(packs + k * stride)).Store(packs + k * stride);
+  for (int w = 0; w < F::kWords; ++w) {
+    Word v[8];
+    CURVESUM_UNROLL
+    for (int k = 0; k < 8; ++k) v[k] = P::Load(packs + k * stride + w * P::kLanes);
+    RotateByteAddresses<4>(v);
+    CURVESUM_UNROLL
+    for (int i = 0; i < 16; ++i) nibbles[16 * w + i] = v[i / 2] >> i % 2 * 4 & 0x0f0f0f0f0f0f0f0f;
+  }
+  const char* table = static_cast<const char*>(matrix);
+  for (int w = 0; w < F::kWords; ++w) {
+    Word v[8] = {};
+#pragma GCC unroll 1
+    for (int j = 0; j < 2 * BytesOf(F::kDegree); ++j) {
+      CURVESUM_UNROLL
+      for (int o = 0; o < 8; ++o, table += 16) v[o] ^= P::Isa::LookUpNibbles(table, nibbles[j]);
+    }
+    RotateByteAddresses<3>(v);
+    CURVESUM_UNROLL
+    for (int k = 0; k < 8; ++k) P::Store(packs + k * stride + w * P::kLanes, v[k]);
+  }
+}
+
+// Takes a matrix in kPackForm. Constant-time.
+template <class F>
+CURVESUM_INLINE F ApplyToPack(const void* matrix, const F& x) {
+  using P = typename F::Pack;
+  if constexpr (kPackForm<P> == MapForm::kBlocks) {
+    return ApplyBlocks(matrix, x);
+  } else {
+    uint64_t pack[F::kStride];
+    MapInput(x).Store(pack);
+    for (int lane = 0; lane < P::kLanes; ++lane) {
+      uint64_t element[F::kWords];
+      for (int i = 0; i < F::kWords; ++i) element[i] = pack[i * P::kLanes + lane];
+      ApplyRows<F::kDegree, typename P::Isa>(matrix, element);
+      for (int i = 0; i < F::kWords; ++i) pack[i * P::kLanes + lane] = element[i];
+    }
+    return F::Load(pack);
+  }
+}
+
+// Takes a matrix in kArrayForm, and maps in place `count` packs that lie `stride` words apart.
+// Constant-time.
+template <class F>
+CURVESUM_NOINLINE void ApplyToArray(const void* matrix, uint64_t* packs, size_t stride,
+                                    size_t count) {
+  if constexpr (kArrayForm<typename F::Pack> == MapForm::kNibbles) {
+    for (; count >= 8; count -= 8, packs += 8 * stride) ApplyNibbles<F>(matrix, packs, stride);
+    if (count == 0) return;
+    uint64_t padded[8 * F::kStride] = {};
+    for (size_t i = 0; i < count; ++i) F::Load(packs + i * stride).Store(padded + i * F::kStride);
+    ApplyNibbles<F>(matrix, padded, F::kStride);
+    for (size_t i = 0; i < count; ++i) F::Load(padded + i * F::kStride).Store(packs + i * stride);
+  } else {
+    for (; count > 0; --count, packs += stride) ApplyToPack(matrix, F::Load(packs)).Store(packs);
+  }
+}
+
+}  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE
+
+#endif  // CURVESUM_FIELD_INTERNAL_APPLY_MAP_H_

@@ -1,0 +1,52 @@
+// The back end for AVX-512 with VPCLMULQDQ, GFNI and VBMI2. pack.h says what each primitive does.
+
+#ifndef CURVESUM_FIELD_INTERNAL_BACKENDS_AVX512_H_
+#define CURVESUM_FIELD_INTERNAL_BACKENDS_AVX512_H_
+
+#include "curvesum/field/internal/backends/x86.h"
+#include "curvesum/field/internal/map_form.h"
+
+namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
+
+struct Isa : X86 {
+  using Native = Vector512;
+  static constexpr MapForm kArrayForm = MapForm::kBlocks;
+  static constexpr bool kSquaresWithoutMultiplier = true;
+
+  using X86::Clmul;
+  template <int kOdd>
+  static CURVESUM_INTRINSIC Native Clmul(Native a, Native b) {
+    return As<uint64_t>(_mm512_clmulepi64_epi128(Raw(a), Raw(b), 0x11 * kOdd));
+  }
+
+  static CURVESUM_INTRINSIC Native MultiplyBlocks(Native blocks, Native bytes) {
+    return As<uint64_t>(_mm512_gf2p8affine_epi64_epi8(Raw(bytes), Raw(blocks), 0));
+  }
+
+  static constexpr int LowHalvesFirst(int i, int /*n*/) {
+    return (i & ~3) | (i & 1) << 1 | (i & 2) >> 1;
+  }
+
+  // Five operations, where the multiplier takes up to eight.
+  static CURVESUM_INLINE WordPair<Native> Spread(Native a) {
+    const Native halves = Shuffle<uint32_t, LowHalvesFirst>(a, a);
+    const Native low_nibbles = MultiplyBlocks(Native{} + 0x0100020004000800, halves);
+    const Native high_nibbles = MultiplyBlocks(Native{} + 0x1000200040008000, halves);
+    return {Zip<uint8_t, 0>(low_nibbles, high_nibbles), Zip<uint8_t, 1>(low_nibbles, high_nibbles)};
+  }
+
+  static CURVESUM_INTRINSIC uint64_t TopBits(Native v) { return _mm512_movepi8_mask(Raw(v)); }
+
+  static CURVESUM_INTRINSIC Native LoadPrefix(const char* from, size_t size) {
+#if defined(CURVESUM_SIMDE)  // Its masked load reads the bytes that are masked off.
+    return LoadPrefixByCopy<Native>(from, size);
+#else
+    const uint64_t mask = _bzhi_u64(~uint64_t{0}, static_cast<unsigned>(size));
+    return As<uint64_t>(_mm512_maskz_loadu_epi8(mask, from));
+#endif
+  }
+};
+
+}  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE
+
+#endif  // CURVESUM_FIELD_INTERNAL_BACKENDS_AVX512_H_

@@ -1,0 +1,129 @@
+#include "curvesum/field/internal/dispatch.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/field/internal/kernels.h"
+
+namespace curvesum::internal {
+
+CURVESUM_DEFINE_TABLE_FINDER(FindFieldKernels, PerField<FieldKernels>, kFieldKernels)
+
+namespace {
+
+// The compiler's run-time library counts an AVX feature only if the OS saves its registers.
+#if defined(__x86_64__)
+#define CURVESUM_CPU_HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(feature) != 0)
+#else
+#define CURVESUM_CPU_HAS(feature) false
+#endif
+
+// These follow the compiler flags in bazel/kernels.bzl.
+bool RunsAnywhere() { return true; }
+bool HasPclmul() { return CURVESUM_CPU_HAS("sse4.1") && CURVESUM_CPU_HAS("pclmul"); }
+bool HasAvx2() {
+  return HasPclmul() && CURVESUM_CPU_HAS("avx2") && CURVESUM_CPU_HAS("bmi2") &&
+         CURVESUM_CPU_HAS("vpclmulqdq");
+}
+bool HasAvx512() {
+  return HasAvx2() && CURVESUM_CPU_HAS("avx512f") && CURVESUM_CPU_HAS("avx512vl") &&
+         CURVESUM_CPU_HAS("avx512bw") && CURVESUM_CPU_HAS("avx512dq") &&
+         CURVESUM_CPU_HAS("avx512vbmi") && CURVESUM_CPU_HAS("avx512vbmi2") &&
+         CURVESUM_CPU_HAS("gfni");
+}
+
+struct BackendRow {
+  std::string_view name;
+  Backend source;
+  bool (*runs_here)();
+};
+
+// In the order of the enumeration.
+constexpr BackendRow kBackends[kBackendCount] = {
+    {"pclmul-simde", Backend::pclmul, RunsAnywhere}, {"avx2-simde", Backend::avx2, RunsAnywhere},
+    {"avx512-simde", Backend::avx512, RunsAnywhere}, {"portable", Backend::portable, RunsAnywhere},
+    {"pclmul", Backend::pclmul, HasPclmul},          {"avx2", Backend::avx2, HasAvx2},
+    {"avx512", Backend::avx512, HasAvx512},
+};
+
+const BackendRow& RowOf(Backend backend) { return kBackends[static_cast<int>(backend)]; }
+
+constexpr int kUnchosen = -1;
+std::atomic<int> active{kUnchosen};
+
+absl::StatusOr<Backend> ChooseBackend() {
+  const char* name = std::getenv("CURVESUM_BACKEND");
+  if (name == nullptr || *name == '\0') return SupportedBackends().back();
+  absl::StatusOr<Backend> backend = BackendFromName(name);
+  if (backend.ok()) return backend;
+  return absl::FailedPreconditionError(
+      absl::StrCat("CURVESUM_BACKEND: ", backend.status().message()));
+}
+
+}  // namespace
+
+std::string_view NameOf(Backend backend) { return RowOf(backend).name; }
+
+Backend SourceOf(Backend backend) { return RowOf(backend).source; }
+
+std::vector<Backend> SupportedBackends() {
+  std::vector<Backend> supported;
+  for (int i = 0; i < kBackendCount; ++i) {
+    const auto backend = static_cast<Backend>(i);
+    if (FindFieldKernels(backend) != nullptr && RowOf(backend).runs_here()) {
+      supported.push_back(backend);
+    }
+  }
+  return supported;
+}
+
+absl::StatusOr<Backend> BackendFromName(std::string_view name) {
+  std::string choices;
+  for (const Backend backend : SupportedBackends()) {
+    if (NameOf(backend) == name) return backend;
+    absl::StrAppend(&choices, choices.empty() ? "" : ", ", NameOf(backend));
+  }
+  bool known = false;
+  for (const BackendRow& row : kBackends) known |= NameOf(row.source) == name;
+  return absl::InvalidArgumentError(absl::StrCat(known ? "unsupported" : "unknown", " back end \"",
+                                                 absl::CHexEscape(name.substr(0, 64)),
+                                                 "\"; this machine can run ", choices));
+}
+
+absl::StatusOr<Backend> ActiveBackend() {
+  const int chosen = active.load(std::memory_order_relaxed);
+  if (chosen != kUnchosen) return static_cast<Backend>(chosen);
+  absl::StatusOr<Backend> backend = ChooseBackend();
+  if (backend.ok()) active.store(static_cast<int>(*backend), std::memory_order_relaxed);
+  return backend;
+}
+
+Backend ActiveBackendOrDie() {
+  const int chosen = active.load(std::memory_order_relaxed);
+  if (chosen != kUnchosen) return static_cast<Backend>(chosen);
+  const absl::StatusOr<Backend> backend = ActiveBackend();
+  if (!backend.ok()) Die(std::string(backend.status().message()).c_str());
+  return *backend;
+}
+
+ScopedBackend::ScopedBackend(Backend backend)
+    : previous_(active.exchange(static_cast<int>(backend))) {}
+
+ScopedBackend::~ScopedBackend() { active.store(previous_); }
+
+bool HasField(Backend backend, int m) {
+  const PerField<FieldKernels>* kernels = FindFieldKernels(backend);
+  return kernels != nullptr && FieldIndex(m) >= 0 &&
+         kernels->For(m, Width::kSingle).multiply != nullptr;
+}
+
+const FieldKernels& FieldKernelsFor(Backend backend, int m, Width width) {
+  CURVESUM_CHECK(HasField(backend, m));
+  return FindFieldKernels(backend)->For(m, width);
+}
+
+}  // namespace curvesum::internal

@@ -1,0 +1,66 @@
+#include "curvesum/field/internal/kernels.h"
+
+#include "curvesum/field/internal/apply_map.h"
+#include "curvesum/field/internal/gf2m.h"
+
+namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
+namespace {
+
+template <int kM, class P>
+struct Make {
+  using F = Gf2m<kM, P>;
+
+  static void Multiply(const uint64_t* a, const uint64_t* b, uint64_t* out, size_t packs) {
+    for (size_t at = 0; at < packs * F::kStride; at += F::kStride) {
+      Canonical(F::Load(a + at) * F::Load(b + at)).Store(out + at);
+    }
+  }
+
+  static void MultiplyAddSquare(const uint64_t* a, const uint64_t* b, const uint64_t* c,
+                                uint64_t* out, size_t packs) {
+    for (size_t at = 0; at < packs * F::kStride; at += F::kStride) {
+      const auto sum = WideProduct(F::Load(a + at), F::Load(b + at)) + WideSquare(F::Load(c + at));
+      Canonical(F::Reduce(sum)).Store(out + at);
+    }
+  }
+
+  static void SquareRepeatedly(const uint64_t* a, int times, uint64_t* out, size_t packs) {
+    for (size_t at = 0; at < packs * F::kStride; at += F::kStride) {
+      F x = F::Load(a + at);
+      for (int i = 0; i < times; ++i) x = F::SquareInline(x);
+      Canonical(x).Store(out + at);
+    }
+  }
+
+  static void Traces(const uint64_t* a, uint64_t* out, size_t packs) {
+    for (size_t i = 0; i < packs; ++i) {
+      P::Store(out + i * P::kLanes, Trace(F::Load(a + i * F::kStride)) & 1);
+    }
+  }
+
+  static void Matrix(const void* matrix, uint64_t* a, size_t packs) {
+    ApplyToArray<F>(matrix, a, F::kStride, packs);
+  }
+
+  static void Table(MapForm form, const void* table, uint64_t* a) {
+    if constexpr (P::kLanes == 1) ApplyTable(form, table, F::Load(a)).Store(a);
+  }
+
+  static constexpr FieldKernels kTable = {
+      .lanes = P::kLanes,
+      .pack_form = kPackForm<P>,
+      .array_form = kArrayForm<P>,
+      .multiply = Multiply,
+      .multiply_add_square = MultiplyAddSquare,
+      .square = SquareRepeatedly,
+      .trace = Traces,
+      .apply_matrix = Matrix,
+      .apply_table = P::kLanes == 1 ? Table : nullptr,
+  };
+};
+
+}  // namespace
+
+extern constinit const PerField<FieldKernels> kFieldKernels = TablesPerField<FieldKernels, Make>();
+
+}  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

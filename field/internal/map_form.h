@@ -1,0 +1,53 @@
+// The forms in which a GF(2)-linear map of a field is stored. linear_map.cc writes them, and
+// apply_map.h reads them.
+
+#ifndef CURVESUM_FIELD_INTERNAL_MAP_FORM_H_
+#define CURVESUM_FIELD_INTERNAL_MAP_FORM_H_
+
+#include <cstdint>
+
+#include "curvesum/field/internal/fields.h"
+
+namespace curvesum::internal {
+
+enum class MapForm : uint8_t {
+  // Tables, indexed by blocks of as many input bits as the value says: [block][bits] is the image
+  // of those bits, in TableRowWords(m) words. The addresses that are read reveal the input.
+  kTable4 = 4,
+  kTable6 = 6,
+  kTable8 = 8,
+  kTable10 = 10,
+  kTable12 = 12,
+
+  // Bit matrices, which are read whole and so in constant time.
+  //
+  // For one element: byte [j][r] holds the bits of input byte j that feed output bit r.
+  kRows = 16,
+  // For GFNI: word [j][o] is the 8x8 block from input byte j to output byte o.
+  kBlocks = 17,
+  // For byte shuffles: byte [w][j][o][n] is byte o of word w of the image of n in input nibble j.
+  kNibbles = 18,
+};
+
+inline constexpr MapForm kTableForms[] = {MapForm::kTable4, MapForm::kTable6, MapForm::kTable8,
+                                          MapForm::kTable10, MapForm::kTable12};
+
+inline constexpr int kMatrixFormCount = 3;
+
+constexpr bool IsTable(MapForm form) { return form < MapForm::kRows; }
+
+// Requires IsTable(form).
+constexpr int BlockBits(MapForm form) { return static_cast<int>(form); }
+
+// The input bits that a stored map covers.
+constexpr int MapInputBits(int m) { return 8 * BytesOf(m); }
+
+// Rows are padded so that each touches as few cache lines as it can.
+constexpr int TableRowWords(int m) {
+  const int words = WordsOf(m);
+  return words <= 2 ? 2 : words <= 4 ? 4 : words <= 8 ? 8 : words + words % 2;
+}
+
+}  // namespace curvesum::internal
+
+#endif  // CURVESUM_FIELD_INTERNAL_MAP_FORM_H_

@@ -1,0 +1,58 @@
+// Memory for the kernels.
+
+#ifndef CURVESUM_FIELD_INTERNAL_MEMORY_H_
+#define CURVESUM_FIELD_INTERNAL_MEMORY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+#include <vector>
+
+namespace curvesum::internal {
+
+// Allocates at the start of a cache line, and leaves new items as it finds them.
+template <class T>
+struct CacheLineAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t kAlignment{64};
+
+  CacheLineAllocator() = default;
+  template <class U>
+  explicit CacheLineAllocator(const CacheLineAllocator<U>& /*other*/) {}
+
+  T* allocate(size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), kAlignment)); }
+  void deallocate(T* p, size_t /*n*/) { ::operator delete(p, kAlignment); }
+  void construct(T* /*p*/) {}
+  void construct(T* p, const T& value) { *p = value; }
+
+  friend bool operator==(const CacheLineAllocator&, const CacheLineAllocator&) = default;
+};
+
+using WordBuffer = std::vector<uint64_t, CacheLineAllocator<uint64_t>>;
+
+// Zeroed memory for stored linear maps. A large block is on huge pages where the OS allows, since
+// look-ups all over a table would otherwise miss the TLB.
+class MapMemory {
+ public:
+  MapMemory() = default;
+  explicit MapMemory(size_t bytes);
+  MapMemory(MapMemory&& other) noexcept { *this = std::move(other); }
+  MapMemory& operator=(MapMemory&& other) noexcept;
+  ~MapMemory();
+
+  // Aligned to a cache line. A move keeps it where it is.
+  std::byte* data() const { return data_; }
+
+ private:
+  void* mapping_ = nullptr;
+  size_t mapped_bytes_ = 0;
+  std::byte* data_ = nullptr;
+};
+
+// Overwrites secrets with zeros, in a way that the compiler may not remove.
+void Wipe(void* data, size_t bytes);
+
+}  // namespace curvesum::internal
+
+#endif  // CURVESUM_FIELD_INTERNAL_MEMORY_H_

@@ -1,0 +1,68 @@
+load("//bazel:kernels.bzl", "kernel_library")
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//curve:__subpackages__",
+    "//hash:__subpackages__",
+    "//invert:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "interface",
+    hdrs = ["kernels.h"],
+    deps = ["//field/internal:interface"],
+)
+
+# Templates that only kernel sources may include.
+curvesum_library(
+    name = "arithmetic",
+    hdrs = [
+        "itoh_tsujii.h",
+        "montgomery.h",
+    ],
+    deps = [
+        ":interface",
+        "//field/internal:arithmetic",
+    ],
+)
+
+kernel_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    deps = [
+        ":arithmetic",
+        ":interface",
+    ],
+)
+
+curvesum_library(
+    name = "plan",
+    srcs = ["plan.cc"],
+    hdrs = ["plan.h"],
+    deps = [
+        ":interface",
+        "//field/internal:interface",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "internal",
+    srcs = [
+        "built_in_plans.cc",
+        "inverter.cc",
+    ],
+    hdrs = [
+        "built_in_plans.h",
+        "inverter.h",
+    ],
+    deps = [
+        ":interface",
+        ":kernels",
+        ":plan",
+        "//field/internal",
+    ],
+)

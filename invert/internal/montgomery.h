@@ -1,0 +1,44 @@
+// Montgomery's trick: many inverses for one inversion and three products each.
+//
+// With p_i = x_0 ... x_(i-1), 1/x_i = p_i / p_(i+1) and 1/p_i = x_i / p_(i+1). Each lane runs its
+// own product. A numerator that all the quotients share costs one more product in all.
+
+#ifndef CURVESUM_INVERT_INTERNAL_MONTGOMERY_H_
+#define CURVESUM_INVERT_INTERNAL_MONTGOMERY_H_
+
+#include "curvesum/invert/internal/itoh_tsujii.h"
+
+namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
+
+// x, but 1 in the lanes of `zero`, which is IsZero(x).
+template <class F>
+CURVESUM_INLINE F OneForZero(const F& x, typename F::Word zero) {
+  return AddBit(x, zero);
+}
+
+// Calls divisor(i) for i = 0 to packs - 1, and then quotient(i, numerator / divisor(i)) in the
+// reverse order. No lane of a divisor may be zero, or it would spoil all that share the lane.
+// Requires 0 < packs * lanes <= kMaxBatch.
+template <class F, class Divisor, class Quotient>
+CURVESUM_INLINE void DivideByEach(const Program& program, const F& numerator, size_t packs,
+                                  Divisor divisor, Quotient quotient) {
+  struct {
+    F x, product_before;
+  } terms[kMaxBatch / F::Pack::kLanes];
+  F product = F::One();
+  for (size_t i = 0; i < packs; ++i) {
+    const F x = divisor(i);
+    terms[i] = {x, product};
+    product = product * x;
+  }
+  F rest = RunProgram(program, F(product)) * numerator;
+  for (size_t i = packs; i-- > 0;) {
+    const F result = rest * terms[i].product_before;
+    rest = rest * terms[i].x;
+    quotient(i, result);
+  }
+}
+
+}  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE
+
+#endif  // CURVESUM_INVERT_INTERNAL_MONTGOMERY_H_
