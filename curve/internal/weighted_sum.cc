@@ -6,7 +6,7 @@ namespace curvesum::internal {
 // weight has no more bits, so that a few large weights do not slow the many small ones.
 void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> weights) {
   CURVESUM_CHECK(weights.size() == points.size());
-  uint64_t bits[kMaxBatch];
+  uint64_t bits[kMaxBatch] = {};
   bool all_units = true;
   for (size_t i = 0; i < weights.size(); ++i) {
     if (weights[i].negative) points.Negate(i);

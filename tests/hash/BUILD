@@ -1,0 +1,36 @@
+load("//bazel:rules.bzl", "curvesum_test")
+
+curvesum_test(
+    name = "blake3_test",
+    deps = [
+        "//hash/internal",
+        "//tests/support",
+    ],
+)
+
+curvesum_test(
+    name = "digest_test",
+    deps = [
+        "//hash",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_test(
+    name = "multiset_test",
+    tags = ["threads"],
+    deps = [
+        "//hash",
+        "//tests/support",
+    ],
+)
+
+curvesum_test(
+    name = "vectors_test",
+    deps = [
+        "//hash",
+        "//hash/internal:suite_access",
+        "//tests/support",
+        "@abseil-cpp//absl/strings",
+    ],
+)

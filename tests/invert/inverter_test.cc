@@ -1,0 +1,93 @@
+#include "curvesum/invert/internal/inverter.h"
+
+#include <openssl/bn.h>
+
+#include <memory>
+
+#include "curvesum/invert/internal/built_in_plans.h"
+#include "curvesum/tests/support/backends.h"
+#include "curvesum/tests/support/elements.h"
+
+namespace curvesum::internal {
+namespace {
+
+constexpr PlanUse kUses[] = {PlanUse::kConstantTime, PlanUse::kVariableTime, PlanUse::kLanes};
+
+// Zero for zero, as the specification has it.
+Words OpenSslInverse(int m, const Words& value) {
+  if (value == Words{}) return value;
+  using Number = std::unique_ptr<BIGNUM, decltype(&BN_free)>;
+  const std::unique_ptr<BN_CTX, decltype(&BN_CTX_free)> context(BN_CTX_new(), BN_CTX_free);
+  const Number modulus(BN_new(), BN_free);
+  const FieldSpec& field = kFields[FieldIndex(m)];
+  BN_set_bit(modulus.get(), m);
+  for (int t = 0; t < field.terms; ++t) BN_set_bit(modulus.get(), field.tail[t]);
+  const Number x(BN_lebin2bn(reinterpret_cast<const uint8_t*>(value.word), sizeof value, nullptr),
+                 BN_free);
+  const Number inverse(BN_new(), BN_free);
+  EXPECT_EQ(BN_GF2m_mod_inv(inverse.get(), x.get(), modulus.get(), context.get()), 1);
+  Words result;
+  BN_bn2lebinpad(inverse.get(), reinterpret_cast<uint8_t*>(result.word), sizeof result);
+  return result;
+}
+
+class InverterTest : public testing::BackendTest {
+ protected:
+  Field field() const { return {backend(), m()}; }
+
+  void ExpectInverts(const Inverter& inverter) {
+    const size_t words = WordsOf(m());
+    const std::vector<Words> inputs = testing::SampleElements(m(), 12);
+    std::vector<uint64_t> packs = testing::ToPacks(inputs, words, inverter.lanes());
+    for (size_t at = 0; at < packs.size(); at += words * inverter.lanes())
+      inverter.Invert(&packs[at], &packs[at]);
+    const std::vector<Words> inverses =
+        testing::FromPacks(packs, words, inverter.lanes(), inputs.size());
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      ASSERT_EQ(inverses[i], OpenSslInverse(m(), inputs[i])) << i;
+      ASSERT_EQ(testing::SlowMultiply(m(), inputs[i], inverses[i]), Words{{i > 0}}) << i;
+    }
+  }
+};
+CURVESUM_TEST_IN(InverterTest, testing::EveryField());
+
+TEST_P(InverterTest, TheBuiltInPlansInvert) {
+  for (const PlanUse use : kUses) ExpectInverts(Inverter::For(backend(), m(), use));
+}
+
+TEST_P(InverterTest, EveryWayOfMultiSquaringInverts) {
+  Plan plan = BuiltInPlan(backend(), m(), PlanUse::kConstantTime);
+  for (PlanStep& step : plan.steps) step.table = false;
+  for (const PlanUse use : kUses) ExpectInverts(Inverter(field(), plan, use));
+  plan.steps.front().table = plan.steps.back().table = true;
+  for (const PlanUse use : kUses) ExpectInverts(Inverter(field(), plan, use));
+  for (const MapForm form : kTableForms) {
+    plan.block_bits = BlockBits(form);
+    ExpectInverts(Inverter(field(), plan, PlanUse::kVariableTime));
+  }
+}
+
+TEST_P(InverterTest, AZeroInABatchSpoilsNoNeighbour) {
+  const size_t words = WordsOf(m());
+  testing::Random random(7);
+  for (const size_t count : {0, 1, 2, 3, 7, 8, 9, 17, 511, 512, 513, 1030}) {
+    std::vector<Words> inputs(count);
+    for (Words& input : inputs) {
+      if (random() % 5 != 0) input = testing::RandomBits(random, m());
+    }
+    for (const PlanUse use : {PlanUse::kConstantTime, PlanUse::kLanes}) {
+      std::vector<uint64_t> data = testing::ToPacks(inputs, words, 1);
+      Inverter::For(backend(), m(), use).InvertBatch(data.data(), data.data(), count);
+      const std::vector<Words> inverses = testing::FromPacks(data, words, 1, count);
+      for (size_t i = 0; i < count; ++i) {
+        const bool zero = inputs[i] == Words{};
+        ASSERT_TRUE(FitsField(inverses[i], m()));
+        ASSERT_EQ(zero ? inverses[i] : field().Multiply(inputs[i], inverses[i]), Words{{!zero}})
+            << i << " of " << count;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace curvesum::internal

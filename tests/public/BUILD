@@ -1,0 +1,37 @@
+# Tests on other people's vectors, which this repository does not hold. They read the folder that
+# --test_env=CURVESUM_PUBLIC_VECTORS=/absolute/folder names.
+
+load("//bazel:rules.bzl", "curvesum_test")
+
+curvesum_test(
+    name = "blake3_test",
+    tags = [
+        "external",
+        "manual",
+    ],
+    deps = [
+        "//hash/internal",
+        "//tests/support",
+    ],
+)
+
+curvesum_test(
+    name = "gls254_test",
+    tags = [
+        "external",
+        "manual",
+    ],
+    deps = [
+        "//hash",
+        "//tests/support",
+    ],
+)
+
+test_suite(
+    name = "all_tests",
+    tags = ["manual"],
+    tests = [
+        ":blake3_test",
+        ":gls254_test",
+    ],
+)

@@ -1,0 +1,59 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(
+    default_testonly = True,
+    default_visibility = [
+        "//bench:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+)
+
+curvesum_library(
+    name = "backends",
+    srcs = ["backends.cc"],
+    hdrs = ["backends.h"],
+    deps = [
+        "//curve/internal",
+        "//curve/internal:kernels_simde",
+        "//field/internal",
+        "//field/internal:kernels_simde",
+        "//hash/internal:kernels_simde",
+        "//invert/internal:kernels_simde",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+    ],
+)
+
+curvesum_library(
+    name = "elements",
+    srcs = ["elements.cc"],
+    hdrs = [
+        "elements.h",
+        "outputs.h",
+    ],
+    deps = [
+        "//field/internal",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "vectors",
+    srcs = ["vectors.cc"],
+    hdrs = ["vectors.h"],
+    data = ["//tests/vectors"],
+    deps = [
+        "//field/internal",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+curvesum_library(
+    name = "support",
+    deps = [
+        ":backends",
+        ":elements",
+        ":vectors",
+    ],
+)

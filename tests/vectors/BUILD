@@ -1,0 +1,5 @@
+filegroup(
+    name = "vectors",
+    srcs = glob(["*.json"]),
+    visibility = ["//visibility:public"],
+)
