@@ -1,3 +1,5 @@
+load(":rules.bzl", "curvesum_library")
+
 package(default_visibility = ["//:__subpackages__"])
 
 # Only the fields of gls254, sect163r1 and sect233k1, for test builds that are slow to compile.
@@ -10,4 +12,16 @@ config_setting(
 config_setting(
     name = "all_fields",
     define_values = {"fields": "all"},
+)
+
+curvesum_library(
+    name = "version",
+    hdrs = ["version.h"],
+)
+
+curvesum_library(
+    name = "working_directory",
+    srcs = ["working_directory.cc"],
+    hdrs = ["working_directory.h"],
+    deps = ["@abseil-cpp//absl/status"],
 )

@@ -90,6 +90,7 @@ def prefix_dependencies():
         ":crypto": ["libcrypto"],
     })
     _unless_defined(_prefix_repo, "simde", headers = ["simde"], libraries = {":simde": []})
+    _unless_defined(_prefix_repo, "cli11", headers = ["CLI"], libraries = {":cli11": []})
     _unless_defined(_prefix_repo, "nlohmann_json", headers = ["nlohmann"], libraries = {":json": []})
     _unless_defined(_prefix_repo, "googletest", headers = ["gtest", "gmock"], libraries = {
         ":gtest": ["gmock"],

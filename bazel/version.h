@@ -1,0 +1,13 @@
+#ifndef CURVESUM_BAZEL_VERSION_H_
+#define CURVESUM_BAZEL_VERSION_H_
+
+#include <string_view>
+
+namespace curvesum {
+
+// The release, shared by every program and package of the project.
+inline constexpr std::string_view kVersion = "0.1.0";
+
+}  // namespace curvesum
+
+#endif  // CURVESUM_BAZEL_VERSION_H_
