@@ -1,0 +1,63 @@
+#include "curvesum/cli/input/block_reader.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstring>
+#include <span>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/cli/input/buffer.h"
+#include "curvesum/cli/input/byte_source.h"
+#include "curvesum/cli/input/options.h"
+
+namespace curvesum::cli {
+
+BlockReader::BlockReader(ByteSource& source, const InputOptions& options, size_t block_bytes)
+    : source_(source),
+      terminator_(options.terminator()),
+      max_line_bytes_(options.max_text_bytes() + (options.drops_cr() ? 1 : 0)),
+      block_bytes_(block_bytes) {}
+
+absl::StatusOr<std::span<char>> BlockReader::Next(Buffer& buffer) {
+  size_t size = carry_.size();  // Between rounds, the buffer holds one unfinished line.
+  while (error_.ok()) {
+    const size_t wanted = std::min(block_bytes_, max_line_bytes_ + 1 - size);
+    if (!buffer.Reserve(std::min(std::bit_ceil(size + wanted), max_line_bytes_ + 1))) {
+      error_ = absl::ResourceExhaustedError("out of memory");
+      break;
+    }
+    carry_.copy(buffer.data(), carry_.size());
+    carry_.clear();
+
+    char* fresh = buffer.data() + size;
+    const size_t got = Fill({fresh, wanted});
+    size += got;
+    const bool at_end = got < wanted && error_.ok();
+    char* last = at_end ? nullptr : static_cast<char*>(memrchr(fresh, terminator_, got));
+    if (last != nullptr) {
+      carry_.assign(last + 1, fresh + got);
+      return std::span(buffer.data(), last + 1);
+    }
+    if (at_end || size > max_line_bytes_) {
+      done_ = true;
+      return std::span(buffer.data(), size);
+    }
+  }
+  done_ = true;
+  return error_;
+}
+
+size_t BlockReader::Fill(std::span<char> out) {
+  size_t size = 0;
+  while (size < out.size()) {
+    const absl::StatusOr<size_t> got = source_.Read(out.subspan(size));
+    if (!got.ok()) error_ = got.status();
+    if (got.value_or(0) == 0) break;
+    size += *got;
+  }
+  return size;
+}
+
+}  // namespace curvesum::cli
