@@ -23,43 +23,36 @@ namespace {
 // A multiple of the library's own batch, and small enough for the views to stay in cache.
 constexpr size_t kBatchLines = 2048;
 
-// Hands out the lines of a block, without their terminators.
-class LineScanner {
- public:
-  LineScanner(std::span<char> block, char terminator)
-      : block_(block), terminator_(terminator), mask_(MaskAt(0)) {}
+// Terminators stand in for the bytes past the end of `text`, so its last line needs none.
+uint64_t TerminatorMask(std::string_view text, size_t offset, char terminator) {
+  if (text.size() - offset >= kMaskBytes) return ByteMask(&text[offset], terminator);
+  std::array<char, kMaskBytes> padded{};
+  padded.fill(terminator);
+  text.copy(padded.data(), padded.size(), offset);
+  return ByteMask(padded.data(), terminator);
+}
 
-  bool done() const { return start_ >= block_.size(); }
-
-  // Requires !done(). The caller may overwrite the line.
-  std::span<char> Next() {
-    while (mask_ == 0) {
-      window_ += kMaskBytes;
-      mask_ = MaskAt(window_);
+// Moves lines from the front of `rest` into `room`, without their line ends, until either runs out.
+// Neither may be empty. Returns their number. This is the hot loop: out of line, it keeps its state
+// in registers.
+[[gnu::noinline]] size_t CutLines(std::string_view& rest, char terminator, bool drop_cr,
+                                  std::span<std::string_view> room) {
+  const std::string_view text = rest;
+  size_t count = 0;
+  size_t start = 0;
+  for (size_t window = 0;; window += kMaskBytes) {
+    for (uint64_t mask = TerminatorMask(text, window, terminator); mask != 0; mask &= mask - 1) {
+      const size_t end = window + std::countr_zero(mask);
+      const bool cr = drop_cr && end > start && text[end - 1] == '\r';
+      room[count++] = {text.data() + start, end - start - (cr ? 1 : 0)};
+      start = end + 1;
+      if (count == room.size() || start >= text.size()) {
+        rest.remove_prefix(std::min(start, text.size()));
+        return count;
+      }
     }
-    const size_t end = window_ + std::countr_zero(mask_);
-    mask_ &= mask_ - 1;
-    const std::span<char> line = block_.subspan(start_, end - start_);
-    start_ = end + 1;
-    return line;
   }
-
- private:
-  // Terminators stand in for the bytes past the block, so its last line needs none.
-  uint64_t MaskAt(size_t offset) const {
-    if (block_.size() - offset >= kMaskBytes) return ByteMask(&block_[offset], terminator_);
-    std::array<char, kMaskBytes> padded{};
-    padded.fill(terminator_);
-    std::ranges::copy(block_.subspan(offset), padded.begin());
-    return ByteMask(padded.data(), terminator_);
-  }
-
-  std::span<char> block_;
-  char terminator_;
-  uint64_t mask_;  // The terminators at or after start_, among the kMaskBytes from window_.
-  size_t window_ = 0;
-  size_t start_ = 0;
-};
+}
 
 absl::Status TooLong(size_t limit) {
   constexpr size_t kMebibyte = size_t{1} << 20;
@@ -68,37 +61,38 @@ absl::Status TooLong(size_t limit) {
   return absl::InvalidArgumentError(absl::StrCat("longer than the limit of ", size));
 }
 
-// Fills `batch`, or less of it at the end of the block or at a bad line, which goes to `result`.
-// Returns the part that it filled.
-std::span<const std::string_view> FillBatch(LineScanner& scanner, const InputOptions options,
-                                            std::span<std::string_view> batch,
-                                            SplitResult& result) {
-  size_t size = 0;
-  size_t skipped = 0;
-  while (size < batch.size() && !scanner.done()) {
-    std::span<char> line = scanner.Next();
-    if (options.drops_cr() && !line.empty() && line.back() == '\r') {
-      line = line.first(line.size() - 1);
+// Turns `lines`, which point into `block`, into elements in place, up to the first bad one. Returns
+// the elements, and records their number and the error in `result`.
+std::span<const std::string_view> ToElements(std::span<std::string_view> lines,
+                                             std::span<char> block, const InputOptions& options,
+                                             SplitResult& result) {
+  const size_t limit = options.max_text_bytes();
+  const bool hex = options.format == Format::kHex;
+  size_t good =
+      hex || block.size() > limit ? 0 : lines.size();  // Most blocks have nothing to check.
+  for (; good < lines.size(); ++good) {
+    std::string_view& line = lines[good];
+    absl::StatusOr<std::string_view> element = line;
+    if (line.size() > limit) {
+      element = TooLong(options.max_element_bytes);
+    } else if (hex) {
+      element = DecodeHexInPlace(block.subspan(line.data() - block.data(), line.size()));
     }
-    if (line.size() > options.max_text_bytes()) {
-      result.status = TooLong(options.max_element_bytes);
+    if (!element.ok()) {
+      result.status = element.status();
+      result.bad_line = true;
       break;
     }
-    if (options.skip_blank && line.empty()) {
-      ++skipped;
-    } else if (options.format != Format::kHex) {
-      batch[size++] = {line.data(), line.size()};
-    } else if (const absl::StatusOr<std::string_view> bytes = DecodeHexInPlace(line); bytes.ok()) {
-      batch[size++] = *bytes;
-    } else {
-      result.status = bytes.status();
-      break;
-    }
+    line = *element;
   }
-  result.lines += size + skipped;
-  result.elements += size;
-  result.bad_line = !result.status.ok();
-  return batch.first(size);
+
+  std::span<std::string_view> elements = lines.first(good);
+  if (options.skip_blank) {
+    elements = elements.first(good - std::ranges::remove(elements, std::string_view()).size());
+  }
+  result.lines += good;
+  result.elements += elements.size();
+  return elements;
 }
 
 }  // namespace
@@ -106,11 +100,12 @@ std::span<const std::string_view> FillBatch(LineScanner& scanner, const InputOpt
 SplitResult SplitBlock(std::span<char> block, const InputOptions& options,
                        const ElementSink& sink) {
   SplitResult result;
-  LineScanner scanner(block, options.terminator());
+  std::string_view rest(block.data(), block.size());
   std::vector<std::string_view> batch(std::min(kBatchLines, block.size()));
-  while (result.status.ok() && !scanner.done()) {
-    // The sink's error wins: it is about an earlier line.
-    if (absl::Status status = sink(FillBatch(scanner, options, batch, result)); !status.ok()) {
+  while (result.status.ok() && !rest.empty()) {
+    const size_t lines = CutLines(rest, options.terminator(), options.drops_cr(), batch);
+    const absl::Status status = sink(ToElements({batch.data(), lines}, block, options, result));
+    if (!status.ok()) {  // It wins over a bad line, which came later.
       result.status = status;
       result.bad_line = false;
     }
