@@ -1,0 +1,17 @@
+#ifndef CURVESUM_CLI_COMMANDS_H_
+#define CURVESUM_CLI_COMMANDS_H_
+
+#include "curvesum/cli/console.h"
+#include "curvesum/cli/requests.h"
+
+namespace curvesum::cli {
+
+// Each runs one command, and prints its results and its errors. docs/cli.md describes them.
+Exit Run(const DigestRequest& request);
+Exit Run(const MergeRequest& request);
+Exit Run(const InfoRequest& request);
+inline Exit Run(const TextRequest& request) { return Report(Print(request.text)); }
+
+}  // namespace curvesum::cli
+
+#endif  // CURVESUM_CLI_COMMANDS_H_

@@ -1,0 +1,80 @@
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "curvesum/cli/commands.h"
+#include "curvesum/cli/console.h"
+#include "curvesum/cli/digest_file.h"
+#include "curvesum/cli/json_output.h"
+#include "curvesum/cli/manifest.h"
+#include "curvesum/cli/requests.h"
+#include "curvesum/cli/usable_cpus.h"
+#include "curvesum/hash/multiset.h"
+#include "curvesum/hash/suite.h"
+
+namespace curvesum::cli {
+namespace {
+
+bool NamesATable(std::string_view path) {
+  const std::string lower = absl::AsciiStrToLower(path);
+  std::string_view name = lower;
+  for (const std::string_view packing : {".gz", ".gzip", ".zst", ".zstd"}) {
+    absl::ConsumeSuffix(&name, packing);
+  }
+  return name.ends_with(".csv") || name.ends_with(".tsv");
+}
+
+// Errors name the input.
+absl::StatusOr<CountedDigest> DigestInput(const DigestRequest& request, const std::string& path,
+                                          const Multiset& empty, int threads) {
+  const std::string_view name = InputName(path);
+  if (!request.format_given && NamesATable(path)) {
+    return At(name, absl::InvalidArgumentError(
+                        "this looks like a table, and read as lines, parts of its multi-line cells "
+                        "could change rows unnoticed; pass --format lines to accept that"));
+  }
+  absl::StatusOr<CountedDigest> result = DigestFile(path, request.input, empty, threads);
+  if (!result.ok()) return At(name, result.status());
+  if (result->elements == 0) Warn(absl::StrCat(name, ": no elements; all empty inputs match"));
+  return result;
+}
+
+// No path means the total.
+absl::Status PrintResult(const DigestRequest& request, std::optional<std::string_view> path,
+                         const CountedDigest& result) {
+  if (request.json) return Print(DigestJson(request, path, result));
+  return Print(FormatManifestLine({result.digest, std::string(path.value_or(""))}) + "\n");
+}
+
+}  // namespace
+
+Exit Run(const DigestRequest& request) {
+  const absl::StatusOr<Multiset> empty = Multiset::Create(Suite(), {.domain = request.domain});
+  if (!empty.ok()) return Report(empty.status());
+  const int threads = request.threads ? *request.threads : UsableCpus();
+
+  Exit exit = Exit::kOk;
+  Multiset total = *empty;
+  uint64_t total_elements = 0;
+  for (const std::string& path : request.paths) {
+    const absl::StatusOr<CountedDigest> result = DigestInput(request, path, *empty, threads);
+    if (!result.ok()) {
+      exit = Report(result.status());
+      continue;
+    }
+    total_elements += result->elements;
+    const absl::Status status =
+        request.total ? total.Merge(result->digest) : PrintResult(request, path, *result);
+    if (!status.ok()) return Report(status);
+  }
+  if (!request.total || exit != Exit::kOk) return exit;
+  return Report(PrintResult(request, std::nullopt, {total.digest(), total_elements}));
+}
+
+}  // namespace curvesum::cli

@@ -1,0 +1,49 @@
+#include <malloc.h>
+
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/bazel/working_directory.h"
+#include "curvesum/cli/arguments.h"
+#include "curvesum/cli/commands.h"
+#include "curvesum/cli/console.h"
+#include "curvesum/cli/requests.h"
+#include "curvesum/field/backend.h"
+
+namespace curvesum::cli {
+namespace {
+
+// Left to itself, glibc learns to keep the large buffers of long lines in each thread's arena, and
+// the memory in use would grow with the number of threads.
+void ReturnLargeBuffersToTheSystem() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+#endif
+}
+
+Exit Main(std::span<const char* const> argv) {
+  if (argv.empty()) return Exit::kError;
+  ReturnLargeBuffersToTheSystem();
+  if (const absl::Status status = ReturnToUserDirectory(argv[0]); !status.ok()) {
+    return Report(status);
+  }
+  const absl::StatusOr<Request> request = ParseArguments(argv.subspan(1));
+  if (!request.ok()) return Report(request.status());
+  if (!std::holds_alternative<TextRequest>(*request)) {
+    const absl::StatusOr<std::string_view> backend = BackendName();
+    if (!backend.ok()) return Report(backend.status());
+  }
+  const Exit exit = std::visit([](const auto& chosen) { return Run(chosen); }, *request);
+  return exit == Exit::kOk ? Report(CloseOutput()) : exit;
+}
+
+}  // namespace
+}  // namespace curvesum::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(curvesum::cli::Main({argv, argv + argc}));
+}

@@ -1,0 +1,70 @@
+#include "curvesum/cli/text.h"
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+
+namespace curvesum::cli {
+namespace {
+
+struct Character {
+  char32_t code;
+  size_t size;
+};
+
+// The character at the front of `bytes`, which must not be empty, if it is well-formed.
+std::optional<Character> FirstCharacter(std::string_view bytes) {
+  constexpr std::array<char32_t, 5> kLeastCodeOfSize = {0, 0, 0x80, 0x800, 0x10000};
+  const auto lead = static_cast<uint8_t>(bytes[0]);
+  const size_t size = std::countl_one(lead);
+  if (size == 0) return Character{lead, 1};
+  if (size == 1 || size > 4 || size > bytes.size()) return std::nullopt;
+
+  char32_t code = lead & (0x7f >> size);
+  for (const char byte : bytes.substr(1, size - 1)) {
+    if ((byte & 0xc0) != 0x80) return std::nullopt;
+    code = code << 6 | (byte & 0x3f);
+  }
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  if (code < kLeastCodeOfSize[size] || code > 0x10ffff || surrogate) return std::nullopt;
+  return Character{code, size};
+}
+
+bool IsControl(char32_t code) {
+  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
+
+bool IsUtf8(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const std::optional<Character> character = FirstCharacter(bytes);
+    if (!character) return false;
+    bytes.remove_prefix(character->size);
+  }
+  return true;
+}
+
+std::string Printable(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const std::optional<Character> character = FirstCharacter(bytes);
+    if (character && !IsControl(character->code)) {
+      text += bytes.substr(0, character->size);
+      bytes.remove_prefix(character->size);
+    } else {
+      absl::StrAppend(&text, "\\x", absl::Hex(static_cast<uint8_t>(bytes[0]), absl::kZeroPad2));
+      bytes.remove_prefix(1);
+    }
+  }
+  return text;
+}
+
+}  // namespace curvesum::cli
