@@ -1,0 +1,76 @@
+load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library", "curvesum_test")
+
+curvesum_library(
+    name = "reference",
+    testonly = True,
+    srcs = ["reference.cc"],
+    hdrs = ["reference.h"],
+    deps = [
+        "//cli/input",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_test(
+    name = "command_test",
+    size = "small",
+    data = [
+        "//cli:curvesum",
+        "//tests/vectors",
+    ],
+    deps = [
+        "//bazel:version",
+        "//field",
+        "//hash",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+curvesum_test(
+    name = "input_test",
+    size = "small",
+    deps = [
+        ":reference",
+        "//cli/input",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_test(
+    name = "manifest_test",
+    size = "small",
+    deps = [
+        "//cli:manifest",
+        "//hash",
+    ],
+)
+
+curvesum_test(
+    name = "text_test",
+    size = "small",
+    deps = ["//cli:text"],
+)
+
+curvesum_test(
+    name = "usable_cpus_test",
+    size = "small",
+    deps = ["//cli:usable_cpus"],
+)
+
+curvesum_binary(
+    name = "input_fuzzer",
+    testonly = True,
+    srcs = ["input_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        ":reference",
+        "//cli:manifest",
+        "//cli:text",
+        "//cli/input",
+    ],
+)

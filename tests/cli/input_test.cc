@@ -1,0 +1,239 @@
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <random>
+#include <span>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/cli/input/byte_mask.h"
+#include "curvesum/cli/input/byte_source.h"
+#include "curvesum/cli/input/hex.h"
+#include "curvesum/cli/input/ledger.h"
+#include "curvesum/cli/input/options.h"
+#include "curvesum/cli/input/read_elements.h"
+#include "curvesum/tests/cli/reference.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace curvesum::cli {
+namespace {
+
+using namespace std::string_view_literals;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+Outcome Read(std::string_view bytes, const InputOptions& options = {}) {
+  return ReadReally(StringSource(bytes, 1), options, {});
+}
+
+absl::Status Discard(std::span<const std::string_view> /*batch*/) { return absl::OkStatus(); }
+
+TEST(Input, FollowsTheRulesForLines) {
+  EXPECT_EQ(Read(""), Outcome());
+  EXPECT_EQ(Read("\xef\xbb\xbf"), Outcome());
+  EXPECT_THAT(Read("\n").elements, ElementsAre(""));
+  EXPECT_THAT(Read("a\r\nb\r\r\nc\rd\n\ne\r").elements, ElementsAre("", "a", "b\r", "c\rd", "e"));
+  EXPECT_THAT(Read("\xef\xbb\xbfx\n\xef\xbb\xbfy").elements, ElementsAre("x", "\xef\xbb\xbfy"));
+  EXPECT_THAT(Read("\xef\xbb\xbfx\r\n", {.raw = true}).elements, ElementsAre("\xef\xbb\xbfx\r"));
+  EXPECT_THAT(Read("\r\n\n \n", {.skip_blank = true}).elements, ElementsAre(" "));
+}
+
+TEST(Input, FollowsTheRulesForNulAndHex) {
+  EXPECT_THAT(Read("\x1f\x8b\r\n\0\0z"sv, {.format = Format::kNul}).elements,
+              ElementsAre("", "\x1f\x8b\r\n", "z"));
+  EXPECT_THAT(Read("0a0D\r\n\n00", {.format = Format::kHex}).elements,
+              ElementsAre("", "\0"sv, "\n\r"));
+}
+
+TEST(Input, RefusesPackedTextUnlessRaw) {
+  for (const std::string_view magic :
+       {"\x1f\x8b", "\x28\xb5\x2f\xfd", "\x5e\x2a\x4d\x18", "\xff\xfe", "\xfe\xff"}) {
+    EXPECT_THAT(Read(magic).error, HasSubstr("not supported"));
+    EXPECT_THAT(Read(magic, {.format = Format::kHex}).error, HasSubstr("not supported"));
+    EXPECT_THAT(Read(magic, {.raw = true}).elements, ElementsAre(magic));
+  }
+}
+
+std::string RandomInput(std::mt19937& random, const InputOptions& options) {
+  const std::string_view alphabet =
+      options.format == Format::kHex ? "0123456789abcdefABCDEF" : "abcdefgh \r\n\0\x8a\xff"sv;
+  const size_t longest = std::array{2, 20, 100}[random() % 3];
+  std::string bytes = random() % 8 == 0 ? "\xef\xbb\xbf" : "";
+  for (size_t lines = random() % 300; lines > 0; --lines) {
+    for (size_t size = 2 * (random() % longest); size > 0; --size) {
+      bytes += alphabet[random() % alphabet.size()];
+    }
+    if (random() % 400 == 0) bytes += random() % 2 == 0 ? "g0" : "0";
+    if (!options.raw && random() % 4 == 0) bytes += '\r';
+    if (lines > 1 || random() % 2 == 0) bytes += options.terminator();
+  }
+  return bytes;
+}
+
+TEST(Input, AgreesWithTheNaiveReaderOnEverySchedule) {
+  int failures = 0;
+  constexpr int kRounds = 1500;
+  for (int seed = 0; seed < kRounds; ++seed) {
+    std::mt19937 random(seed);
+    InputOptions options = {.format = static_cast<Format>(random() % kFormatNames.size()),
+                            .raw = random() % 4 == 0,
+                            .skip_blank = random() % 4 == 0};
+    if (random() % 3 == 0) options.max_element_bytes = random() % 100;
+    const std::string bytes = RandomInput(random, options);
+    const Schedule schedule = {
+        .threads = std::array{1, 2, 3, 8}[random() % 4],
+        .block_bytes = std::array<size_t, 7>{1, 7, 63, 64, 65, 500, 9999}[random() % 7]};
+    const Outcome expected = ReadNaively(bytes, options);
+    failures += expected.error.empty() ? 0 : 1;
+    ASSERT_EQ(ReadReally(StringSource(bytes, 1 + random() % 200), options, schedule), expected)
+        << "seed " << seed;
+  }
+  EXPECT_GT(failures, kRounds / 10);
+  EXPECT_LT(failures, kRounds / 2);
+}
+
+TEST(Input, LosesNothingBetweenBatches) {
+  for (const size_t lines : {2047, 2048, 2049, 4096, 10000}) {
+    std::string bytes;
+    for (size_t i = 0; i < lines; ++i) bytes += std::to_string(i) + "\n";
+    EXPECT_EQ(Read(bytes), ReadNaively(bytes, {}));
+  }
+}
+
+TEST(Input, TheLimitIsExact) {
+  for (const size_t block_bytes : {1, 3, 4, 5, 6, 100}) {
+    const auto error = [&](std::string_view bytes, Format format) {
+      return ReadReally(StringSource(bytes, 9), {.format = format, .max_element_bytes = 4},
+                        {.block_bytes = block_bytes})
+          .error;
+    };
+    EXPECT_THAT(error("1234\r\n1234\n1234\r", Format::kLines), IsEmpty());
+    EXPECT_EQ(error("\n12345\n", Format::kLines), "line 2");
+    EXPECT_EQ(error("\n1234\r\r\n", Format::kLines), "line 2");
+    EXPECT_EQ(error("1234\0abcde"sv, Format::kNul), "element 2");
+    EXPECT_EQ(error("11223344\r\n1122334455", Format::kHex), "line 2");
+  }
+}
+
+TEST(Input, StopsReadingOnceTheLimitIsPassed) {
+  struct Endless final : ByteSource {
+    explicit Endless(size_t& given) : given(given) {}
+    absl::StatusOr<size_t> Read(std::span<char> out) override {
+      std::ranges::fill(out, 'x');
+      given += out.size();
+      return out.size();
+    }
+    size_t& given;
+  };
+  size_t given = 0;
+  EXPECT_EQ(ReadReally(std::make_unique<Endless>(given), {.raw = true, .max_element_bytes = 1000},
+                       {.threads = 4, .block_bytes = 64})
+                .error,
+            "line 1");
+  EXPECT_EQ(given, 1001);
+}
+
+TEST(Input, AReadErrorCountsAfterTheLinesBeforeIt) {
+  for (const int threads : {1, 4}) {
+    for (const size_t block_bytes : {2, 100}) {
+      const auto error = [&](std::string_view bytes) {
+        return ReadReally(StringSource(bytes, 5, absl::DataLossError("disk")),
+                          {.format = Format::kHex}, {threads, block_bytes})
+            .error;
+      };
+      EXPECT_EQ(error(""), "disk");
+      EXPECT_EQ(error("00\n11\n22\n"), "disk");
+      EXPECT_EQ(error("00\n11\n22\n3"), "disk");
+      EXPECT_EQ(error("00\n11\nxx\n3"), "line 3");
+    }
+  }
+}
+
+TEST(Input, PassesOnTheErrorOfASink) {
+  const absl::Status full = absl::ResourceExhaustedError("full");
+  EXPECT_EQ(ReadElements(StringSource("00\nxx\n", 9), {.format = Format::kHex}, {},
+                         [&] { return [&](auto) { return absl::Status(full); }; })
+                .status(),
+            full);
+}
+
+TEST(Input, StartsThreadsOnlyForLongInput) {
+  const auto sinks = [](size_t size) {
+    const std::string bytes(size, '\n');
+    int count = 0;
+    EXPECT_EQ(ReadElements(StringSource(bytes, size), {}, {.threads = 2, .block_bytes = 100},
+                           [&] {
+                             ++count;
+                             return Discard;
+                           })
+                  .value_or(0),
+              size);
+    return count;
+  };
+  EXPECT_EQ(sinks(199), 1);
+  EXPECT_EQ(sinks(10000), 2);
+}
+
+TEST(Input, HoldsOneHugeLineAtATime) {
+  std::string bytes;
+  for (int i = 0; i < 30; ++i) bytes += std::string(1000, 'x') + "\n";
+  std::atomic<int> held = 0;
+  const auto sink = [&](std::span<const std::string_view> /*batch*/) {
+    EXPECT_EQ(++held, 1);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    --held;
+    return absl::OkStatus();
+  };
+  EXPECT_EQ(ReadElements(StringSource(bytes, 99), {}, {.threads = 8, .block_bytes = 8},
+                         [&] { return sink; })
+                .value_or(0),
+            30);
+}
+
+TEST(Ledger, ReportsTheFirstErrorWhateverTheOrder) {
+  const std::array<SplitResult, 4> blocks = {{{10, 9, absl::OkStatus(), false},
+                                              {5, 5, absl::InvalidArgumentError("first"), true},
+                                              {7, 7, absl::OkStatus(), false},
+                                              {0, 0, absl::InvalidArgumentError("second"), true}}};
+  std::array<size_t, 4> order = {0, 1, 2, 3};
+  do {
+    Ledger ledger(Format::kLines);
+    for (const size_t block : order) ledger.Record(block, blocks[block]);
+    EXPECT_EQ(ledger.Total().status().message(), "line 16: first");
+  } while (std::ranges::next_permutation(order).found);
+}
+
+TEST(Hex, NamesWhatIsWrong) {
+  const auto error = [](std::string text) { return DecodeHexInPlace(text).status(); };
+  EXPECT_EQ(error("abc").message(), "odd number of hex digits");
+  EXPECT_EQ(error("0x12").message(), "'x' in column 2 is not a hex digit");
+  EXPECT_EQ(error("abcd ").message(), "' ' in column 5 is not a hex digit");
+  EXPECT_EQ(error("ab\xff\xff").message(), "'\\xff' in column 3 is not a hex digit");
+}
+
+TEST(ByteMask, FindsExactlyTheWantedBytes) {
+  for (int wanted = 0; wanted < 256; ++wanted) {
+    std::mt19937 random(wanted);
+    std::array<char, kMaskBytes> bytes{};
+    uint64_t expected = 0;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      const int difference = std::array{0, 0, 1, 0x80, 0x7f, 0xff}[random() % 6];
+      bytes[i] = static_cast<char>(wanted ^ difference);
+      if (difference == 0) expected |= uint64_t{1} << i;
+    }
+    EXPECT_EQ(ByteMask(bytes.data(), static_cast<char>(wanted)), expected);
+    EXPECT_EQ(PortableByteMask(bytes.data(), static_cast<char>(wanted)), expected);
+  }
+}
+
+}  // namespace
+}  // namespace curvesum::cli

@@ -1,0 +1,29 @@
+#include "curvesum/cli/text.h"
+
+#include <string_view>
+
+#include "gtest/gtest.h"
+
+namespace curvesum::cli {
+namespace {
+
+TEST(Text, AcceptsOnlyWellFormedUtf8) {
+  for (const std::string_view good :
+       {"", "\x7f", "\u0080", "\u0800", "\ud7ff", "\ue000", "\U00010000", "\U0010ffff"}) {
+    EXPECT_TRUE(IsUtf8(good)) << Printable(good);
+  }
+  for (const std::string_view bad :
+       {"\x80", "\xc1\xbf", "\xc3", "\xc3z", "\xe0\x9f\xbf", "\xed\xa0\x80", "\xf0\x8f\xbf\xbf",
+        "\xf4\x90\x80\x80", "\xf8\x88\x80\x80\x80", "\xff"}) {
+    EXPECT_FALSE(IsUtf8(bad)) << Printable(bad);
+  }
+}
+
+TEST(Text, EscapesOnlyWhatATerminalWouldObey) {
+  EXPECT_EQ(Printable("naïve 表"), "naïve 表");
+  EXPECT_EQ(Printable("\x1b[2J\n\x7f\xff\u009b"), R"(\x1b[2J\x0a\x7f\xff\xc2\x9b)");
+  EXPECT_EQ(Printable("\u202ez\u202c"), R"(\xe2\x80\xaez\xe2\x80\xac)");
+}
+
+}  // namespace
+}  // namespace curvesum::cli
