@@ -35,7 +35,9 @@ def _one_backend(name, namespace, source, copts, **kwargs):
     return ":%s_%s" % (name, namespace)
 
 def kernel_library(name, srcs, deps, visibility = None):
-    """Declares `name`, with this architecture's back ends, and `<name>_simde`, for tests.
+    """Declares `name`, with this architecture's back ends, and two targets for tests.
+
+    `<name>_simde` links the emulated back ends, and `<name>_archives` has the native ones as files.
 
     Args:
       name: the target that links the native back ends.
@@ -67,10 +69,12 @@ def kernel_library(name, srcs, deps, visibility = None):
             deps = deps + ["@simde"],
             testonly = True,
         ))
-    curvesum_library(
-        name = name,
-        deps = [portable] + select({"@platforms//cpu:x86_64": x86, "//conditions:default": []}),
-        visibility = visibility,
+    native_backends = [portable] + select({"@platforms//cpu:x86_64": x86, "//conditions:default": []})
+    curvesum_library(name = name, deps = native_backends, visibility = visibility)
+    native.filegroup(
+        name = name + "_archives",
+        srcs = native_backends,
+        visibility = ["//tests:__subpackages__"],
     )
     curvesum_library(
         name = name + "_simde",

@@ -58,9 +58,8 @@ void MapToCurve(const CurveConstants& curve, const uint64_t* uniform, size_t uni
   };
   const F a = F::Broadcast(curve.a);
   const Base inverse_d = Base::Broadcast(curve.inverse_d);
-  // Until the end, a point's x holds k and then x, and its y holds t + x + a and then r.
-  F t[kMaxBatch / F::Pack::kLanes];
 
+  // On the way, a point's x holds k and its y holds t.
   DivideByEach(
       *curve.inversion, Base::Broadcast(curve.t_scale), total,
       [&](size_t i) CURVESUM_LAMBDA {
@@ -78,19 +77,23 @@ void MapToCurve(const CurveConstants& curve, const uint64_t* uniform, size_t uni
         const Word past_first = Trace(t2 + t3 + x1 + a);
         const Word past_second = Trace(t2 + x2 + a);
         const F x = Select(past_first, Select(past_second, TimesZ(x2), x2), x1);
-        t[i] = Select(past_first, Select(past_second, t3, t2), t2 + t3);
-        Affine<F>{x, t[i] + x + a}.Store(points + i * kStride);
+        const F t = Select(past_first, Select(past_second, t3, t2), t2 + t3);
+        Affine<F>{x, t}.Store(points + i * kStride);
       });
 
-  SolveQuadratic<F>(curve.half_trace, points + F::kStride, kStride, total);
-
-  for (size_t i = 0; i < total; ++i) {
-    const auto [x, r] = Affine<F>::Load(points + i * kStride);
-    const F root = r + t[i];
-    F y = x * AddBit(root, Canonical(root).word[0] ^ input(i).word[0]);
-    if (!curve.trace_a) y = Select(IsZero(x), F::Broadcast(curve.sqrt_b), y);
-    y.Store(points + i * kStride + F::kStride);
-  }
+  ForEachGroup<F>(
+      total,
+      [&](size_t i) CURVESUM_LAMBDA {
+        return F::Load(points + i * kStride) + F::Load(points + i * kStride + F::kStride) + a;
+      },
+      [&](F* group) CURVESUM_LAMBDA { SolveQuadratics(curve.half_trace, group); },
+      [&](size_t i, const F& r) CURVESUM_LAMBDA {
+        const auto [x, t] = Affine<F>::Load(points + i * kStride);
+        const F s = r + t;
+        F y = x * AddBit(s, Canonical(s).word[0] ^ input(i).word[0]);
+        if (!curve.trace_a) y = Select(IsZero(x), F::Broadcast(curve.sqrt_b), y);
+        y.Store(points + i * kStride + F::kStride);
+      });
 }
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

@@ -9,7 +9,7 @@
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
-// The matrices that ApplyToPack and ApplyToArray take.
+// The matrices that ApplyToPack and ApplyToGroup take.
 template <class P>
 inline constexpr MapForm kArrayForm = P::kLanes == 1 ? MapForm::kRows : P::Isa::kArrayForm;
 template <class P>
@@ -170,15 +170,16 @@ CURVESUM_INLINE void RotateByteAddresses(V* v) {
 // Eight packs, in place, by kNibbles. A vector takes the same nibble of every element, and a byte
 // shuffle looks up its share of one output byte, in a register and so at no secret address.
 template <class F>
-CURVESUM_NOINLINE void ApplyNibbles(const void* matrix, uint64_t* packs, size_t stride) {
+CURVESUM_NOINLINE void ApplyNibbles(const void* matrix, F* packs) {
   using P = typename F::Pack;
   using Word = typename F::Word;
+  constexpr int kNibbles = 2 * BytesOf(F::kDegree);
   Word nibbles[16 * F::kWords];
-  for (int k = 0; k < 8; ++k) MapInput(F::Load(packs + k * stride)).Store(packs + k * stride);
+  for (int k = 0; k < 8; ++k) packs[k] = MapInput(packs[k]);
   for (int w = 0; w < F::kWords; ++w) {
     Word v[8];
     CURVESUM_UNROLL
-    for (int k = 0; k < 8; ++k) v[k] = P::Load(packs + k * stride + w * P::kLanes);
+    for (int k = 0; k < 8; ++k) v[k] = packs[k].word[w];
     RotateByteAddresses<4>(v);
     CURVESUM_UNROLL
     for (int i = 0; i < 16; ++i) nibbles[16 * w + i] = v[i / 2] >> i % 2 * 4 & 0x0f0f0f0f0f0f0f0f;
@@ -186,14 +187,14 @@ CURVESUM_NOINLINE void ApplyNibbles(const void* matrix, uint64_t* packs, size_t 
   const char* table = static_cast<const char*>(matrix);
   for (int w = 0; w < F::kWords; ++w) {
     Word v[8] = {};
-#pragma GCC unroll 1
-    for (int j = 0; j < 2 * BytesOf(F::kDegree); ++j) {
+    CURVESUM_KEEP_LOOP
+    for (int j = 0; j < kNibbles; ++j) {
       CURVESUM_UNROLL
       for (int o = 0; o < 8; ++o, table += 16) v[o] ^= P::Isa::LookUpNibbles(table, nibbles[j]);
     }
     RotateByteAddresses<3>(v);
     CURVESUM_UNROLL
-    for (int k = 0; k < 8; ++k) P::Store(packs + k * stride + w * P::kLanes, v[k]);
+    for (int k = 0; k < 8; ++k) packs[k].word[w] = v[k];
   }
 }
 
@@ -216,20 +217,38 @@ CURVESUM_INLINE F ApplyToPack(const void* matrix, const F& x) {
   }
 }
 
-// Takes a matrix in kArrayForm, and maps in place `count` packs that lie `stride` words apart.
-// Constant-time.
+// The packs that ApplyToGroup takes: what byte shuffles need, or enough to hide GFNI's latency.
 template <class F>
-CURVESUM_NOINLINE void ApplyToArray(const void* matrix, uint64_t* packs, size_t stride,
-                                    size_t count) {
+inline constexpr size_t kGroupSize =
+    kArrayForm<typename F::Pack> == MapForm::kNibbles                          ? 8
+    : kArrayForm<typename F::Pack> == MapForm::kBlocks && F::Base::kWords == 2 ? 2
+                                                                               : 1;
+
+// Takes a matrix in kArrayForm, and maps kGroupSize packs in place. Constant-time.
+template <class F>
+CURVESUM_INLINE void ApplyToGroup(const void* matrix, F* group) {
   if constexpr (kArrayForm<typename F::Pack> == MapForm::kNibbles) {
-    for (; count >= 8; count -= 8, packs += 8 * stride) ApplyNibbles<F>(matrix, packs, stride);
-    if (count == 0) return;
-    uint64_t padded[8 * F::kStride] = {};
-    for (size_t i = 0; i < count; ++i) F::Load(packs + i * stride).Store(padded + i * F::kStride);
-    ApplyNibbles<F>(matrix, padded, F::kStride);
-    for (size_t i = 0; i < count; ++i) F::Load(padded + i * F::kStride).Store(packs + i * stride);
+    ApplyNibbles(matrix, group);
+  } else if constexpr (kGroupSize<F> == 1) {
+    *group = F::template Outlined<ApplyToPack<F>>(matrix, *group);
   } else {
-    for (; count > 0; --count, packs += stride) ApplyToPack(matrix, F::Load(packs)).Store(packs);
+    CURVESUM_UNROLL
+    for (size_t i = 0; i < kGroupSize<F>; ++i) group[i] = ApplyToPack(matrix, group[i]);
+  }
+}
+
+// For packs 0 to count - 1, a group at a time: collects load(i), calls transform(group), and hands
+// the results to store(i, result). The last group is filled up with copies, which are dropped.
+template <class F, class Load, class Transform, class Store>
+CURVESUM_INLINE void ForEachGroup(size_t count, Load load, Transform transform, Store store) {
+  for (size_t first = 0; first < count; first += kGroupSize<F>) {
+    F group[kGroupSize<F>];
+    for (size_t i = 0; i < kGroupSize<F>; ++i)
+      group[i] = load(first + i < count ? first + i : first);
+    transform(group);
+    for (size_t i = 0; i < kGroupSize<F>; ++i) {
+      if (first + i < count) store(first + i, group[i]);
+    }
   }
 }
 

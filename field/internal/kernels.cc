@@ -39,7 +39,10 @@ struct Make {
   }
 
   static void Matrix(const void* matrix, uint64_t* a, size_t packs) {
-    ApplyToArray<F>(matrix, a, F::kStride, packs);
+    ForEachGroup<F>(
+        packs, [&](size_t i) { return F::Load(a + i * F::kStride); },
+        [&](F* group) { ApplyToGroup(matrix, group); },
+        [&](size_t i, const F& image) { image.Store(a + i * F::kStride); });
   }
 
   static void Table(MapForm form, const void* table, uint64_t* a) {

@@ -8,50 +8,52 @@
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
-// Replaces each c, in `count` packs that lie `stride` words apart, by one of the two roots of
-// s^2 + s = c, which differ by 1. Where Tr(c) = 1 there is none, and the result means nothing.
-// `half_trace` is the half-trace H of the base field in kArrayForm: H(c)^2 + H(c) = c + Tr(c).
+// Replaces each c in a group of packs by one of the two roots of s^2 + s = c, which differ by 1.
+// Where Tr(c) = 1 there is none, and the result means nothing. `half_trace` is the half-trace H of
+// the base field in kArrayForm: H(c)^2 + H(c) = c + Tr(c).
 template <class F>
-CURVESUM_INLINE void SolveQuadratic(const void* half_trace, uint64_t* packs, size_t stride,
-                                    size_t count) {
+CURVESUM_INLINE void SolveQuadratics(const void* half_trace, F* group) {
   using Base = typename F::Base;
   if constexpr (F::kDegree == Base::kDegree) {
-    ApplyToArray<F>(half_trace, packs, stride, count);
+    ApplyToGroup(half_trace, group);
   } else {
     // By components, s1^2 + s1 = c1 and s0^2 + s0 = c0 + s1^2. Adding 1 to s1 flips the trace of
     // the second right-hand side, so exactly one s1 leads to a solution.
-    for (size_t i = 0; i < count; ++i) {
-      const F c = F::Load(packs + i * stride);
-      (c.x0() + c.x1()).Store(packs + i * stride);
-    }
-    ApplyToArray<Base>(half_trace, packs + Base::kStride, stride, count);
-    for (size_t i = 0; i < count; ++i) {
-      const F partial = F::Load(packs + i * stride);
-      const Base right = partial.x0() + partial.x1();
+    constexpr size_t kSize = kGroupSize<F>;
+    Base s0[kSize];
+    Base s1[kSize];
+    for (size_t i = 0; i < kSize; ++i) s1[i] = group[i].x1();
+    ApplyToGroup(half_trace, s1);
+    for (size_t i = 0; i < kSize; ++i) {
+      const Base right = group[i].x0() + group[i].x1() + s1[i];
       const typename F::Word flip = Trace(right);
-      F::Of(AddBit(right, flip), AddBit(partial.x1(), flip)).Store(packs + i * stride);
+      s0[i] = AddBit(right, flip);
+      s1[i] = AddBit(s1[i], flip);
     }
-    ApplyToArray<Base>(half_trace, packs, stride, count);
+    ApplyToGroup(half_trace, s0);
+    for (size_t i = 0; i < kSize; ++i) group[i] = F::Of(s0[i], s1[i]);
   }
 }
 
+// The following are for one lane.
+
 template <class F>
-CURVESUM_INLINE F SolveQuadratic(const void* half_trace, const F& c) {
-  uint64_t pack[F::kStride];
-  c.Store(pack);
-  SolveQuadratic<F>(half_trace, pack, F::kStride, 1);
-  return F::Load(pack);
+CURVESUM_INLINE F SolveQuadratic(const void* half_trace, F c) {
+  static_assert(kGroupSize<F> == 1);
+  SolveQuadratics(half_trace, &c);
+  return c;
 }
 
 // `square_root` is that of the base field, in kArrayForm.
 template <class F>
-CURVESUM_INLINE F SquareRoot(const void* square_root, const F& x) {
-  using Base = typename F::Base;
-  uint64_t parts[F::kStride];
-  x.Store(parts);
-  if constexpr (F::kDegree != Base::kDegree) (x.x0() + x.x1()).Store(parts);
-  ApplyToArray<Base>(square_root, parts, Base::kStride, F::kWords / Base::kWords);
-  return F::Load(parts);
+CURVESUM_INLINE F SquareRoot(const void* square_root, F x) {
+  static_assert(kGroupSize<F> == 1);
+  if constexpr (F::kDegree == F::Base::kDegree) {
+    ApplyToGroup(square_root, &x);
+    return x;
+  } else {
+    return F::Of(SquareRoot(square_root, x.x0() + x.x1()), SquareRoot(square_root, x.x1()));
+  }
 }
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

@@ -25,6 +25,7 @@
 #define CURVESUM_UNROLL _Pragma("GCC unroll 64")
 #endif
 #endif
+#define CURVESUM_KEEP_LOOP _Pragma("GCC unroll 1")
 #define CURVESUM_NOINLINE __attribute__((noinline))
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {

@@ -21,6 +21,13 @@ struct VectorColumns {
     return As<uint32_t>(As<int32_t>(x) >> 31);
   }
 
+  static CURVESUM_INLINE bool AllAre(Column x, uint32_t value) {
+    return !Lanes::Any(As<uint64_t>(x != value));
+  }
+  static CURVESUM_INLINE bool AllAreAtMost(Column x, uint32_t value) {
+    return !Lanes::Any(As<uint64_t>(x > value));
+  }
+
   template <int kDistance>
   static constexpr int PartnerIndex(int i, int /*n*/) {
     return i ^ kDistance;
@@ -107,6 +114,8 @@ struct ScalarColumns {
 
   static CURVESUM_INLINE Column MaskOfZero(Column x) { return x == 0 ? ~0U : 0; }
   static CURVESUM_INLINE Column MaskOfNegative(Column x) { return 0 - (x >> 31); }
+  static CURVESUM_INLINE bool AllAre(Column x, uint32_t value) { return x == value; }
+  static CURVESUM_INLINE bool AllAreAtMost(Column x, uint32_t value) { return x <= value; }
   static CURVESUM_INLINE uint32_t Largest(Column x) { return x; }
 
   template <int kWords, class PieceOf>

@@ -36,11 +36,8 @@ class Compressor {
   static void Run(const Blake3Nodes& nodes, uint64_t* out) {
     const size_t whole = nodes.count - nodes.count % kCount;
     for (size_t first = 0; first < whole; first += kCount) {
-      if (first + kAhead + kCount <= nodes.count) {
-        CURVESUM_UNROLL
-        for (size_t i = 0; i < kCount; ++i)
-          __builtin_prefetch(nodes.inputs[first + kAhead + i].data());
-      }
+      if (first + kAhead + kCount <= nodes.count)
+        Prefetch(nodes.inputs + first + kAhead, nodes.count);
       Group(nodes, nodes.inputs + first, first, out);
     }
     if (whole == nodes.count) return;
@@ -54,12 +51,31 @@ class Compressor {
   using Column = typename C::Column;
   static constexpr size_t kCount = C::kCount;
   static constexpr size_t kAhead = 48;
+  static constexpr size_t kBytesAhead = 256;
+
+  // Where a group's nodes are among all of them.
+  struct Place {
+    size_t first;
+    size_t packs;
+    uint64_t* out;
+  };
 
   // What a compression takes besides the chaining value.
   struct Block {
     Column word[16];
     Column counter_low, counter_high, size, flags;
   };
+
+  // Fetches the start of later inputs, and the views that a caller with a long array passes next.
+  static CURVESUM_INLINE void Prefetch(const std::string_view* inputs, size_t count) {
+    const uintptr_t next_views = reinterpret_cast<uintptr_t>(inputs) + count * sizeof *inputs;
+    CURVESUM_UNROLL
+    for (size_t i = 0; i < kCount; ++i) {
+      __builtin_prefetch(inputs[i].data());
+      if (i % 4 == 0)
+        __builtin_prefetch(reinterpret_cast<const void*>(next_views + i * sizeof *inputs), 0, 2);
+    }
+  }
 
   static CURVESUM_INLINE Column All(uint32_t value) { return Column{} + value; }
 
@@ -107,87 +123,118 @@ class Compressor {
 
   // Writes output words `first` to `first` + 7, or to the last that is wanted.
   static CURVESUM_INLINE void Output(const Blake3Nodes& nodes, const Column* chain, const Column* v,
-                                     size_t first, size_t packs, uint64_t* out) {
+                                     size_t first, const Place& place) {
     const auto column = [&](size_t i)
                             CURVESUM_LAMBDA { return v[i] ^ (i < 8 ? v[i + 8] : chain[i - 8]); };
     CURVESUM_UNROLL
     for (size_t i = 0; i < 8; ++i) {
       if (first + i >= nodes.out_words) continue;
-      C::StoreWords(column(2 * i), column(2 * i + 1), out + (first + i) * C::kPackLanes,
-                    nodes.out_words * C::kPackLanes, packs);
+      C::StoreWords(column(2 * i), column(2 * i + 1), place.out + (first + i) * C::kPackLanes,
+                    nodes.out_words * C::kPackLanes, place.packs);
+    }
+  }
+
+  static CURVESUM_NOINLINE void LoadCounters(const Blake3Nodes& nodes, size_t first,
+                                             Column* low_and_high) {
+    uint32_t halves[2][kCount] = {};
+    CURVESUM_KEEP_LOOP
+    for (size_t i = 0; i < kCount && first + i < nodes.count; ++i) {
+      halves[0][i] = static_cast<uint32_t>(nodes.counters[first + i]);
+      halves[1][i] = static_cast<uint32_t>(nodes.counters[first + i] >> 32);
+    }
+    __builtin_memcpy(low_and_high, halves, sizeof halves);
+  }
+
+  // Nodes of one block of at most kWords words, with no counter and at most one block of output.
+  template <int kWords, class PieceOf>
+  static CURVESUM_NOINLINE void OneBlock(const Blake3Nodes& nodes, Column sizes, PieceOf piece,
+                                         const Place& place) {
+    Column chain[8];
+    CURVESUM_UNROLL
+    for (int i = 0; i < 8; ++i) chain[i] = All(nodes.key[i]);
+    Block block = {};
+    block.size = sizes;
+    block.flags = All(nodes.flags | nodes.first_flags | nodes.last_flags);
+    C::template LoadBlock<kWords>(piece, block.word);
+    Column v[16];
+    Rounds<kWords>(chain, block, v);
+    Output(nodes, chain, v, 0, place);
+  }
+
+  // Any nodes. Shorter inputs start late, so that all reach their last block together.
+  static CURVESUM_NOINLINE void ManyBlocks(const Blake3Nodes& nodes, const std::string_view* inputs,
+                                           Column sizes, const Place& place) {
+    Column chain[8];
+    CURVESUM_UNROLL
+    for (int i = 0; i < 8; ++i) chain[i] = All(nodes.key[i]);
+    Column counters[2] = {};
+    if (nodes.counters != nullptr) LoadCounters(nodes, place.first, counters);
+    const Column last_start = (sizes - 1) & ~C::MaskOfZero(sizes) & ~63U;
+    // The bytes from the current block to the last. It is negative for further blocks of output.
+    for (auto ahead = static_cast<int>(C::Largest(last_start));; ahead -= 64) {
+      const Column place_or_negative = last_start - static_cast<uint32_t>(ahead > 0 ? ahead : 0);
+      const Column waiting = C::MaskOfNegative(place_or_negative);
+      const Column start = place_or_negative & ~waiting;
+      Block block;
+      block.counter_low = counters[0];
+      block.counter_high = counters[1];
+      block.size = ahead > 0 ? ~waiting & 64 : sizes - start;
+      block.flags = (C::MaskOfZero(start) & nodes.first_flags) | nodes.flags |
+                    (ahead > 0 ? 0 : nodes.last_flags);
+      uint32_t starts[kCount];
+      uint32_t block_sizes[kCount];
+      StoreUnaligned(starts, start);
+      StoreUnaligned(block_sizes, block.size);
+      asm("" : "+m"(starts), "+m"(block_sizes));  // Loads are cheaper than lane extractions.
+      if (C::AllAre(block.size, 64)) {
+        C::template LoadBlock<16>(
+            [&](size_t i) CURVESUM_LAMBDA {
+              __builtin_prefetch(inputs[i].data() + starts[i] + kBytesAhead);
+              return Piece{inputs[i].data() + starts[i], 64};
+            },
+            block.word);
+      } else {
+        C::template LoadBlock<16>(
+            [&](size_t i)
+                CURVESUM_LAMBDA { return Piece{inputs[i].data() + starts[i], block_sizes[i]}; },
+            block.word);
+      }
+      Column v[16];
+      Rounds<16>(chain, block, v);
+      if (ahead > 0) {
+        CURVESUM_UNROLL
+        for (int i = 0; i < 8; ++i) chain[i] ^= (chain[i] ^ v[i] ^ v[i + 8]) & ~waiting;
+        continue;
+      }
+      // A root gives more output by compressing its last block again with the next counter.
+      const auto written = static_cast<size_t>(-ahead / 8);
+      Output(nodes, chain, v, written, place);
+      if (written + 8 >= nodes.out_words) return;
+      counters[0] += 1;
     }
   }
 
   // Compresses kCount inputs, which stand for the nodes from `first` on.
-  static CURVESUM_NOINLINE void Group(const Blake3Nodes& nodes, const std::string_view* inputs,
-                                      size_t first, uint64_t* out) {
-    const size_t left = nodes.count - first;
-    const size_t packs = (left + C::kPackLanes - 1) / C::kPackLanes;
-    out += first * nodes.out_words;
-    Column chain[8];
-    CURVESUM_UNROLL
-    for (int i = 0; i < 8; ++i) chain[i] = All(nodes.key[i]);
-    Block block;
-    block.counter_low = block.counter_high = Column{};
-    if (nodes.counters != nullptr) {
-      const auto counter = [&](size_t i)
-                               CURVESUM_LAMBDA { return i < left ? nodes.counters[first + i] : 0; };
-      block.counter_low = ColumnOf(counter);
-      block.counter_high = ColumnOf([&](size_t i) CURVESUM_LAMBDA { return counter(i) >> 32; });
-    }
-    const Column sizes = ColumnOf([&](size_t i) CURVESUM_LAMBDA { return inputs[i].size(); });
-    const uint32_t longest = C::Largest(sizes);
-    const auto whole_input = [&](size_t i) CURVESUM_LAMBDA {
-      return Piece{inputs[i].data(), inputs[i].size()};
+  static CURVESUM_INLINE void Group(const Blake3Nodes& nodes, const std::string_view* inputs,
+                                    size_t first, uint64_t* out) {
+    const Place place = {
+        .first = first,
+        .packs = (nodes.count - first + C::kPackLanes - 1) / C::kPackLanes,
+        .out = out + first * nodes.out_words,
     };
-    block.size = sizes;
-    block.flags = All(nodes.flags | nodes.first_flags | nodes.last_flags);
-    Column v[16];
-
-    // Keys and hashes are the commonest elements, and half a block of zeros needs no work.
-    if (longest <= kBlake3BlockBytes / 2 && nodes.out_words <= 8) {
-      C::template LoadBlock<8>(whole_input, block.word);
-      Rounds<8>(chain, block, v);
-      Output(nodes, chain, v, 0, packs, out);
-      return;
-    }
-
-    // Shorter inputs start late, so that all reach their last block together. `end` is where an
-    // input's current block ends, and is not positive while it waits.
-    const auto blocks = static_cast<int>(longest <= kBlake3BlockBytes ? 1 : (longest + 63) / 64);
-    const Column own_end = ((sizes - 1) & ~C::MaskOfZero(sizes) & ~63U) + 64;
-    for (int i = 0;; ++i) {
-      const int to_come = blocks - 1 - i;
-      const Column end = own_end - All(64 * static_cast<uint32_t>(to_come > 0 ? to_come : 0));
-      const Column waiting = C::MaskOfNegative(end - 1);
-      if (blocks == 1 && i == 0) {
-        C::template LoadBlock<16>(whole_input, block.word);
-      } else if (to_come >= 0) {
-        const Column start = (end - 64) & ~waiting;
-        block.size = to_come > 0 ? All(64) & ~waiting : sizes - start;
-        block.flags = All(nodes.flags | (to_come == 0 ? nodes.last_flags : 0)) |
-                      (C::MaskOfZero(start) & nodes.first_flags);
-        uint32_t starts[kCount];
-        uint32_t block_sizes[kCount];
-        StoreUnaligned(starts, start);
-        StoreUnaligned(block_sizes, block.size);
-        asm("" : "+m"(starts), "+m"(block_sizes));  // Loads are cheaper than lane extractions.
-        C::template LoadBlock<16>(
-            [&](size_t k)
-                CURVESUM_LAMBDA { return Piece{inputs[k].data() + starts[k], block_sizes[k]}; },
-            block.word);
-      }
-      Rounds<16>(chain, block, v);
-      if (to_come > 0) {
-        CURVESUM_UNROLL
-        for (int k = 0; k < 8; ++k) chain[k] ^= (chain[k] ^ v[k] ^ v[k + 8]) & ~waiting;
-        continue;
-      }
-      // A root gives more output by compressing its last block again with the next counter.
-      const size_t written = 8 * static_cast<size_t>(-to_come);
-      Output(nodes, chain, v, written, packs, out);
-      if (written + 8 >= nodes.out_words) return;
-      block.counter_low += 1;
+    const Column sizes = ColumnOf([&](size_t i) CURVESUM_LAMBDA { return inputs[i].size(); });
+    if (nodes.counters != nullptr || nodes.out_words > 8 || !C::AllAreAtMost(sizes, 64)) {
+      ManyBlocks(nodes, inputs, sizes, place);
+    } else if (C::AllAre(sizes, 32)) {
+      // Hashes and keys, the commonest elements, need neither masks nor the block's second half.
+      OneBlock<8>(
+          nodes, sizes, [inputs](size_t i) CURVESUM_LAMBDA { return Piece{inputs[i].data(), 32}; },
+          place);
+    } else {
+      OneBlock<16>(
+          nodes, sizes,
+          [inputs](size_t i) CURVESUM_LAMBDA { return Piece{inputs[i].data(), inputs[i].size()}; },
+          place);
     }
   }
 };

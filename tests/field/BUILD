@@ -1,3 +1,4 @@
+load("@rules_python//python:defs.bzl", "py_test")
 load("//bazel:rules.bzl", "curvesum_test")
 
 curvesum_test(
@@ -14,4 +15,16 @@ curvesum_test(
         "//field",
         "//tests/support",
     ],
+)
+
+py_test(
+    name = "kernel_symbols_test",
+    srcs = ["kernel_symbols_test.py"],
+    data = ["//%s/internal:kernels_archives" % layer for layer in [
+        "curve",
+        "field",
+        "hash",
+        "invert",
+    ]],
+    tags = ["no-sanitizer"],
 )

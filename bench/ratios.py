@@ -1,0 +1,61 @@
+"""Measures curvesum beside its peers in one run, and prints each ratio with its target.
+
+CURVESUM_BACKEND picks the back end. Run nothing else meanwhile.
+"""
+
+import argparse
+import json
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from bench import timing
+from bench.cli.sections import lines
+from bench.hash.sections import multiset
+from bench.report import CURVESUM, Run
+
+SECTIONS: dict[str, Callable[[Run], None]] = {"multiset": multiset, "lines": lines}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each side; the best counts")
+    parser.add_argument("--yardstick", help="the C++ source of a bare kernel to compare with")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.sections if name not in SECTIONS]:
+        parser.error(f"no section is named {unknown[0]!r}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return arguments
+
+
+def find_yardstick(name: str | None, backend: str, scratch: Path) -> timing.Probe | None:
+    if name is None:
+        return None
+    source = Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."), name)
+    if not source.is_file():
+        print(f"The yardstick is left out: {source} is not a file.")
+    elif backend not in ("avx2", "avx512"):
+        print(f"The yardstick is left out: it needs VPCLMULQDQ, which {backend} does not use.")
+    else:
+        return timing.yardstick(source, backend, scratch)
+    return None
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    backend = json.loads(timing.output_of([CURVESUM, "info", "--json"]))["backend"]
+    cpus = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"{cpus[0] if cpus else 'Unknown CPU'}, back end {backend}, best of {arguments.rounds}")
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick = find_yardstick(arguments.yardstick, backend, Path(folder))
+        for name in arguments.sections or SECTIONS:
+            print(f"{name}:", flush=True)
+            SECTIONS[name](Run(backend, arguments.rounds, Path(folder), yardstick))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""What a section of the benchmark is given, and how it prints."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.timing import Probe, Times, best_of
+
+CURVESUM = "cli/curvesum"
+
+
+@dataclass(frozen=True)
+class Run:
+    backend: str
+    rounds: int
+    scratch: Path
+    yardstick: Probe | None
+
+    def measure(self, *probes: Probe) -> Times:
+        """The best times of the probes, with the yardstick's as Y if there is one."""
+        return best_of(self.rounds, [*probes, *filter(None, [self.yardstick])])
+
+    def by_backend(self, avx512: float, avx2: float) -> float | None:
+        """A target that depends on the back end. The slower ones have none."""
+        return {"avx512": avx512, "avx2": avx2}.get(self.backend)
+
+
+def row(
+    work: str, value: float, unit: str, at_most: float | None = None, at_least: float | None = None
+) -> None:
+    verdict = ""
+    if at_most is not None:
+        verdict = f"target <= {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
+    if at_least is not None:
+        verdict = f"target >= {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
+    print(f"  {work:<52}{value:>11.2f} {unit:<12}{verdict}".rstrip(), flush=True)
+
+
+def row_in_y(work: str, nanoseconds: float, times: Times, at_most: float) -> None:
+    """A time, and its ratio to the yardstick's if that was measured."""
+    row(work, nanoseconds, "ns")
+    if "Y" in times:
+        row(f"  against Y = {times['Y']:.1f} ns", nanoseconds / times["Y"], "Y", at_most)

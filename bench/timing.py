@@ -1,0 +1,65 @@
+"""Takes the times that the ratios are made of, in nanoseconds."""
+
+import json
+import os
+import re
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+Times = dict[str, float]
+Probe = Callable[[], Times]
+
+
+def best_of(rounds: int, probes: Iterable[Probe]) -> Times:
+    """Runs the probes in turn, so that a noisy spell hits all of them, and keeps each minimum."""
+    best: Times = {}
+    for probe in list(probes) * rounds:
+        for name, value in probe().items():
+            best[name] = min(value, best.get(name, value))
+    return best
+
+
+def output_of(command: Sequence[str | Path]) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def microbenchmarks(program: str, pattern: str) -> Probe:
+    """The time per item of each Google Benchmark case whose name matches."""
+
+    def probe() -> Times:
+        flags = ["format=json", f"filter={pattern}", "min_time=0.01s", "repetitions=3"]
+        report = json.loads(output_of([program, *(f"--benchmark_{flag}" for flag in flags)]))
+        runs = [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
+        runs.sort(key=lambda run: run["items_per_second"])
+        return {run["name"]: 1e9 / run["items_per_second"] for run in runs}
+
+    return probe
+
+
+def command(name: str, arguments: Sequence[str | Path], repeats: int = 1) -> Probe:
+    """The wall-clock time of a command, in the C locale."""
+
+    def once() -> float:
+        start = time.perf_counter_ns()
+        quiet = subprocess.DEVNULL
+        subprocess.run(arguments, check=True, stdout=quiet, stderr=quiet, env=environment)
+        return time.perf_counter_ns() - start
+
+    environment: Mapping[str, str] = {**os.environ, "LC_ALL": "C"}
+    return lambda: {name: min(once() for _ in range(repeats))}
+
+
+def yardstick(source: Path, backend: str, scratch: Path) -> Probe:
+    """Builds a bare kernel of the main job for the same instruction set. Its time is named Y."""
+    program = scratch / "yardstick"
+    flags = ["-O3", "-std=c++20", "-march=native", "-fno-strict-aliasing", "-w"]
+    if backend != "avx512":
+        flags.append("-mno-avx512f")
+    subprocess.run(["g++", *flags, source, "-o", program], check=True)
+
+    def probe() -> Times:
+        return {"Y": float(re.findall(r"multiset_add ([\d.]+)", output_of([program]))[0])}
+
+    return probe
