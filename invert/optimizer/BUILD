@@ -24,7 +24,7 @@ curvesum_library(
     srcs = ["paper_plans.cc"],
     hdrs = ["paper_plans.h"],
     deps = [
-        "//field/internal:interface",
+        "//field/internal",
         "//invert/internal:plan",
     ],
 )
