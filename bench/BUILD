@@ -2,6 +2,16 @@ load("@rules_python//python:defs.bzl", "py_binary")
 load("//bazel:rules.bzl", "curvesum_library")
 
 curvesum_library(
+    name = "each_field",
+    hdrs = ["each_field.h"],
+    visibility = [
+        ":__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//field/internal:interface"],
+)
+
+curvesum_library(
     name = "support",
     srcs = ["support.cc"],
     hdrs = ["support.h"],
@@ -17,9 +27,11 @@ py_binary(
         "timing.py",
         "//bench/cli:sections.py",
         "//bench/hash:sections.py",
+        "//bench/invert:sections.py",
     ],
     data = [
         "//bench/hash",
+        "//bench/invert",
         "//cli:curvesum",
     ],
 )

@@ -14,9 +14,15 @@ from pathlib import Path
 from bench import timing
 from bench.cli.sections import lines
 from bench.hash.sections import multiset
+from bench.invert.sections import euclid, inversion
 from bench.report import CURVESUM, Run
 
-SECTIONS: dict[str, Callable[[Run], None]] = {"multiset": multiset, "lines": lines}
+SECTIONS: dict[str, Callable[[Run], None]] = {
+    "multiset": multiset,
+    "lines": lines,
+    "inversion": inversion,
+    "euclid": euclid,
+}
 
 
 def parse_arguments() -> argparse.Namespace:

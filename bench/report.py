@@ -1,5 +1,6 @@
 """What a section of the benchmark is given, and how it prints."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,10 @@ class Run:
     def measure(self, *probes: Probe) -> Times:
         """The best times of the probes, with the yardstick's as Y if there is one."""
         return best_of(self.rounds, [*probes, *filter(None, [self.yardstick])])
+
+    def measure_alone(self, *probes: Probe) -> Times:
+        """The same without the yardstick."""
+        return best_of(self.rounds, probes)
 
     def by_backend(self, avx512: float, avx2: float) -> float | None:
         """A target that depends on the back end. The slower ones have none."""
@@ -40,3 +45,12 @@ def row_in_y(work: str, nanoseconds: float, times: Times, at_most: float) -> Non
     row(work, nanoseconds, "ns")
     if "Y" in times:
         row(f"  against Y = {times['Y']:.1f} ns", nanoseconds / times["Y"], "Y", at_most)
+
+
+def table(times: Times, columns: Sequence[int | str], unit: str = "ns") -> None:
+    """Prints the times that are named ROW/COLUMN."""
+    scale = {"ns": 1, "us": 1e3}[unit]
+    print(f"  {unit:<24}" + "".join(f"{column:>10}" for column in columns))
+    for name in sorted({name.partition("/")[0] for name in times if "/" in name}):
+        cells = [times.get(f"{name}/{column}") for column in columns]
+        print(f"  {name:<24}" + "".join(f"{c / scale:>10.1f}" if c else f"{'-':>10}" for c in cells))

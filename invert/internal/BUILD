@@ -28,6 +28,17 @@ curvesum_library(
     ],
 )
 
+curvesum_library(
+    name = "element_words",
+    srcs = ["element_words.cc"],
+    hdrs = ["element_words.h"],
+    deps = [
+        ":internal",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
 kernel_library(
     name = "kernels",
     srcs = ["kernels.cc"],

@@ -1,9 +1,6 @@
 #include "curvesum/invert/internal/inverter.h"
 
-#include <openssl/bn.h>
-
-#include <memory>
-
+#include "curvesum/bench/invert/openssl_field.h"
 #include "curvesum/invert/internal/built_in_plans.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
@@ -12,24 +9,6 @@ namespace curvesum::internal {
 namespace {
 
 constexpr PlanUse kUses[] = {PlanUse::kConstantTime, PlanUse::kVariableTime, PlanUse::kLanes};
-
-// Zero for zero, as the specification has it.
-Words OpenSslInverse(int m, const Words& value) {
-  if (value == Words{}) return value;
-  using Number = std::unique_ptr<BIGNUM, decltype(&BN_free)>;
-  const std::unique_ptr<BN_CTX, decltype(&BN_CTX_free)> context(BN_CTX_new(), BN_CTX_free);
-  const Number modulus(BN_new(), BN_free);
-  const FieldSpec& field = kFields[FieldIndex(m)];
-  BN_set_bit(modulus.get(), m);
-  for (int t = 0; t < field.terms; ++t) BN_set_bit(modulus.get(), field.tail[t]);
-  const Number x(BN_lebin2bn(reinterpret_cast<const uint8_t*>(value.word), sizeof value, nullptr),
-                 BN_free);
-  const Number inverse(BN_new(), BN_free);
-  EXPECT_EQ(BN_GF2m_mod_inv(inverse.get(), x.get(), modulus.get(), context.get()), 1);
-  Words result;
-  BN_bn2lebinpad(inverse.get(), reinterpret_cast<uint8_t*>(result.word), sizeof result);
-  return result;
-}
 
 class InverterTest : public testing::BackendTest {
  protected:
@@ -44,7 +23,7 @@ class InverterTest : public testing::BackendTest {
     const std::vector<Words> inverses =
         testing::FromPacks(packs, words, inverter.lanes(), inputs.size());
     for (size_t i = 0; i < inputs.size(); ++i) {
-      ASSERT_EQ(inverses[i], OpenSslInverse(m(), inputs[i])) << i;
+      ASSERT_EQ(inverses[i], bench::OpenSslField(m()).Invert(inputs[i])) << i;
       ASSERT_EQ(testing::SlowMultiply(m(), inputs[i], inverses[i]), Words{{i > 0}}) << i;
     }
   }

@@ -1,0 +1,69 @@
+#include "curvesum/invert/internal/element_words.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <functional>
+
+#include "absl/strings/str_cat.h"
+#include "curvesum/invert/internal/inverter.h"
+
+namespace curvesum::internal {
+
+void InvertElement(int m, uint64_t* x) {
+  Inverter::For(ActiveBackendOrDie(), m, PlanUse::kConstantTime).Invert(x, x);
+}
+
+void InvertElementVartime(int m, uint64_t* x) {
+  Inverter::For(ActiveBackendOrDie(), m, PlanUse::kVariableTime).Invert(x, x);
+}
+
+// 1/x = r / (r x), and r x is uniform among the elements other than zero if r is.
+absl::Status InvertElementBlinded(int m, uint64_t* x) {
+  const absl::StatusOr<Backend> backend = ActiveBackend();
+  if (!backend.ok()) return backend.status();
+  const int words = WordsOf(m);
+  Words r;
+  while (r == Words{}) {
+    if (getentropy(r.word, words * sizeof(uint64_t)) != 0) {
+      return absl::ErrnoToStatus(errno, "cannot get random bytes for blinding");
+    }
+    r.word[words - 1] &= ~uint64_t{0} >> (64 * words - m);
+  }
+  // No factor hides a zero, so 1 stands in for it, and is taken off its inverse again.
+  uint64_t any_bits = 0;
+  for (int i = 0; i < words; ++i) any_bits |= x[i];
+  const uint64_t is_zero = (~any_bits & (any_bits - 1)) >> 63;
+  x[0] ^= is_zero;
+  const FieldKernels& field = FieldKernelsFor(*backend, m, Width::kSingle);
+  field.multiply(x, r.word, x, 1);
+  InvertElementVartime(m, x);
+  field.multiply(x, r.word, x, 1);
+  x[0] ^= is_zero;
+  Wipe(&r, sizeof r);
+  return absl::OkStatus();
+}
+
+void InvertElements(int m, const uint64_t* in, uint64_t* out, size_t count) {
+  // Below this, the dearer inversion of a whole pack outweighs what its lanes save.
+  constexpr size_t kLeastForLanes = 8;
+  const PlanUse use = count < kLeastForLanes ? PlanUse::kConstantTime : PlanUse::kLanes;
+  Inverter::For(ActiveBackendOrDie(), m, use).InvertBatch(in, out, count);
+}
+
+absl::Status CheckBatch(std::span<const std::byte> in, std::span<const std::byte> out,
+                        size_t element_size) {
+  if (in.size() != out.size()) {
+    return absl::InvalidArgumentError(absl::StrCat("InvertBatch has ", in.size() / element_size,
+                                                   " inputs and room for ",
+                                                   out.size() / element_size, " outputs"));
+  }
+  const auto [low, high] = std::minmax({in.data(), out.data()}, std::less());
+  if (low != high && std::less()(high, low + in.size())) {
+    return absl::InvalidArgumentError("the outputs of InvertBatch overlap its inputs in part");
+  }
+  return ActiveBackend().status();
+}
+
+}  // namespace curvesum::internal
