@@ -55,18 +55,33 @@ kernel_library(
     ],
 )
 
+# It links no kernels, so a tool that runs during the build can name the back ends cheaply.
 curvesum_library(
-    name = "internal",
+    name = "dispatch",
     srcs = [
         "check.cc",
         "dispatch.cc",
+    ],
+    hdrs = [
+        "check.h",
+        "dispatch.h",
+    ],
+    deps = [
+        ":interface",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "internal",
+    srcs = [
         "field.cc",
         "linear_map.cc",
         "memory.cc",
     ],
     hdrs = [
-        "check.h",
-        "dispatch.h",
         "field.h",
         "lazy.h",
         "linear_map.h",
@@ -74,10 +89,8 @@ curvesum_library(
     ],
     linkopts = ["-pthread"],
     deps = [
+        ":dispatch",
         ":interface",
         ":kernels",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
