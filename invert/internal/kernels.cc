@@ -10,6 +10,8 @@ template <int kM, class P>
 struct Make {
   using F = Gf2m<kM, P>;
   using Word = typename P::Word;
+  // With only three products an element, the shared inversion weighs more here than on a curve.
+  static constexpr size_t kChunk = 2 * kMaxBatch;
 
   static void Invert(const Program& program, const uint64_t* in, uint64_t* out) {
     Canonical(RunProgram(program, F::Load(in))).Store(out);
@@ -30,14 +32,14 @@ struct Make {
       elements[at] = x.word[at % F::kWords][at / F::kWords];
   }
 
-  // Requires count <= kMaxBatch.
+  // Requires count <= kChunk.
   static void InvertSome(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
     const size_t whole = count / P::kLanes;
     const size_t spare_bytes = count % P::kLanes * F::kWords * sizeof(uint64_t);
     uint64_t last[F::kStride] = {};
     __builtin_memcpy(last, in + whole * F::kStride, spare_bytes);
-    Word zero[kMaxBatch / P::kLanes];
-    DivideByEach(
+    Word zero[kChunk / P::kLanes];
+    DivideByEach<kChunk>(
         program, F::One(), whole + (spare_bytes > 0),
         [&](size_t i) CURVESUM_LAMBDA {
           const F x = Gather(i < whole ? in + i * F::kStride : last);
@@ -52,10 +54,10 @@ struct Make {
   }
 
   static void InvertBatch(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
-    for (size_t done = 0; done < count; done += kMaxBatch) {
+    for (size_t done = 0; done < count; done += kChunk) {
       const size_t left = count - done;
       InvertSome(program, in + done * F::kWords, out + done * F::kWords,
-                 left < kMaxBatch ? left : kMaxBatch);
+                 left < kChunk ? left : kChunk);
     }
   }
 

@@ -49,7 +49,7 @@ TEST_P(InverterTest, EveryWayOfMultiSquaringInverts) {
 TEST_P(InverterTest, AZeroInABatchSpoilsNoNeighbour) {
   const size_t words = WordsOf(m());
   testing::Random random(7);
-  for (const size_t count : {0, 1, 2, 3, 7, 8, 9, 17, 511, 512, 513, 1030}) {
+  for (const size_t count : {0, 1, 2, 3, 7, 8, 9, 17, 1023, 1024, 1025, 2055}) {
     std::vector<Words> inputs(count);
     for (Words& input : inputs) {
       if (random() % 5 != 0) input = testing::RandomBits(random, m());
