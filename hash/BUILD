@@ -4,17 +4,22 @@ curvesum_library(
     name = "suite_header",
     hdrs = ["suite.h"],
     visibility = ["//hash/internal:__pkg__"],
-    deps = ["@abseil-cpp//absl/status:statusor"],
+    deps = [
+        "//curve",
+        "@abseil-cpp//absl/status:statusor",
+    ],
 )
 
 curvesum_library(
     name = "hash",
     srcs = [
+        "curve_hasher.cc",
         "digest.cc",
         "multiset.cc",
         "suite.cc",
     ],
     hdrs = [
+        "curve_hasher.h",
         "digest.h",
         "multiset.h",
     ],
@@ -22,6 +27,7 @@ curvesum_library(
     deps = [
         ":suite_header",
         "//curve/internal",
+        "//curve/internal:curve_access",
         "//hash/internal",
         "//hash/internal:suite_access",
         "@abseil-cpp//absl/status",

@@ -7,8 +7,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/curve/internal/curve_access.h"
 #include "curvesum/curve/internal/point_bytes.h"
-#include "curvesum/hash/internal/suite_access.h"
 
 namespace curvesum {
 namespace {
@@ -50,11 +50,12 @@ absl::StatusOr<Digest> Digest::Parse(std::string_view text) {
 }
 
 absl::StatusOr<Digest> Digest::FromBytes(Suite suite, std::string_view bytes) {
-  const absl::StatusOr<internal::Backend> backend = internal::ActiveBackend();
-  if (!backend.ok()) return backend.status();
-  const internal::Curve& curve = internal::Curve::For(internal::SuiteAccess::CurveOf(suite),
-                                                      *backend, internal::Width::kSingle);
-  const absl::Status status = DecodePoint(curve, bytes, internal::PointForms::kCompressed).status();
+  absl::Status status = internal::ActiveBackend().status();
+  if (status.ok()) {
+    status = DecodePoint(internal::CurveAccess::Prepare(suite.curve()), bytes,
+                         internal::PointForms::kCompressed)
+                 .status();
+  }
   if (!status.ok()) return status;
   return Digest(suite, std::string(bytes));
 }

@@ -8,15 +8,15 @@
 #include "curvesum/curve/internal/point_bytes.h"
 #include "curvesum/curve/internal/weighted_sum.h"
 #include "curvesum/hash/internal/element_queue.h"
-#include "curvesum/hash/internal/expander.h"
+#include "curvesum/hash/internal/message_mapper.h"
 #include "curvesum/hash/internal/suite_access.h"
 
 namespace curvesum {
 
 using internal::AffinePoint;
-using internal::Curve;
 using internal::kMaxBatch;
 using internal::PointArray;
+using internal::PreparedCurve;
 using internal::SuiteAccess;
 using internal::Timing;
 using internal::Weight;
@@ -32,12 +32,10 @@ class Accumulator {
  public:
   Accumulator(Suite suite, const MultisetOptions& options, internal::Backend backend)
       : suite_(suite),
-        timing_(Timing::kVariable),
-        curve_(&Curve::For(SuiteAccess::CurveOf(suite), backend, Width::kLanes)),
-        expander_(internal::Expander::Create(
-            SuiteAccess::HashOf(suite), backend,
-            absl::StrCat("CURVESUM-V01-MULTISET-", suite.name(), ":", options.domain),
-            curve_->spec().bytes())),
+        timing_(options.constant_time ? Timing::kConstant : Timing::kVariable),
+        curve_(&PreparedCurve::For(SuiteAccess::CurveOf(suite), backend, Width::kLanes)),
+        mapper_(curve_->spec(), SuiteAccess::HashOf(suite), backend,
+                absl::StrCat("CURVESUM-V01-MULTISET-", suite.name(), ":", options.domain), 1),
         queue_(timing_),
         batch_(*curve_, timing_),
         sums_(*curve_, timing_) {}
@@ -84,7 +82,7 @@ class Accumulator {
   }
 
  private:
-  const Curve& single() const { return curve_->WithWidth(Width::kSingle); }
+  const PreparedCurve& single() const { return curve_->WithWidth(Width::kSingle); }
 
   void Flush() {
     if (queue_.elements().empty()) return;
@@ -94,9 +92,7 @@ class Accumulator {
 
   // No weights stand for all ones.
   void AddBatch(std::span<const std::string_view> elements, std::span<const Weight> weights) {
-    alignas(64) uint64_t uniform[kMaxBatch * internal::kMaxWords];
-    expander_->Expand(elements, Width::kLanes, uniform);
-    batch_.AssignMapped(uniform, expander_->words(), 1, elements.size());
+    mapper_.Map(elements, batch_);
     if (weights.empty()) {
       sums_.Add(batch_);
     } else {
@@ -106,8 +102,8 @@ class Accumulator {
 
   Suite suite_;
   Timing timing_;
-  const Curve* curve_;
-  std::shared_ptr<const internal::Expander> expander_;
+  const PreparedCurve* curve_;
+  internal::MessageMapper mapper_;
   internal::ElementQueue queue_;
   PointArray batch_;
   PointArray sums_;

@@ -17,7 +17,10 @@ namespace curvesum {
 struct MultisetOptions {
   // Up to 200 bytes that set this use apart. Digests made with different domains are unrelated,
   // and merging them is not detected.
-  std::string domain;
+  std::string domain = {};
+  // Makes the time and the memory accesses independent of the elements' bytes, though not of their
+  // lengths or multiplicities, and wipes the buffers. It costs about a fifth more.
+  bool constant_time = false;
 };
 
 // A running digest of byte strings with multiplicities. The order of updates never matters.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/curve/curve.h"
 
 namespace curvesum {
 
@@ -20,7 +21,9 @@ class Suite {
   // The default suite, gls254-blake3.
   Suite() = default;
 
-  // Accepts a full name or a bare curve name, in any letter case.
+  // Accepts "<curve>-<hash>" in any letter case, with a curve as for Curve::FromName and a hash of
+  // blake3, sha256 or sha512. A bare curve means blake3, or sha512 on the 409- and 571-bit curves.
+  // The error for an unknown name lists the nearest ones.
   static absl::StatusOr<Suite> FromName(std::string_view name);
 
   // Every suite, the default first.
@@ -29,6 +32,8 @@ class Suite {
   // The full name, in lower case.
   std::string name() const;
 
+  Curve curve() const { return curve_; }
+
   // Finding a collision takes about 2^security_bits() operations.
   int security_bits() const;
 
@@ -36,9 +41,9 @@ class Suite {
 
  private:
   friend struct internal::SuiteAccess;
-  Suite(uint8_t curve, uint8_t hash) : curve_(curve), hash_(hash) {}
+  Suite(Curve curve, uint8_t hash) : curve_(curve), hash_(hash) {}
 
-  uint8_t curve_ = 0;
+  Curve curve_;
   uint8_t hash_ = 0;
 };
 

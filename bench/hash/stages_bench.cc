@@ -19,7 +19,7 @@ struct Batch {
   void Map() { points.AssignMapped(uniform.data(), expander->words(), 1, kMaxBatch); }
   void Add() { sums.Add(points); }
 
-  const Curve& curve = Curve::For(Curves()[0], ActiveBackendOrDie(), Width::kLanes);
+  const PreparedCurve& curve = PreparedCurve::For(Curves()[0], ActiveBackendOrDie(), Width::kLanes);
   std::unique_ptr<const Expander> expander =
       Expander::Create(HashFunction::kBlake3, ActiveBackendOrDie(), "bench", curve.spec().bytes());
   bench::Messages messages{kMaxBatch, 32, 32};

@@ -44,17 +44,19 @@ kernel_library(
 curvesum_library(
     name = "internal",
     srcs = [
-        "curve.cc",
         "curves.cc",
         "point_array.cc",
         "point_bytes.cc",
+        "prepared_curve.cc",
+        "unknown_name.cc",
         "weighted_sum.cc",
     ],
     hdrs = [
-        "curve.h",
         "curves.h",
         "point_array.h",
         "point_bytes.h",
+        "prepared_curve.h",
+        "unknown_name.h",
         "weighted_sum.h",
     ],
     deps = [
@@ -65,5 +67,15 @@ curvesum_library(
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "curve_access",
+    hdrs = ["curve_access.h"],
+    deps = [
+        ":internal",
+        "//curve:value_headers",
+        "@abseil-cpp//absl/status",
     ],
 )

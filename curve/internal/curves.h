@@ -39,7 +39,13 @@ struct AffinePoint {
 
   bool is_identity() const { return *this == AffinePoint{}; }
   AffinePoint operator-() const { return {x, x ^ y}; }
-  friend bool operator==(const AffinePoint&, const AffinePoint&) = default;
+  // Constant-time.
+  friend bool operator==(const AffinePoint& p, const AffinePoint& q) {
+    uint64_t difference = 0;
+    for (int i = 0; i < kMaxWords; ++i)
+      difference |= (p.x.word[i] ^ q.x.word[i]) | (p.y.word[i] ^ q.y.word[i]);
+    return difference == 0;
+  }
 };
 
 }  // namespace curvesum::internal

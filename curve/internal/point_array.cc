@@ -37,16 +37,21 @@ void PointArray::Resize(size_t size) {
   ClearSpareLanes();
 }
 
-AffinePoint PointArray::Get(size_t i) const {
+Words PointArray::Coordinate(size_t offset) const {
   const size_t lanes = curve_->lanes();
   const size_t words = curve_->spec().words();
-  const uint64_t* at = words_.data() + OffsetOf(i);
-  AffinePoint point;
-  for (size_t w = 0; w < words; ++w) {
-    point.x.word[w] = at[w * lanes];
-    point.y.word[w] = at[(words + w) * lanes];
+  Words value;
+  for (size_t w = 0; w < words; ++w) value.word[w] = words_[offset + w * lanes];
+  return value;
+}
+
+void PointArray::Unpack(uint64_t* out) const {
+  const size_t lanes = curve_->lanes();
+  const size_t end = pack_words();
+  for (size_t i = 0; i < size_; ++i) {
+    const uint64_t* in = words_.data() + OffsetOf(i);
+    for (size_t at = 0; at < end; at += lanes) *out++ = in[at];
   }
-  return point;
 }
 
 void PointArray::Set(size_t i, const AffinePoint& point) {
@@ -133,7 +138,7 @@ AffinePoint PointArray::TakeSum() {
   return sum;
 }
 
-AffinePoint AddPoints(const Curve& curve, const AffinePoint& p, const AffinePoint& q) {
+AffinePoint AddPoints(const PreparedCurve& curve, const AffinePoint& p, const AffinePoint& q) {
   PointArray pair(curve, Timing::kConstant);
   pair.Resize(2);
   pair.Set(0, p);

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "curvesum/curve/internal/curve.h"
+#include "curvesum/curve/internal/prepared_curve.h"
 #include "curvesum/field/internal/memory.h"
 
 namespace curvesum::internal {
@@ -17,18 +17,23 @@ enum class Timing : uint8_t { kVariable, kConstant };
 // With Timing::kConstant only the sizes affect the time, and the points are wiped at the end.
 class PointArray {
  public:
-  PointArray(const Curve& curve, Timing timing) : curve_(&curve), timing_(timing) {}
+  PointArray(const PreparedCurve& curve, Timing timing) : curve_(&curve), timing_(timing) {}
   PointArray(const PointArray&) = default;
   PointArray& operator=(const PointArray&) = delete;
   ~PointArray();
 
-  const Curve& curve() const { return *curve_; }
+  const PreparedCurve& curve() const { return *curve_; }
+  Timing timing() const { return timing_; }
   size_t size() const { return size_; }
 
   // New points are the identity.
   void Resize(size_t size);
   // The coordinates are canonical only after Canonicalize or Compress.
-  AffinePoint Get(size_t i) const;
+  AffinePoint Get(size_t i) const { return {X(i), Y(i)}; }
+  Words X(size_t i) const { return Coordinate(OffsetOf(i)); }
+  Words Y(size_t i) const { return Coordinate(OffsetOf(i) + pack_words() / 2); }
+  // Writes the words of x and then of y, for one point after another.
+  void Unpack(uint64_t* out) const;
   void Set(size_t i, const AffinePoint& point);
   void CopyPoint(size_t to, const PointArray& source, size_t from);
   void Negate(size_t i);
@@ -41,7 +46,7 @@ class PointArray {
   void Add(const PointArray& terms);
   void MultiplyByCofactor();
   void Canonicalize();
-  // As CurveKernels::compress. What is left is only for Get.
+  // As CurveKernels::compress. What is left is only to be read.
   void Compress();
 
   // The sum of all the points, canonical. Leaves the array empty.
@@ -52,20 +57,21 @@ class PointArray {
   size_t pack_words() const { return 2 * curve_->lanes() * curve_->spec().words(); }
   // Of the lowest word of point i. The others follow, curve_->lanes() apart.
   size_t OffsetOf(size_t i) const;
+  Words Coordinate(size_t offset) const;
   // Changes the size, and leaves the values of any new points open.
   void Reserve(size_t size);
   void ClearSpareLanes();
   // Adds the last `count` packs to the first `count`, and drops them.
   void FoldPacks(size_t count);
 
-  const Curve* curve_;
+  const PreparedCurve* curve_;
   Timing timing_;
   size_t size_ = 0;
   WordBuffer words_;  // never shrinks
 };
 
 // p + q, canonical, in constant time. `curve` has Width::kSingle.
-AffinePoint AddPoints(const Curve& curve, const AffinePoint& p, const AffinePoint& q);
+AffinePoint AddPoints(const PreparedCurve& curve, const AffinePoint& p, const AffinePoint& q);
 
 }  // namespace curvesum::internal
 

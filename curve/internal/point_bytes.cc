@@ -4,7 +4,6 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/curve/internal/point_array.h"
 
 namespace curvesum::internal {
 namespace {
@@ -21,7 +20,8 @@ absl::Status Refuse(const CurveSpec& spec, const Parts&... why) {
 }
 
 // Completes and checks what was read, which is a whole point unless `compressed`.
-absl::StatusOr<AffinePoint> Validate(const Curve& curve, AffinePoint point, bool compressed) {
+absl::StatusOr<AffinePoint> Validate(const PreparedCurve& curve, AffinePoint point,
+                                     bool compressed) {
   const CurveSpec& spec = curve.spec();
   if (HasSpareBits(spec, point.x) || HasSpareBits(spec, point.y))
     return Refuse(spec, "a spare bit is set");
@@ -47,7 +47,7 @@ absl::Status CheckSize(const CurveSpec& spec, std::string_view bytes, size_t exp
   return Refuse(spec, "its length in bytes is ", bytes.size(), ", not ", expected);
 }
 
-absl::StatusOr<AffinePoint> DecodeSec(const Curve& curve, std::string_view bytes,
+absl::StatusOr<AffinePoint> DecodeSec(const PreparedCurve& curve, std::string_view bytes,
                                       PointForms forms) {
   const CurveSpec& spec = curve.spec();
   const char form = bytes.empty() ? kCompressedEven : bytes[0];
@@ -69,26 +69,26 @@ absl::StatusOr<AffinePoint> DecodeSec(const Curve& curve, std::string_view bytes
 
 }  // namespace
 
-size_t WriteCompressed(const CurveSpec& spec, const AffinePoint& compressed, char* out) {
+size_t WriteCompressed(const PointArray& compressed, size_t i, char* out) {
+  const CurveSpec& spec = compressed.curve().spec();
   if (spec.quadratic()) {
-    WriteCoordinate(spec, compressed.y, out);
-  } else if (compressed.is_identity()) {
-    out[0] = kIdentity;
-    return 1;
-  } else {
-    out[0] = static_cast<char>(kCompressedEven | (compressed.y.word[0] & 1));
-    WriteCoordinate(spec, compressed.x, out + 1);
+    WriteCoordinate(spec, compressed.Y(i), out);
+    return CompressedSize(spec);
   }
-  return CompressedSize(spec);
+  const AffinePoint point = compressed.Get(i);
+  const uint64_t finite = point.is_identity() ? 0 : 1;
+  out[0] = static_cast<char>(finite * kCompressedEven | (point.y.word[0] & 1));
+  WriteCoordinate(spec, point.x, out + 1);
+  return 1 + finite * spec.bytes();
 }
 
-std::string EncodePoint(const Curve& curve, const AffinePoint& point) {
+std::string EncodePoint(const PreparedCurve& curve, const AffinePoint& point) {
   PointArray one(curve, Timing::kConstant);
   one.Resize(1);
   one.Set(0, point);
   one.Compress();
   std::string bytes(CompressedSize(curve.spec()), '\0');
-  bytes.resize(WriteCompressed(curve.spec(), one.Get(0), bytes.data()));
+  bytes.resize(WriteCompressed(one, 0, bytes.data()));
   return bytes;
 }
 
@@ -101,7 +101,7 @@ std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point) 
   return bytes;
 }
 
-absl::StatusOr<AffinePoint> DecodePoint(const Curve& curve, std::string_view bytes,
+absl::StatusOr<AffinePoint> DecodePoint(const PreparedCurve& curve, std::string_view bytes,
                                         PointForms forms) {
   const CurveSpec& spec = curve.spec();
   if (!spec.quadratic()) return DecodeSec(curve, bytes, forms);

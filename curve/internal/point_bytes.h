@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "curvesum/curve/internal/curve.h"
+#include "curvesum/curve/internal/point_array.h"
 
 namespace curvesum::internal {
 
@@ -17,13 +17,13 @@ constexpr size_t CompressedSize(const CurveSpec& spec) {
   return spec.bytes() + (spec.quadratic() ? 0 : 1);
 }
 
-// Writes a point that PointArray::Compress has prepared, and returns its size. `out` has room for
-// CompressedSize(spec) bytes.
-size_t WriteCompressed(const CurveSpec& spec, const AffinePoint& compressed, char* out);
+// Writes point i of an array on which Compress was called, and returns its size. `out` has room for
+// CompressedSize bytes.
+size_t WriteCompressed(const PointArray& compressed, size_t i, char* out);
 
 // In the following, `curve` has Width::kSingle, and the points are of the prime-order subgroup.
 
-std::string EncodePoint(const Curve& curve, const AffinePoint& point);
+std::string EncodePoint(const PreparedCurve& curve, const AffinePoint& point);
 
 // Requires a SEC curve.
 std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point);
@@ -31,7 +31,7 @@ std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point);
 enum class PointForms : uint8_t { kCompressed, kCompressedOrUncompressed };
 
 // Fails with the reason unless `bytes` are such a point.
-absl::StatusOr<AffinePoint> DecodePoint(const Curve& curve, std::string_view bytes,
+absl::StatusOr<AffinePoint> DecodePoint(const PreparedCurve& curve, std::string_view bytes,
                                         PointForms forms);
 
 }  // namespace curvesum::internal

@@ -38,17 +38,21 @@ curvesum_library(
         "blake3.cc",
         "element_queue.cc",
         "expander.cc",
+        "xmd_expander.cc",
     ],
     hdrs = [
         "blake3.h",
         "element_queue.h",
         "expander.h",
+        "message_mapper.h",
+        "xmd_expander.h",
     ],
     deps = [
         ":interface",
         ":kernels",
         "//curve/internal",
         "//field/internal",
+        "@openssl//:crypto",
     ],
 )
 
@@ -57,7 +61,7 @@ curvesum_library(
     hdrs = ["suite_access.h"],
     deps = [
         ":internal",
-        "//curve/internal",
+        "//curve/internal:curve_access",
         "//hash:suite_header",
     ],
 )

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "curvesum/hash/internal/blake3.h"
+#include "curvesum/hash/internal/xmd_expander.h"
 
 namespace curvesum::internal {
 namespace {
@@ -29,9 +30,10 @@ class Blake3Expander final : public Expander {
 
 }  // namespace
 
-std::unique_ptr<const Expander> Expander::Create(HashFunction /*hash*/, Backend backend,
+std::unique_ptr<const Expander> Expander::Create(HashFunction hash, Backend backend,
                                                  std::string_view tag, size_t length) {
   CURVESUM_CHECK(!tag.empty() && tag.size() <= kMaxTagBytes && length >= 1 && length <= 255);
+  if (hash != HashFunction::kBlake3) return MakeXmdExpander(hash, backend, tag, length);
   return std::make_unique<Blake3Expander>(backend, tag, length);
 }
 

@@ -11,7 +11,14 @@
 
 namespace curvesum::internal {
 
-enum class HashFunction : uint8_t { kBlake3 };
+enum class HashFunction : uint8_t { kBlake3, kSha256, kSha512 };
+
+struct HashSpec {
+  std::string_view suffix;  // of a suite's name
+  int security_bits;        // against collisions
+};
+// In the order of the enumeration.
+inline constexpr HashSpec kHashFunctions[] = {{"-blake3", 128}, {"-sha256", 128}, {"-sha512", 256}};
 
 inline constexpr size_t kMaxTagBytes = 255;
 

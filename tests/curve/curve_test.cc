@@ -1,9 +1,8 @@
-#include "curvesum/curve/internal/curve.h"
-
 #include <cstring>
 
 #include "curvesum/curve/internal/point_array.h"
 #include "curvesum/curve/internal/point_bytes.h"
+#include "curvesum/curve/internal/prepared_curve.h"
 #include "curvesum/curve/internal/weighted_sum.h"
 #include "curvesum/tests/curve/slow_curve.h"
 #include "curvesum/tests/support/backends.h"
@@ -19,8 +18,8 @@ constexpr Width kWidths[] = {Width::kSingle, Width::kLanes};
 
 class CurveTest : public testing::BackendTest {
  protected:
-  const Curve& curve(Width width = Width::kSingle) const {
-    return Curve::For(spec(), backend(), width);
+  const PreparedCurve& curve(Width width = Width::kSingle) const {
+    return PreparedCurve::For(spec(), backend(), width);
   }
   testing::SlowCurve slow_curve() const { return testing::SlowCurve(curve()); }
   AffinePoint OrderTwo() const { return {{}, curve().constants().sqrt_b}; }

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "curvesum/curve/internal/curve.h"
+#include "curvesum/curve/internal/prepared_curve.h"
 #include "curvesum/invert/internal/inverter.h"
 
 namespace curvesum::testing {
@@ -14,7 +14,7 @@ class SlowCurve {
   using AffinePoint = internal::AffinePoint;
   using Words = internal::Words;
 
-  explicit SlowCurve(const internal::Curve& curve) : curve_(&curve) {}
+  explicit SlowCurve(const internal::PreparedCurve& curve) : curve_(&curve) {}
 
   AffinePoint Add(const AffinePoint& p, const AffinePoint& q) const {
     if (p.is_identity()) return q;
@@ -56,7 +56,7 @@ class SlowCurve {
     return Multiply(Multiply(a, conjugate), norm);
   }
 
-  const internal::Curve* curve_;
+  const internal::PreparedCurve* curve_;
 };
 
 }  // namespace curvesum::testing

@@ -3,8 +3,7 @@
 #include "curvesum/tests/support/vectors.h"
 
 #include "absl/strings/numbers.h"
-#include "curvesum/curve/internal/point_array.h"
-#include "curvesum/curve/internal/point_bytes.h"
+#include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/internal/suite_access.h"
 #include "curvesum/hash/multiset.h"
 #include "curvesum/tests/support/backends.h"
@@ -22,7 +21,7 @@ class VectorsTest : public testing::BackendTest {
     for (const nlohmann::json& one : vectors["cases"]) {
       SCOPED_TRACE(one.dump());
       const absl::StatusOr<Suite> suite = Suite::FromName(one.value("suite", Suite().name()));
-      if (!suite.ok()) continue;
+      ASSERT_TRUE(suite.ok());
       if (!HasField(backend(), internal::SuiteAccess::CurveOf(*suite).m)) continue;
       check(*suite, one);
       ++checked;
@@ -39,13 +38,17 @@ CURVESUM_TEST_IN(VectorsTest, testing::EveryBackend());
 
 TEST_P(VectorsTest, Multisets) {
   ForEachCase("multiset.json", [](Suite suite, const nlohmann::json& one) {
-    Multiset set = Multiset::Create(suite, {.domain = one["domain"]}).value();
-    for (const nlohmann::json& element : one["elements"]) {
-      int64_t multiplicity = 0;
-      ASSERT_TRUE(absl::SimpleAtoi(element[1].get<std::string>(), &multiplicity));
-      set.Add(element[0].get<std::string>(), multiplicity);
+    for (const bool constant_time : {false, true}) {
+      Multiset set =
+          Multiset::Create(suite, {.domain = one["domain"], .constant_time = constant_time})
+              .value();
+      for (const nlohmann::json& element : one["elements"]) {
+        int64_t multiplicity = 0;
+        ASSERT_TRUE(absl::SimpleAtoi(element[1].get<std::string>(), &multiplicity));
+        set.Add(element[0].get<std::string>(), multiplicity);
+      }
+      ExpectDigest(set, one);
     }
-    ExpectDigest(set, one);
   });
 }
 
@@ -66,27 +69,16 @@ TEST_P(VectorsTest, EncodedRecords) {
 }
 
 TEST_P(VectorsTest, HashToCurve) {
-  using internal::Width;
-  ForEachCase("hash_to_curve.json", [&](Suite suite, const nlohmann::json& one) {
-    const internal::CurveSpec& spec = internal::SuiteAccess::CurveOf(suite);
+  ForEachCase("hash_to_curve.json", [](Suite suite, const nlohmann::json& one) {
+    const CurveHasher hasher = CurveHasher::Create(suite, testing::Text(one["dst"])).value();
     const std::string message = testing::CountingMessage(one["length"]);
-    const std::string_view view = message;
-    for (const size_t pieces : {1, 2}) {
-      for (const Width width : {Width::kSingle, Width::kLanes}) {
-        const auto expander =
-            internal::Expander::Create(internal::SuiteAccess::HashOf(suite), backend(),
-                                       one["dst"].get<std::string>(), pieces * spec.bytes());
-        std::vector<uint64_t> uniform(internal::kMaxLanes * expander->words());
-        expander->Expand({&view, 1}, width, uniform.data());
-        internal::PointArray point(internal::Curve::For(spec, backend(), width),
-                                   internal::Timing::kConstant);
-        point.AssignMapped(uniform.data(), expander->words(), pieces, 1);
-        point.MultiplyByCofactor();
-        EXPECT_EQ(
-            testing::Hex(EncodePoint(point.curve().WithWidth(Width::kSingle), point.TakeSum())),
-            testing::Text(one[pieces == 1 ? "encode_to_curve" : "hash_to_curve"]));
-      }
-    }
+    const std::string hashed = testing::Unhex(one["hash_to_curve"]);
+    const std::string encoded = testing::Unhex(one["encode_to_curve"]);
+    EXPECT_EQ(hasher.HashToCurve(message).Encode(), hashed);
+    EXPECT_EQ(hasher.EncodeToCurve(message).Encode(), encoded);
+    const std::string_view batch[] = {"", "another", message};
+    EXPECT_EQ(hasher.HashToCurveBatch(batch).bytes(2), hashed);
+    EXPECT_EQ(hasher.EncodeToCurveBatch(batch).bytes(2), encoded);
   });
 }
 

@@ -41,6 +41,9 @@ struct Isa : X86 {
 #if defined(CURVESUM_SIMDE)  // Its masked load reads the bytes that are masked off.
     return LoadPrefixByCopy<Native>(from, size);
 #else
+    if (__builtin_constant_p(size) && size == 32) {  // A plain load, which the compiler overlooks.
+      return As<uint64_t>(_mm512_zextsi256_si512(Raw(LoadUnaligned<Vector256>(from))));
+    }
     const uint64_t mask = _bzhi_u64(~uint64_t{0}, static_cast<unsigned>(size));
     return As<uint64_t>(_mm512_maskz_loadu_epi8(mask, from));
 #endif

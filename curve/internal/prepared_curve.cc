@@ -1,4 +1,4 @@
-#include "curvesum/curve/internal/curve.h"
+#include "curvesum/curve/internal/prepared_curve.h"
 
 #include <cstring>
 #include <string>
@@ -11,13 +11,13 @@ namespace curvesum::internal {
 
 CURVESUM_DEFINE_TABLE_FINDER(FindCurveKernels, PerField<CurveKernels>, kCurveKernels)
 
-const Curve& Curve::For(const CurveSpec& spec, Backend backend, Width width) {
-  static Lazy<Curve> curves[kCurveCount][kBackendCount][2];
+const PreparedCurve& PreparedCurve::For(const CurveSpec& spec, Backend backend, Width width) {
+  static Lazy<PreparedCurve> curves[kCurveCount][kBackendCount][2];
   return curves[&spec - Curves().data()][static_cast<int>(backend)][static_cast<int>(width)].Get(
-      [&] { return Curve(spec, backend, width); });
+      [&] { return PreparedCurve(spec, backend, width); });
 }
 
-Curve::Curve(const CurveSpec& spec, Backend backend, Width width)
+PreparedCurve::PreparedCurve(const CurveSpec& spec, Backend backend, Width width)
     : spec_(&spec), field_(backend, spec.m) {
   const PerField<CurveKernels>* kernels = FindCurveKernels(backend);
   CURVESUM_CHECK(kernels != nullptr);
@@ -53,7 +53,7 @@ Curve::Curve(const CurveSpec& spec, Backend backend, Width width)
 
 void WriteCoordinate(const CurveSpec& spec, const Words& value, char* out) {
   if (spec.quadratic()) {
-    std::memcpy(out, value.word, spec.bytes());
+    std::memcpy(out, value.word, 2 * BytesOf(127));
   } else {
     ToBigEndian(value, spec.bytes(), out);
   }

@@ -1,5 +1,5 @@
-#ifndef CURVESUM_CURVE_INTERNAL_CURVE_H_
-#define CURVESUM_CURVE_INTERNAL_CURVE_H_
+#ifndef CURVESUM_CURVE_INTERNAL_PREPARED_CURVE_H_
+#define CURVESUM_CURVE_INTERNAL_PREPARED_CURVE_H_
 
 #include <cstddef>
 
@@ -10,11 +10,11 @@
 namespace curvesum::internal {
 
 // A curve that is ready to compute on: its constants, with one back end's kernels of one width.
-class Curve {
+class PreparedCurve {
  public:
   // Made on first use and kept. `spec` is one of Curves(), and the back end has its field.
-  static const Curve& For(const CurveSpec& spec, Backend backend, Width width);
-  const Curve& WithWidth(Width width) const { return For(*spec_, field_.backend(), width); }
+  static const PreparedCurve& For(const CurveSpec& spec, Backend backend, Width width);
+  const PreparedCurve& WithWidth(Width width) const { return For(*spec_, field_.backend(), width); }
 
   const CurveSpec& spec() const { return *spec_; }
   // GF(2^127) for gls254.
@@ -25,7 +25,7 @@ class Curve {
   size_t PacksFor(size_t count) const { return (count + lanes_ - 1) / lanes_; }
 
  private:
-  Curve(const CurveSpec& spec, Backend backend, Width width);
+  PreparedCurve(const CurveSpec& spec, Backend backend, Width width);
 
   const CurveSpec* spec_;
   Field field_;
@@ -45,4 +45,4 @@ Words CoordinateFromHex(const CurveSpec& spec, std::string_view hex);
 
 }  // namespace curvesum::internal
 
-#endif  // CURVESUM_CURVE_INTERNAL_CURVE_H_
+#endif  // CURVESUM_CURVE_INTERNAL_PREPARED_CURVE_H_

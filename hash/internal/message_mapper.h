@@ -1,0 +1,47 @@
+#ifndef CURVESUM_HASH_INTERNAL_MESSAGE_MAPPER_H_
+#define CURVESUM_HASH_INTERNAL_MESSAGE_MAPPER_H_
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "curvesum/curve/internal/point_array.h"
+#include "curvesum/hash/internal/expander.h"
+
+namespace curvesum::internal {
+
+// Takes messages to points: hash_to_field, the map, and the sum if there are two pieces. That
+// leaves only the cofactor to be cleared. Immutable, and constant-time in the bytes of the
+// messages.
+class MessageMapper {
+ public:
+  // `pieces` is 1 for encode_to_curve and 2 for hash_to_curve. The tag is as for Expander.
+  MessageMapper(const CurveSpec& curve, HashFunction hash, Backend backend, std::string_view tag,
+                size_t pieces)
+      : expander_(Expander::Create(hash, backend, tag, pieces * curve.bytes())), pieces_(pieces) {}
+
+  // The most messages that Map takes.
+  size_t batch_size() const { return kMaxBatch / pieces_; }
+
+  // `points` is of this curve and back end.
+  void Map(std::span<const std::string_view> messages, PointArray& points) const {
+    CURVESUM_CHECK(messages.size() <= batch_size());
+    const PreparedCurve& curve = points.curve();
+    alignas(64) uint64_t uniform[kMaxBatch * kMaxWords];
+    expander_->Expand(messages, curve.lanes() == 1 ? Width::kSingle : Width::kLanes, uniform);
+    points.AssignMapped(uniform, expander_->words(), pieces_, messages.size());
+    if (points.timing() == Timing::kConstant) {
+      Wipe(uniform,
+           curve.PacksFor(messages.size()) * curve.lanes() * expander_->words() * sizeof *uniform);
+    }
+  }
+
+ private:
+  std::shared_ptr<const Expander> expander_;
+  size_t pieces_;
+};
+
+}  // namespace curvesum::internal
+
+#endif  // CURVESUM_HASH_INTERNAL_MESSAGE_MAPPER_H_
