@@ -61,16 +61,22 @@ curvesum_library(
 )
 
 curvesum_library(
-    name = "internal",
-    srcs = [
-        "built_in_plans.cc",
-        "inverter.cc",
-    ],
-    hdrs = [
-        "built_in_plans.h",
-        "inverter.h",
-    ],
+    name = "built_in_plans",
+    srcs = ["built_in_plans.cc"],
+    hdrs = ["built_in_plans.h"],
+    visibility = ["//:__subpackages__"],
     deps = [
+        "//invert/plans:embedded",
+        "//invert/plans:plan_key",
+    ],
+)
+
+curvesum_library(
+    name = "internal",
+    srcs = ["inverter.cc"],
+    hdrs = ["inverter.h"],
+    deps = [
+        ":built_in_plans",
         ":interface",
         ":kernels",
         ":plan",

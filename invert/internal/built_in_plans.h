@@ -1,13 +1,28 @@
+// The plans that this build inverts with. An emulated back end has those of SourceOf(backend).
+// Every function requires that GF(2^m) is one of kFields.
+
 #ifndef CURVESUM_INVERT_INTERNAL_BUILT_IN_PLANS_H_
 #define CURVESUM_INVERT_INTERNAL_BUILT_IN_PLANS_H_
 
-#include "curvesum/field/internal/dispatch.h"
-#include "curvesum/invert/internal/plan.h"
+#include <string_view>
+
+#include "curvesum/invert/plans/plan_key.h"
 
 namespace curvesum::internal {
 
-// The plan that this build inverts with. Requires that GF(2^m) is one of kFields.
+// The plan in the file that --//invert/plans:file names, or else the default.
 Plan BuiltInPlan(Backend backend, int m, PlanUse use);
+
+// The plan in invert/plans/default.json, which is portable's for a back end that has none.
+Plan DefaultPlan(const PlanKey& key);
+
+struct PlanOrigin {
+  std::string_view file;  // empty for a default
+  std::string_view cpu;   // that the plan was chosen for
+};
+
+// Of BuiltInPlan's result.
+PlanOrigin OriginOf(const PlanKey& key);
 
 }  // namespace curvesum::internal
 

@@ -1,4 +1,5 @@
-load("//bazel:rules.bzl", "curvesum_library")
+load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library")
+load(":embed.bzl", "embedded_plans")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -6,11 +7,96 @@ package(default_visibility = [
     "//tests:__subpackages__",
 ])
 
+# The plans to build with. Whatever the file lacks comes from default.json.
+label_flag(
+    name = "file",
+    build_setting_default = ":none.json",
+    visibility = ["//visibility:public"],
+)
+
+# So that the flag can name any file that is put here, as `tune` does.
+exports_files(glob(["*.json"]))
+
+filegroup(
+    name = "costs",
+    srcs = glob(["costs/*.json"]),
+)
+
+embedded_plans(
+    name = "default_plans",
+    src = "default.json",
+    variable = "kDefaultPlans",
+)
+
+embedded_plans(
+    name = "chosen_plans",
+    src = ":file",
+    variable = "kChosenPlans",
+)
+
+curvesum_library(
+    name = "embedded",
+    srcs = [
+        ":chosen_plans",
+        ":default_plans",
+    ],
+    hdrs = ["embedded.h"],
+    deps = [":plan_key"],
+)
+
+curvesum_binary(
+    name = "embed_plans",
+    srcs = ["embed_plans.cc"],
+    deps = [
+        ":files",
+        ":plans_file",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+curvesum_library(
+    name = "files",
+    srcs = ["files.cc"],
+    hdrs = ["files.h"],
+    deps = [
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "json",
+    srcs = ["json.cc"],
+    hdrs = ["json.h"],
+    deps = [
+        ":plan_key",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
 curvesum_library(
     name = "plan_key",
+    srcs = ["plan_key.cc"],
     hdrs = ["plan_key.h"],
     deps = [
         "//field/internal:dispatch",
         "//invert/internal:plan",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "plans_file",
+    srcs = ["plans_file.cc"],
+    hdrs = ["plans_file.h"],
+    deps = [
+        ":json",
+        ":plan_key",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

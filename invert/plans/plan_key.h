@@ -2,8 +2,10 @@
 #define CURVESUM_INVERT_PLANS_PLAN_KEY_H_
 
 #include <compare>
+#include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "curvesum/field/internal/dispatch.h"
 #include "curvesum/invert/internal/plan.h"
 
@@ -25,6 +27,12 @@ struct PlanKey {
 
   friend auto operator<=>(const PlanKey&, const PlanKey&) = default;
 };
+
+// For messages, as in "avx2, GF(2^233), lanes".
+std::string Describe(const PlanKey& key);
+
+// Fails, listing them, unless GF(2^m) is one of kFields.
+absl::Status CheckField(int m);
 
 }  // namespace curvesum::internal
 

@@ -1,4 +1,4 @@
-load("//bazel:rules.bzl", "curvesum_library")
+load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -8,29 +8,113 @@ package(default_visibility = [
 
 curvesum_library(
     name = "commands",
-    hdrs = ["commands.h"],
-    deps = ["@abseil-cpp//absl/status"],
+    srcs = [
+        "measure_command.cc",
+        "scope.cc",
+        "tune_command.cc",
+    ],
+    hdrs = [
+        "commands.h",
+        "scope.h",
+    ],
+    deps = [
+        ":contest",
+        ":cost_file",
+        ":measure_costs",
+        ":timing",
+        "//invert/plans:files",
+        "//invert/plans:plans_file",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+curvesum_library(
+    name = "contest",
+    srcs = ["contest.cc"],
+    hdrs = ["contest.h"],
+    deps = [
+        ":timing",
+        "//field/internal",
+        "//invert/internal",
+        "//invert/internal:built_in_plans",
+        "//invert/optimizer:cost_model",
+        "//invert/optimizer:paper_plans",
+        "//invert/optimizer:search",
+        "@abseil-cpp//absl/status:statusor",
+    ],
 )
 
 curvesum_library(
     name = "cost_file",
+    srcs = ["cost_file.cc"],
     hdrs = ["cost_file.h"],
     deps = [
         "//invert/optimizer:cost_model",
+        "//invert/plans:files",
+        "//invert/plans:json",
         "//invert/plans:plan_key",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "default_plans",
+    srcs = ["default_plans.cc"],
+    hdrs = ["default_plans.h"],
+    deps = [
+        ":cost_file",
+        "//field/internal",
+        "//invert/optimizer:paper_plans",
+        "//invert/optimizer:search",
+        "//invert/plans:files",
+        "//invert/plans:plans_file",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "measure_costs",
+    srcs = ["measure_costs.cc"],
+    hdrs = ["measure_costs.h"],
+    deps = [
+        ":cost_file",
+        ":timing",
+        "//field/internal",
+        "//invert/internal",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
 curvesum_library(
     name = "timing",
+    srcs = [
+        "statistics.cc",
+        "timing.cc",
+    ],
     hdrs = [
         "statistics.h",
         "timing.h",
     ],
     deps = [
+        "//field/internal",
         "//invert/internal",
         "//invert/plans:plan_key",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_binary(
+    name = "update_defaults",
+    srcs = ["update_defaults.cc"],
+    tags = ["manual"],
+    deps = [
+        ":default_plans",
+        "//invert/plans:files",
     ],
 )

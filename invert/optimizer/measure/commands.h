@@ -35,7 +35,7 @@ struct TuneOptions {
   std::string output;
   // --use: add the flag that builds with the plans to that checkout's user.bazelrc.
   bool use = false;
-  // --max-bytes N: the most memory for the tables of one plan; by default, as for the default plans.
+  // --max-bytes N: the most memory for the maps of one plan; by default there is no bound.
   std::optional<size_t> max_bytes = std::nullopt;
 };
 

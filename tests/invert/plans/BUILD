@@ -1,0 +1,89 @@
+load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library", "curvesum_test")
+load("//invert/plans:embed.bzl", "embedded_plans")
+
+curvesum_library(
+    name = "support",
+    testonly = True,
+    hdrs = ["support.h"],
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@googletest//:gtest",
+    ],
+)
+
+curvesum_test(
+    name = "default_plans_test",
+    data = [
+        "//invert/plans:costs",
+        "//invert/plans:default.json",
+    ],
+    tags = ["manual"],
+    deps = [
+        "//invert/internal:built_in_plans",
+        "//invert/optimizer/measure:default_plans",
+        "//invert/plans:files",
+    ],
+)
+
+curvesum_binary(
+    name = "formats_fuzzer",
+    testonly = True,
+    srcs = ["formats_fuzzer.cc"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        "//invert/optimizer/measure:cost_file",
+        "//invert/plans:plans_file",
+    ],
+)
+
+curvesum_test(
+    name = "formats_test",
+    data = ["//invert/plans:embed_plans"],
+    deps = [
+        ":support",
+        "//invert/optimizer/measure:cost_file",
+        "//invert/plans:files",
+        "//invert/plans:plans_file",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_test(
+    name = "measure_test",
+    tags = ["manual"],
+    deps = [
+        ":support",
+        "//invert/internal:built_in_plans",
+        "//invert/optimizer:paper_plans",
+        "//invert/optimizer/measure:commands",
+        "//invert/optimizer/measure:contest",
+        "//invert/optimizer/measure:cost_file",
+        "//invert/plans:files",
+        "//invert/plans:plans_file",
+    ],
+)
+
+embedded_plans(
+    name = "odd_plans",
+    src = "odd_plans.json",
+    variable = "kChosenPlans",
+)
+
+# The linker takes this kChosenPlans and leaves the library's. Setting the flag by a transition
+# would compile every kernel a second time.
+curvesum_test(
+    name = "other_plans_test",
+    srcs = [
+        "other_plans_test.cc",
+        ":odd_plans",
+    ],
+    deps = [
+        "//hash",
+        "//invert/internal",
+        "//invert/internal:built_in_plans",
+        "//invert/plans:embedded",
+        "//tests/support:backends",
+        "//tests/support:elements",
+    ],
+)

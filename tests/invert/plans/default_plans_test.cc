@@ -1,0 +1,34 @@
+#include "curvesum/invert/optimizer/measure/default_plans.h"
+
+#include "curvesum/invert/internal/built_in_plans.h"
+#include "curvesum/invert/plans/files.h"
+#include "gtest/gtest.h"
+
+namespace curvesum::internal {
+namespace {
+
+constexpr char kDefaults[] = "invert/plans/default.json";
+
+TEST(DefaultPlans, FollowFromTheCostFiles) {
+  const absl::StatusOr<PlansFile> plans = optimizer::DeriveDefaultPlans("invert/plans/costs");
+  ASSERT_TRUE(plans.ok()) << plans.status();
+  EXPECT_TRUE(FormatPlansFile(*plans) == ReadFile(kDefaults).value())
+      << kDefaults << " is stale: run ./bazelw run //invert/optimizer/measure:update_defaults";
+}
+
+TEST(DefaultPlans, EveryBackEndHasThoseOfItsSourceOrElsePortables) {
+  const PlansFile file = ParseFile(kDefaults, ParsePlansFile).value();
+  for (int i = 0; i < kBackendCount; ++i) {
+    const auto backend = static_cast<Backend>(i);
+    for (const FieldSpec& field : kFields) {
+      for (const PlanUse use : kPlanUses) {
+        PlanKey source = {SourceOf(backend), field.m, use};
+        if (!file.contains(source)) source.backend = Backend::portable;
+        EXPECT_EQ(DefaultPlan({backend, field.m, use}), file.at(source).plan) << Describe(source);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace curvesum::internal
