@@ -30,10 +30,29 @@ curvesum_library(
 )
 
 curvesum_library(
+    name = "relaxed_chain",
+    srcs = ["relaxed_chain.cc"],
+    hdrs = ["relaxed_chain.h"],
+    deps = ["@abseil-cpp//absl/container:flat_hash_map"],
+)
+
+curvesum_library(
     name = "search",
-    hdrs = ["search.h"],
+    srcs = [
+        "chain_search.cc",
+        "search.cc",
+    ],
+    hdrs = [
+        "chain_search.h",
+        "search.h",
+    ],
     deps = [
         ":cost_model",
+        ":relaxed_chain",
+        "//invert/internal:interface",
+        "//invert/internal:plan",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

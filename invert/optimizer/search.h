@@ -20,6 +20,8 @@ namespace curvesum::optimizer {
 
 inline constexpr int kMinDegree = 3;
 inline constexpr int kMaxDegree = 1024;
+// The highest limit of states that a caller may set. A state takes 24 bytes.
+inline constexpr size_t kMaxStates = 200'000'000;
 
 // What the search knows about tables (section 7 of the paper).
 enum class Model : uint8_t {
@@ -37,7 +39,7 @@ struct SearchOptions {
   // The search minimises cost + cost_per_byte * bytes.
   double cost_per_byte = 0;
   // The most partial chains that one search may hold.
-  size_t max_states = 4'000'000;
+  size_t max_states = 16'000'000;
 };
 
 struct SearchStatistics {
