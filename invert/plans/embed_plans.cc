@@ -18,7 +18,8 @@ namespace curvesum::internal {
 namespace {
 
 std::string Literal(std::string_view text) {
-  const std::string escaped = absl::StrReplaceAll(absl::CEscape(text), {{"?", "\\?"}});  // trigraphs
+  const std::string escaped =
+      absl::StrReplaceAll(absl::CEscape(text), {{"?", "\\?"}});  // trigraphs
   return absl::StrCat("{\"", escaped, "\", ", text.size(), "}");
 }
 
@@ -30,9 +31,10 @@ std::string SourceFor(const PlansFile& file, std::string_view name, std::string_
     for (const PlanStep& step : entry.plan.steps) {
       absl::StrAppendFormat(&steps, "    {%d, %d, %v},\n", step.a, step.b, step.table);
     }
-    absl::StrAppendFormat(&plans, "    {{Backend{%d}, %d, PlanUse{%d}}, %s, %d, {kSteps + %d, %d}},\n",
-                          static_cast<int>(key.backend), key.m, static_cast<int>(key.use),
-                          Literal(entry.cpu), entry.plan.block_bits, first, entry.plan.steps.size());
+    absl::StrAppendFormat(
+        &plans, "    {{Backend{%d}, %d, PlanUse{%d}}, %s, %d, {kSteps + %d, %d}},\n",
+        static_cast<int>(key.backend), key.m, static_cast<int>(key.use), Literal(entry.cpu),
+        entry.plan.block_bits, first, entry.plan.steps.size());
     first += entry.plan.steps.size();
   }
   // C++ has no empty arrays.

@@ -23,7 +23,8 @@ absl::Status CannotWrite(std::string_view path) {
   return absl::ErrnoToStatus(error, absl::StrCat("cannot write ", path));
 }
 
-// Writes `text` to a new file beside `path`, which takes its place if `commit`, and is else removed.
+// Writes `text` to a new file beside `path`, which takes its place if `commit`, and is else
+// removed.
 absl::Status WriteBeside(const std::string& path, std::string_view text, bool commit) {
   std::string target = path;
   struct stat old;
@@ -41,10 +42,11 @@ absl::Status WriteBeside(const std::string& path, std::string_view text, bool co
   const File file(std::fopen(scratch.c_str(), "wx"));
   if (file == nullptr) return CannotWrite(path);
   const int descriptor = fileno(file.get());
-  const bool done = !commit || ((!exists || fchmod(descriptor, old.st_mode & 0777) == 0) &&
-                                std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
-                                std::fflush(file.get()) == 0 && fsync(descriptor) == 0 &&
-                                std::rename(scratch.c_str(), target.c_str()) == 0);
+  const bool done =
+      !commit || ((!exists || fchmod(descriptor, old.st_mode & 0777) == 0) &&
+                  std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
+                  std::fflush(file.get()) == 0 && fsync(descriptor) == 0 &&
+                  std::rename(scratch.c_str(), target.c_str()) == 0);
   absl::Status status = done ? absl::OkStatus() : CannotWrite(path);
   if (!done || !commit) std::remove(scratch.c_str());
   return status;

@@ -61,7 +61,8 @@ std::vector<Backend> NativeBackends() {
 }  // namespace
 
 void JsonCursor::Refuse(std::string_view why) const {
-  status_->Update(absl::InvalidArgumentError(absl::StrCat(place_, place_.empty() ? "" : ": ", why)));
+  status_->Update(
+      absl::InvalidArgumentError(absl::StrCat(place_, place_.empty() ? "" : ": ", why)));
 }
 
 template <class Test>

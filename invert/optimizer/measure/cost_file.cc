@@ -26,7 +26,8 @@ TableKind ReadKind(const JsonCursor& cursor, internal::PlanUse use) {
   TableKind kind;
   kind.block_bits = cursor["block_bits"].Count();
   kind.bytes = cursor["bytes"].Count();
-  for (const JsonCursor& cost : cursor["lookup"].Items()) kind.lookup_costs.push_back(cost.Number());
+  for (const JsonCursor& cost : cursor["lookup"].Items())
+    kind.lookup_costs.push_back(cost.Number());
   if (kind.block_bits != 0 && use != internal::PlanUse::kVariableTime) {
     cursor.Refuse("look-up tables are not constant-time, so the block size must be 0");
   }
@@ -56,8 +57,8 @@ void AppendKind(std::string* out, const TableKind& kind) {
 
 void AppendEntry(std::string* out, const std::pair<const PlanKey, Costs>& entry) {
   const auto& [key, costs] = entry;
-  absl::StrAppend(out, "\n  {", JsonMembers(key), ",\n   \"multiply\": ",
-                  JsonNumber(costs.model.multiply), R"(, "square": )",
+  absl::StrAppend(out, "\n  {", JsonMembers(key),
+                  ",\n   \"multiply\": ", JsonNumber(costs.model.multiply), R"(, "square": )",
                   JsonNumber(costs.model.square), R"(, "overhead": )", JsonNumber(costs.overhead),
                   R"(, "uncertainty": )", JsonNumber(costs.uncertainty), R"(, "tables": [)",
                   absl::StrJoin(costs.model.tables, ",", AppendKind), "]}");

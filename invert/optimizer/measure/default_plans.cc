@@ -18,7 +18,8 @@ absl::Status AddPlans(const std::string& path, internal::PlansFile& plans) {
   for (const auto& [key, costs] : file->costs) {
     const size_t max_bytes = TablesOf(PaperHaswellPlan(key.m)).size() *
                              StoredMapBytes(key.m, internal::MapForm::kTable8);
-    const absl::StatusOr<SearchResult> result = Search(key.m, costs.model, {.max_bytes = max_bytes});
+    const absl::StatusOr<SearchResult> result =
+        Search(key.m, costs.model, {.max_bytes = max_bytes});
     if (!result.ok()) return internal::InFile(path, result.status());
     if (!plans.emplace(key, internal::PlanEntry{file->cpu, result->best.plan}).second) {
       return absl::InvalidArgumentError(

@@ -9,7 +9,8 @@ absl::Status RunMeasure(const MeasureOptions& options) {
   if (!keys_by_backend.ok()) return keys_by_backend.status();
   const bool to_file = !options.output.empty();
   if (to_file) {
-    if (absl::Status status = internal::CheckReplaceable(options.output); !status.ok()) return status;
+    if (absl::Status status = internal::CheckReplaceable(options.output); !status.ok())
+      return status;
   }
   CostFile all;
   for (const std::vector<internal::PlanKey>& keys : *keys_by_backend) {

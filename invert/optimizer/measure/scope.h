@@ -15,7 +15,8 @@
 namespace curvesum::optimizer {
 
 // The keys of each back end. Those are timed apart, which bounds the memory for tables.
-absl::StatusOr<std::vector<std::vector<internal::PlanKey>>> KeysByBackend(const MeasureScope& scope);
+absl::StatusOr<std::vector<std::vector<internal::PlanKey>>> KeysByBackend(
+    const MeasureScope& scope);
 
 // For work on `keys` that takes `seconds` for each field, and shows its progress after `activity`.
 TimingOptions WithProgress(std::string_view activity, std::span<const internal::PlanKey> keys,

@@ -2,7 +2,8 @@
 //
 // A shared machine is slowed for seconds at a time. So timing goes in rounds, each of which takes
 // one short, warm sample of everything, and a group keeps the rounds in which it was least
-// disturbed. Pass all that there is to time in one call: that spreads every group over all the time.
+// disturbed. Pass all that there is to time in one call: that spreads every group over all the
+// time.
 
 #ifndef CURVESUM_INVERT_OPTIMIZER_MEASURE_TIMING_H_
 #define CURVESUM_INVERT_OPTIMIZER_MEASURE_TIMING_H_

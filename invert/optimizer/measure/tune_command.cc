@@ -75,7 +75,8 @@ absl::StatusOr<std::vector<std::vector<Timing>>> TimeEntrants(std::span<const Co
 }
 
 absl::StatusOr<std::vector<Outcome>> ChoosePlans(std::span<const PlanKey> keys,
-                                                 const CostFile& costs, const TuneOptions& options) {
+                                                 const CostFile& costs,
+                                                 const TuneOptions& options) {
   absl::FPrintF(stderr, "%s: searching\n", NameOf(keys.front().backend));
   std::vector<Contest> contests;
   for (const PlanKey& key : keys) {
@@ -122,7 +123,8 @@ std::string Report(std::span<const PlanKey> keys, std::span<const Outcome> outco
     text += Row(keys[i], outcomes[i]);
     for (size_t r = 0; r < kRivalNames.size(); ++r) {
       if (outcomes[i].ratios[r].low <= 1) continue;
-      absl::StrAppend(&slower, "Slower than the ", kRivalNames[r], " plan: ", Describe(keys[i]), "\n");
+      absl::StrAppend(&slower, "Slower than the ", kRivalNames[r], " plan: ", Describe(keys[i]),
+                      "\n");
     }
   }
   return text + (slower.empty() ? "No tuned plan is slower, beyond the interval.\n" : slower);
@@ -146,7 +148,8 @@ absl::Status RunTune(const TuneOptions& options) {
   if (!destination.ok()) return destination.status();
   absl::StatusOr<PlansFile> plans = OldPlans(destination->plans);
   if (!plans.ok()) return plans.status();
-  absl::Status status = options.use ? internal::CheckReplaceable(destination->rc_file) : absl::OkStatus();
+  absl::Status status =
+      options.use ? internal::CheckReplaceable(destination->rc_file) : absl::OkStatus();
   if (!status.ok()) return status;
 
   std::string report;

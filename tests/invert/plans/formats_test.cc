@@ -23,7 +23,8 @@ constexpr PlanKey kKey = {Backend::avx2, 193, PlanUse::kVariableTime};
 constexpr char kCpu[] = "a \"CPU\"\\\n\x1b é";
 
 PlansFile SomePlans() {
-  const Plan plan = {8, {{2, 1}, {3, 1}, {6, 3}, {12, 6}, {24, 12}, {48, 24}, {96, 48}, {192, 96, true}}};
+  const Plan plan = {
+      8, {{2, 1}, {3, 1}, {6, 3}, {12, 6}, {24, 12}, {48, 24}, {96, 48}, {192, 96, true}}};
   return {{kKey, {kCpu, plan}}};
 }
 
@@ -150,8 +151,8 @@ TEST(EmbedPlans, FailsOnAnInvalidPlanAndSaysWhy) {
   plans[kKey].plan.steps.pop_back();
   ASSERT_TRUE(ReplaceFile(folder + "/in", FormatPlansFile(plans)).ok());
   setenv("FOLDER", folder.c_str(), 1);
-  const int result =
-      std::system(R"(invert/plans/embed_plans "$FOLDER/in" name kName "$FOLDER/out" 2>"$FOLDER/log")");
+  const int result = std::system(
+      R"(invert/plans/embed_plans "$FOLDER/in" name kName "$FOLDER/out" 2>"$FOLDER/log")");
   EXPECT_EQ(WEXITSTATUS(result), 2);
   EXPECT_FALSE(std::filesystem::exists(folder + "/out"));
   const std::string log = ReadFile(folder + "/log").value();

@@ -1,8 +1,6 @@
 #ifndef CURVESUM_TESTS_INVERT_PLANS_SUPPORT_H_
 #define CURVESUM_TESTS_INVERT_PLANS_SUPPORT_H_
 
-
-
 #include <cstdlib>
 #include <string>
 #include <string_view>
