@@ -112,7 +112,6 @@ curvesum_library(
 curvesum_binary(
     name = "update_defaults",
     srcs = ["update_defaults.cc"],
-    tags = ["manual"],
     deps = [
         ":default_plans",
         "//invert/plans:files",

@@ -17,7 +17,7 @@ curvesum_test(
         "//invert/plans:costs",
         "//invert/plans:default.json",
     ],
-    tags = ["manual"],
+    tags = ["no-sanitizer"],
     deps = [
         "//invert/internal:built_in_plans",
         "//invert/optimizer/measure:default_plans",
@@ -51,7 +51,6 @@ curvesum_test(
 
 curvesum_test(
     name = "measure_test",
-    tags = ["manual"],
     deps = [
         ":support",
         "//invert/internal:built_in_plans",
