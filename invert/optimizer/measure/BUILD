@@ -36,12 +36,12 @@ curvesum_library(
     srcs = ["contest.cc"],
     hdrs = ["contest.h"],
     deps = [
+        ":default_plans",
         ":timing",
         "//field/internal",
         "//invert/internal",
         "//invert/internal:built_in_plans",
         "//invert/optimizer:cost_model",
-        "//invert/optimizer:paper_plans",
         "//invert/optimizer:search",
         "@abseil-cpp//absl/status:statusor",
     ],

@@ -8,7 +8,7 @@
 #include "curvesum/field/internal/linear_map.h"
 #include "curvesum/invert/internal/built_in_plans.h"
 #include "curvesum/invert/internal/inverter.h"
-#include "curvesum/invert/optimizer/paper_plans.h"
+#include "curvesum/invert/optimizer/measure/default_plans.h"
 #include "curvesum/invert/optimizer/search.h"
 
 namespace curvesum::optimizer {
@@ -44,9 +44,7 @@ absl::StatusOr<Contest> Contest::Create(const internal::PlanKey& key, CostModel 
     contest.minimum_length_.push_back(contest.Enter(candidate.plan));
   }
 
-  Plan paper = PaperHaswellPlan(key.m);
-  if (key.use != internal::PlanUse::kVariableTime) paper.block_bits = 0;
-  contest.rivals_[kPaper] = contest.Enter(paper);
+  contest.rivals_[kPaper] = contest.Enter(PaperPlanFor(key));
   contest.rivals_[kDefault] = contest.Enter(DefaultPlan(key));
   return contest;
 }

@@ -12,16 +12,31 @@
 namespace curvesum::optimizer {
 namespace {
 
+// The model is blind to the order of steps, so a smaller predicted gain may well be a loss.
+constexpr double kLeastGain = 0.01;
+
+absl::StatusOr<internal::Plan> ChoosePlan(const internal::PlanKey& key, const CostModel& costs) {
+  const internal::Plan paper = PaperPlanFor(key);
+  const size_t max_bytes =
+      TablesOf(paper).size() * StoredMapBytes(key.m, internal::MapForm::kTable8);
+  const absl::StatusOr<SearchResult> found = Search(key.m, costs, {.max_bytes = max_bytes});
+  if (!found.ok()) return found.status();
+  const absl::StatusOr<Candidate> known = Predict(paper, costs);
+  if (!known.ok()) return known.status();
+  // A smaller kind of table is worth having even if it is no faster.
+  const bool better =
+      found->best.cost < (1 - kLeastGain) * known->cost ||
+      (paper.block_bits != found->best.plan.block_bits && found->best.bytes < known->bytes);
+  return better ? found->best.plan : paper;
+}
+
 absl::Status AddPlans(const std::string& path, internal::PlansFile& plans) {
   const absl::StatusOr<CostFile> file = ReadCostFile(path);
   if (!file.ok()) return file.status();
   for (const auto& [key, costs] : file->costs) {
-    const size_t max_bytes = TablesOf(PaperHaswellPlan(key.m)).size() *
-                             StoredMapBytes(key.m, internal::MapForm::kTable8);
-    const absl::StatusOr<SearchResult> result =
-        Search(key.m, costs.model, {.max_bytes = max_bytes});
-    if (!result.ok()) return internal::InFile(path, result.status());
-    if (!plans.emplace(key, internal::PlanEntry{file->cpu, result->best.plan}).second) {
+    const absl::StatusOr<internal::Plan> plan = ChoosePlan(key, costs.model);
+    if (!plan.ok()) return internal::InFile(path, plan.status());
+    if (!plans.emplace(key, internal::PlanEntry{file->cpu, *plan}).second) {
       return absl::InvalidArgumentError(
           absl::StrCat(path, ": another file also has costs for ", Describe(key)));
     }
@@ -30,6 +45,12 @@ absl::Status AddPlans(const std::string& path, internal::PlansFile& plans) {
 }
 
 }  // namespace
+
+internal::Plan PaperPlanFor(const internal::PlanKey& key) {
+  internal::Plan plan = PaperHaswellPlan(key.m);
+  if (key.use != internal::PlanUse::kVariableTime) plan.block_bits = 0;
+  return plan;
+}
 
 absl::StatusOr<internal::PlansFile> DeriveDefaultPlans(const std::string& folder) {
   internal::PlansFile plans;

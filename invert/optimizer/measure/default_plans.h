@@ -10,9 +10,12 @@
 
 namespace curvesum::optimizer {
 
-// For each entry of the *.json cost files in `folder`, the plan that the model finds fastest among
-// those that take no more memory than the paper's Haswell plan. That plan is one of them, so a
-// default is never predicted to be slower. It times nothing, and always gives the same result.
+// The paper's Haswell plan, with bit matrices if the use allows no tables.
+internal::Plan PaperPlanFor(const internal::PlanKey& key);
+
+// A plan for each entry of the *.json cost files in `folder`: the one that the model finds fastest
+// within the memory of the paper's tables, or the paper's own unless that is clearly slower. It
+// times nothing, and always gives the same result.
 absl::StatusOr<internal::PlansFile> DeriveDefaultPlans(const std::string& folder);
 
 }  // namespace curvesum::optimizer
