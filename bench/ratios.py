@@ -13,13 +13,14 @@ from pathlib import Path
 
 from bench import timing
 from bench.cli.sections import lines
-from bench.hash.sections import multiset
+from bench.hash.sections import multiset, suites
 from bench.invert.sections import euclid, inversion
 from bench.report import CURVESUM, Run
 
 SECTIONS: dict[str, Callable[[Run], None]] = {
     "multiset": multiset,
     "lines": lines,
+    "suites": suites,
     "inversion": inversion,
     "euclid": euclid,
 }

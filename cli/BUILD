@@ -36,11 +36,16 @@ curvesum_library(
 curvesum_library(
     name = "commands",
     srcs = [
+        "checks.cc",
         "digest_command.cc",
         "info_command.cc",
         "merge_command.cc",
+        "point_command.cc",
     ],
-    hdrs = ["commands.h"],
+    hdrs = [
+        "checks.h",
+        "commands.h",
+    ],
     deps = [
         ":console",
         ":digest_file",
@@ -114,7 +119,10 @@ curvesum_library(
 curvesum_library(
     name = "requests",
     hdrs = ["requests.h"],
-    deps = ["//cli/input"],
+    deps = [
+        "//cli/input",
+        "//hash",
+    ],
 )
 
 curvesum_library(

@@ -37,6 +37,10 @@ constexpr const char* kDigestExamples = R"(Examples:
   find . -print0 | curvesum digest --format nul
   gzip -dc events.gz | curvesum digest --json)";
 
+constexpr const char* kPointExamples = R"(Examples:
+  echo hello | curvesum point --dst MYAPP-V1-gls254-blake3
+  curvesum point --suite K-283 --dst MYAPP-V1-sect283k1-blake3 --format hex keys.hex)";
+
 constexpr const char* kMergeExamples = R"(Examples:
   curvesum digest part-* | curvesum merge
   curvesum merge "$stored" "$inserted" --subtract "$deleted")";
@@ -77,7 +81,30 @@ CLI::Option* AddList(CLI::App& command, const char* name, const char* help,
       help);
 }
 
-void AddInputFlags(CLI::App& command, InputOptions& input, bool& format_given) {
+CLI::Option* AddText(CLI::App& command, const char* name, const char* help, std::string& text) {
+  return AddValue(command, name, help,
+                  [&text](const std::string& value) -> std::string {
+                    text = value;
+                    return "";
+                  })
+      ->type_name("TEXT");
+}
+
+void AddInputs(CLI::App& command, InputRequest& request) {
+  AddList(command, "FILE", "With none, or -, standard input", request.paths)->type_name("");
+  // CLI11 ends a command at "--" unless an operand is still missing. This hidden one always is.
+  command.add_option("unfilled")->group("");
+  command.final_callback([&request] {
+    if (request.paths.empty()) request.paths.emplace_back(kStandardInput);
+  });
+  AddValue(command, "--suite", "The curve and hash (default: gls254-blake3); `info` lists them",
+           [&request](const std::string& value) -> std::string {
+             const absl::StatusOr<Suite> suite = Suite::FromName(value);
+             request.suite = suite.value_or(Suite());
+             return std::string(suite.status().message());
+           })
+      ->type_name("NAME");
+  InputOptions& input = request.input;
   AddValue(
       command, "--format",
       "What an element is: a line (the default), bytes ended by a NUL, or a line of hex digits",
@@ -87,7 +114,7 @@ void AddInputFlags(CLI::App& command, InputOptions& input, bool& format_given) {
           return absl::StrCat("'", value, "' is not one of ", absl::StrJoin(kFormatNames, ", "));
         }
         input.format = static_cast<Format>(name - kFormatNames.begin());
-        format_given = true;
+        request.format_given = true;
         return "";
       })
       ->type_name(absl::StrJoin(kFormatNames, "|"));
@@ -100,16 +127,9 @@ void AddInputFlags(CLI::App& command, InputOptions& input, bool& format_given) {
 CLI::App* AddDigest(CLI::App& app, DigestRequest& request) {
   CLI::App& command = *app.add_subcommand("digest", "Print the digest of each file's elements");
   command.footer(kDigestExamples);
-  AddList(command, "FILE", "With none, or -, standard input", request.paths)->type_name("");
-  // CLI11 ends a command at "--" unless an operand is still missing. This hidden one always is.
-  command.add_option("unfilled")->group("");
-  AddInputFlags(command, request.input, request.format_given);
-  AddValue(command, "--domain", "Up to 200 bytes that set these digests apart from other uses",
-           [&](const std::string& value) -> std::string {
-             request.domain = value;
-             return "";
-           })
-      ->type_name("TEXT");
+  AddInputs(command, request);
+  AddText(command, "--domain", "Up to 200 bytes that set these digests apart from other uses",
+          request.domain);
   command.add_flag("--total", request.total, "Print one digest for all the files");
   command.add_flag("--json", request.json, "Print JSON, with the element count and the flags");
   AddValue(command, "--threads", "Use at most N threads (default: the usable cores)",
@@ -119,6 +139,17 @@ CLI::App* AddDigest(CLI::App& app, DigestRequest& request) {
              return absl::StrCat("expected a number from 1 to 2147483647, not '", value, "'");
            })
       ->type_name("N");
+  return &command;
+}
+
+CLI::App* AddPoint(CLI::App& app, PointRequest& request) {
+  CLI::App& command = *app.add_subcommand("point", "Hash each element to a curve point");
+  command.footer(kPointExamples);
+  AddInputs(command, request);
+  AddText(command, "--dst", "1 to 255 bytes that name your application and the suite", request.dst)
+      ->required();
+  command.add_flag("--nonuniform", request.nonuniform,
+                   "Use encode_to_curve, which is faster but no random oracle");
   return &command;
 }
 
@@ -160,9 +191,11 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
   app.require_subcommand(0, 1);
 
   DigestRequest digest;
+  PointRequest point;
   MergeRequest merge;
   InfoRequest info;
   const CLI::App* digest_command = AddDigest(app, digest);
+  const CLI::App* point_command = AddPoint(app, point);
   const CLI::App* merge_command = AddMerge(app, merge);
   const CLI::App* info_command = AddInfo(app, info);
   app.footer(kExamples);
@@ -179,10 +212,8 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
     return UsageError(app, error.what());
   }
 
-  if (digest_command->parsed()) {
-    if (digest.paths.empty()) digest.paths.emplace_back(kStandardInput);
-    return digest;
-  }
+  if (digest_command->parsed()) return digest;
+  if (point_command->parsed()) return point;
   if (merge_command->parsed()) return merge;
   if (info_command->parsed()) return info;
   return UsageError(app, "no command given");

@@ -5,9 +5,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "curvesum/cli/checks.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
 #include "curvesum/cli/digest_file.h"
@@ -16,29 +15,16 @@
 #include "curvesum/cli/requests.h"
 #include "curvesum/cli/usable_cpus.h"
 #include "curvesum/hash/multiset.h"
-#include "curvesum/hash/suite.h"
 
 namespace curvesum::cli {
 namespace {
-
-bool NamesATable(std::string_view path) {
-  const std::string lower = absl::AsciiStrToLower(path);
-  std::string_view name = lower;
-  for (const std::string_view packing : {".gz", ".gzip", ".zst", ".zstd"}) {
-    absl::ConsumeSuffix(&name, packing);
-  }
-  return name.ends_with(".csv") || name.ends_with(".tsv");
-}
 
 // Errors name the input.
 absl::StatusOr<CountedDigest> DigestInput(const DigestRequest& request, const std::string& path,
                                           const Multiset& empty, int threads) {
   const std::string_view name = InputName(path);
-  if (!request.format_given && NamesATable(path)) {
-    return At(name, absl::InvalidArgumentError(
-                        "this looks like a table, and read as lines, parts of its multi-line cells "
-                        "could change rows unnoticed; pass --format lines to accept that"));
-  }
+  if (absl::Status status = CheckNameFitsFormat(request, path); !status.ok())
+    return At(name, status);
   absl::StatusOr<CountedDigest> result = DigestFile(path, request.input, empty, threads);
   if (!result.ok()) return At(name, result.status());
   if (result->elements == 0) Warn(absl::StrCat(name, ": no elements; all empty inputs match"));
@@ -55,8 +41,10 @@ absl::Status PrintResult(const DigestRequest& request, std::optional<std::string
 }  // namespace
 
 Exit Run(const DigestRequest& request) {
-  const absl::StatusOr<Multiset> empty = Multiset::Create(Suite(), {.domain = request.domain});
+  const absl::StatusOr<Multiset> empty =
+      Multiset::Create(request.suite, {.domain = request.domain});
   if (!empty.ok()) return Report(empty.status());
+  WarnIfWeak(request.suite);
   const int threads = request.threads ? *request.threads : UsableCpus();
 
   Exit exit = Exit::kOk;

@@ -9,17 +9,28 @@
 #include <vector>
 
 #include "curvesum/cli/input/options.h"
+#include "curvesum/hash/suite.h"
 
 namespace curvesum::cli {
 
-struct DigestRequest {
+// What the commands that hash files have in common.
+struct InputRequest {
   std::vector<std::string> paths;  // At least one.
   InputOptions input;
   bool format_given = false;
+  Suite suite;
+};
+
+struct DigestRequest : InputRequest {
   std::string domain;
   bool total = false;
   bool json = false;
   std::optional<int> threads;  // At least 1.
+};
+
+struct PointRequest : InputRequest {
+  std::string dst;
+  bool nonuniform = false;
 };
 
 struct MergeRequest {
@@ -36,7 +47,7 @@ struct TextRequest {
   std::string text;
 };
 
-using Request = std::variant<TextRequest, DigestRequest, MergeRequest, InfoRequest>;
+using Request = std::variant<TextRequest, DigestRequest, PointRequest, MergeRequest, InfoRequest>;
 
 }  // namespace curvesum::cli
 

@@ -5,6 +5,7 @@ curvesum_binary(
     srcs = [
         "multiset_bench.cc",
         "stages_bench.cc",
+        "suites_bench.cc",
     ],
     visibility = ["//bench:__pkg__"],
     deps = [
@@ -12,6 +13,7 @@ curvesum_binary(
         "//curve/internal",
         "//hash",
         "//hash/internal",
+        "@abseil-cpp//absl/strings",
         "@google_benchmark//:benchmark_main",
     ],
 )

@@ -11,9 +11,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/bazel/version.h"
 #include "curvesum/field/backend.h"
+#include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
 #include "curvesum/hash/suite.h"
 #include "gmock/gmock.h"
@@ -93,6 +95,40 @@ class Command : public testing::Test {
 
   fs::path directory_ = fs::path(testing::TempDir()) / "command";
 };
+
+TEST_F(Command, TakesASuite) {
+  const std::string digest =
+      "sect233r1-sha256:0301f46c495cf04cbccd5113c5adf3a0cb6d5bc04a2753b50b75efce162ff7\n";
+  EXPECT_EQ(Output("seq 1000 | curvesum digest --suite b-233-SHA256 --total"), digest);
+  EXPECT_EQ(
+      Output("curvesum digest --suite sect233r1-sha256 <(seq 10) <(seq 11 1000) | curvesum merge"),
+      digest);
+  ExpectRefusal("curvesum digest --suite sect233k2 ab", "the nearest are sect233k1");
+  ExpectRefusal("(curvesum digest ab; curvesum digest --suite K-233 c) | curvesum merge",
+                "cannot combine");
+  for (const char* command : {"digest", "point --dst t"}) {
+    const Result weak = Shell(absl::StrCat("curvesum ", command, " --suite K-163 c"));
+    EXPECT_EQ(weak.exit, 0);
+    EXPECT_THAT(weak.err, HasSubstr("only 77-bit security"));
+  }
+}
+
+TEST_F(Command, PrintsAPointForEachElementInOrder) {
+  const CurveHasher hasher = CurveHasher::Create(Suite(), "tag").value();
+  const auto line = [](const Point& point) {
+    return absl::BytesToHexString(point.Encode()) + "\n";
+  };
+  const auto hashed = [&](std::string_view message) { return line(hasher.HashToCurve(message)); };
+  EXPECT_EQ(Output("curvesum point --dst tag c ab"), hashed("c") + hashed("a") + hashed("b"));
+  EXPECT_EQ(Output("seq 100000 | curvesum point --dst tag | sed -n 77777p"), hashed("77777"));
+  EXPECT_EQ(Output("echo 00ff | curvesum point --dst tag --nonuniform --format hex"),
+            line(hasher.EncodeToCurve({"\0\xff", 2})));
+  ExpectRefusal("curvesum point c", "--dst is required");
+  ExpectRefusal("curvesum point --dst '' c", "has 0 bytes");
+  ExpectRefusal("curvesum point --dst CURVESUM-1 c", "reserved");
+  ExpectRefusal("curvesum point --dst tag missing c", "missing: ");
+  ExpectRefusal("curvesum point --dst tag c > /dev/full", "No space left");
+}
 
 TEST_F(Command, GivesTheKnownAnswers) {
   const Json vectors = Json::parse(std::ifstream("tests/vectors/counting.json"));

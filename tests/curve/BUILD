@@ -1,5 +1,13 @@
 load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
 
+curvesum_test(
+    name = "point_test",
+    deps = [
+        "//curve",
+        "//tests/support",
+    ],
+)
+
 curvesum_library(
     name = "slow_curve",
     testonly = True,

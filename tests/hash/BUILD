@@ -34,3 +34,11 @@ curvesum_test(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+curvesum_test(
+    name = "suites_test",
+    deps = [
+        "//hash",
+        "//tests/support",
+    ],
+)

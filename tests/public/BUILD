@@ -27,11 +27,24 @@ curvesum_test(
     ],
 )
 
+curvesum_test(
+    name = "expander_test",
+    tags = [
+        "external",
+        "manual",
+    ],
+    deps = [
+        "//hash/internal",
+        "//tests/support",
+    ],
+)
+
 test_suite(
     name = "all_tests",
     tags = ["manual"],
     tests = [
         ":blake3_test",
+        ":expander_test",
         ":gls254_test",
     ],
 )
