@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "curvesum/curve/internal/prepared_curve.h"
 #include "curvesum/field/internal/memory.h"
@@ -17,7 +18,11 @@ enum class Timing : uint8_t { kVariable, kConstant };
 // With Timing::kConstant only the sizes affect the time, and the points are wiped at the end.
 class PointArray {
  public:
-  PointArray(const PreparedCurve& curve, Timing timing) : curve_(&curve), timing_(timing) {}
+  PointArray(const PreparedCurve& curve, Timing timing)
+      : curve_(&curve),
+        timing_(timing),
+        lanes_(curve.lanes()),
+        coordinate_words_(curve.spec().words()) {}
   PointArray(const PointArray&) = default;
   PointArray& operator=(const PointArray&) = delete;
   ~PointArray();
@@ -29,9 +34,12 @@ class PointArray {
   // New points are the identity.
   void Resize(size_t size);
   // The coordinates are canonical only after Canonicalize or Compress.
-  AffinePoint Get(size_t i) const { return {X(i), Y(i)}; }
-  Words X(size_t i) const { return Coordinate(OffsetOf(i)); }
-  Words Y(size_t i) const { return Coordinate(OffsetOf(i) + pack_words() / 2); }
+  AffinePoint Get(size_t i) const {
+    return {Coordinate(OffsetOf(i)), Coordinate(OffsetOf(i) + pack_words() / 2)};
+  }
+  uint64_t WordOfY(size_t i, size_t w) const {
+    return data()[OffsetOf(i) + (coordinate_words_ + w) * lanes_];
+  }
   // Writes the words of x and then of y, for one point after another.
   void Unpack(uint64_t* out) const;
   void Set(size_t i, const AffinePoint& point);
@@ -54,9 +62,16 @@ class PointArray {
 
  private:
   size_t packs() const { return curve_->PacksFor(size_); }
-  size_t pack_words() const { return 2 * curve_->lanes() * curve_->spec().words(); }
-  // Of the lowest word of point i. The others follow, curve_->lanes() apart.
-  size_t OffsetOf(size_t i) const;
+  size_t pack_words() const { return 2 * lanes_ * coordinate_words_; }
+  std::span<uint64_t> storage() { return large_.empty() ? std::span<uint64_t>(small_) : large_; }
+  uint64_t* data() { return storage().data(); }
+  const uint64_t* data() const { return large_.empty() ? small_ : large_.data(); }
+  void WipeIfSecret();
+  // Of the lowest word of point i. The others follow, lanes_ apart.
+  size_t OffsetOf(size_t i) const {
+    const size_t lane = i & (lanes_ - 1);
+    return (i - lane) * 2 * coordinate_words_ + lane;
+  }
   Words Coordinate(size_t offset) const;
   // Changes the size, and leaves the values of any new points open.
   void Reserve(size_t size);
@@ -66,8 +81,12 @@ class PointArray {
 
   const PreparedCurve* curve_;
   Timing timing_;
+  size_t lanes_;
+  size_t coordinate_words_;
   size_t size_ = 0;
-  WordBuffer words_;  // never shrinks
+  // Two single points need no allocation. Beyond that they move to large_, which never shrinks.
+  uint64_t small_[4 * kMaxWords] = {};
+  WordBuffer large_;
 };
 
 // p + q, canonical, in constant time. `curve` has Width::kSingle.

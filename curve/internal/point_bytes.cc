@@ -1,6 +1,7 @@
 #include "curvesum/curve/internal/point_bytes.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -72,13 +73,16 @@ absl::StatusOr<AffinePoint> DecodeSec(const PreparedCurve& curve, std::string_vi
 size_t WriteCompressed(const PointArray& compressed, size_t i, char* out) {
   const CurveSpec& spec = compressed.curve().spec();
   if (spec.quadratic()) {
-    WriteCoordinate(spec, compressed.Y(i), out);
+    for (size_t w = 0; w < 4; ++w) {
+      const uint64_t word = compressed.WordOfY(i, w);
+      std::memcpy(out + w * sizeof word, &word, sizeof word);
+    }
     return CompressedSize(spec);
   }
   const AffinePoint point = compressed.Get(i);
   const uint64_t finite = point.is_identity() ? 0 : 1;
   out[0] = static_cast<char>(finite * kCompressedEven | (point.y.word[0] & 1));
-  WriteCoordinate(spec, point.x, out + 1);
+  ToBigEndian(point.x, spec.bytes(), out + 1);
   return 1 + finite * spec.bytes();
 }
 
@@ -96,8 +100,8 @@ std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point) 
   CURVESUM_CHECK(!spec.quadratic());
   if (point.is_identity()) return {kIdentity};
   std::string bytes(1 + 2 * spec.bytes(), kUncompressed);
-  WriteCoordinate(spec, point.x, &bytes[1]);
-  WriteCoordinate(spec, point.y, &bytes[1 + spec.bytes()]);
+  ToBigEndian(point.x, spec.bytes(), &bytes[1]);
+  ToBigEndian(point.y, spec.bytes(), &bytes[1 + spec.bytes()]);
   return bytes;
 }
 

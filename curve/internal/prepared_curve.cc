@@ -51,14 +51,6 @@ PreparedCurve::PreparedCurve(const CurveSpec& spec, Backend backend, Width width
   };
 }
 
-void WriteCoordinate(const CurveSpec& spec, const Words& value, char* out) {
-  if (spec.quadratic()) {
-    std::memcpy(out, value.word, 2 * BytesOf(127));
-  } else {
-    ToBigEndian(value, spec.bytes(), out);
-  }
-}
-
 Words ReadCoordinate(const CurveSpec& spec, const char* bytes) {
   if (!spec.quadratic()) return FromBigEndian(std::string_view(bytes, spec.bytes()));
   Words value;

@@ -1,6 +1,7 @@
 #ifndef CURVESUM_CURVE_INTERNAL_PREPARED_CURVE_H_
 #define CURVESUM_CURVE_INTERNAL_PREPARED_CURVE_H_
 
+#include <bit>
 #include <cstddef>
 
 #include "curvesum/curve/internal/curves.h"
@@ -22,7 +23,7 @@ class PreparedCurve {
   const CurveKernels& kernels() const { return *kernels_; }
   const CurveConstants& constants() const { return constants_; }
   size_t lanes() const { return lanes_; }
-  size_t PacksFor(size_t count) const { return (count + lanes_ - 1) / lanes_; }
+  size_t PacksFor(size_t count) const { return (count + lanes_ - 1) >> std::countr_zero(lanes_); }
 
  private:
   PreparedCurve(const CurveSpec& spec, Backend backend, Width width);
@@ -34,9 +35,8 @@ class PreparedCurve {
   CurveConstants constants_;
 };
 
-// A coordinate as the specification stores it, in spec.bytes() bytes. Reading leaves any spare bits
-// as they are, and HasSpareBits finds them.
-void WriteCoordinate(const CurveSpec& spec, const Words& value, char* out);
+// A coordinate from the spec.bytes() bytes that the specification stores. Any spare bits stay as
+// they are, and HasSpareBits finds them.
 Words ReadCoordinate(const CurveSpec& spec, const char* bytes);
 bool HasSpareBits(const CurveSpec& spec, const Words& value);
 
