@@ -129,6 +129,10 @@ curvesum_library(
     name = "text",
     srcs = ["text.cc"],
     hdrs = ["text.h"],
+    visibility = [
+        "//invert/optimizer:__pkg__",
+        "//tests/cli:__subpackages__",
+    ],
     deps = ["@abseil-cpp//absl/strings"],
 )
 

@@ -1,10 +1,52 @@
-load("//bazel:rules.bzl", "curvesum_library")
+load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library")
 
 package(default_visibility = [
     "//bench:__subpackages__",
     "//invert:__subpackages__",
     "//tests:__subpackages__",
 ])
+
+curvesum_binary(
+    name = "curvesum-optimize",
+    srcs = ["main.cc"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":commands",
+        "//bazel:version",
+        "//bazel:working_directory",
+        "//cli:text",
+        "//invert/optimizer/measure:commands",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@cli11",
+    ],
+)
+
+curvesum_library(
+    name = "commands",
+    srcs = [
+        "cost_source.cc",
+        "frontier_command.cc",
+        "search_command.cc",
+    ],
+    hdrs = [
+        "commands.h",
+        "cost_source.h",
+    ],
+    deps = [
+        ":report",
+        ":search",
+        "//invert/optimizer/measure:commands",
+        "//invert/optimizer/measure:cost_file",
+        "//invert/optimizer/measure:timing",
+        "//invert/plans:files",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
 
 curvesum_library(
     name = "cost_model",
@@ -34,6 +76,27 @@ curvesum_library(
     srcs = ["relaxed_chain.cc"],
     hdrs = ["relaxed_chain.h"],
     deps = ["@abseil-cpp//absl/container:flat_hash_map"],
+)
+
+curvesum_library(
+    name = "report",
+    srcs = [
+        "plot.cc",
+        "report.cc",
+    ],
+    hdrs = [
+        "plot.h",
+        "report.h",
+    ],
+    deps = [
+        ":search",
+        "//cli:text",
+        "//invert/optimizer/measure:timing",
+        "//invert/plans:json",
+        "//invert/plans:plan_key",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
 )
 
 curvesum_library(

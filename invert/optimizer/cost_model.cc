@@ -40,7 +40,7 @@ absl::Status ValidateKind(const TableKind& kind) {
     return Invalid(name, ": ", costs.size(), " look-up costs are over the limit of ", kMaxTables);
   }
   for (size_t i = 0; i < costs.size(); ++i) {
-    const std::string place = absl::StrCat(name, ": look-up cost ", i + 1);
+    const std::string place = absl::StrCat("look-up cost ", i + 1, " of ", name);
     if (absl::Status status = ValidateCost(place, costs[i]); !status.ok()) return status;
     if (i > 0 && costs[i] < costs[i - 1]) {
       return Invalid(place, " is ", costs[i], ", after ", costs[i - 1],

@@ -47,6 +47,14 @@ struct SearchStatistics {
   size_t states_stored = 0;
   size_t states_expanded = 0;
   size_t heuristic_calls = 0;
+
+  SearchStatistics& operator+=(const SearchStatistics& other) {
+    searches += other.searches;
+    states_stored += other.states_stored;
+    states_expanded += other.states_expanded;
+    heuristic_calls += other.heuristic_calls;
+    return *this;
+  }
 };
 
 struct SearchResult {
