@@ -33,11 +33,12 @@ struct OpenState {
 
 class AStar {
  public:
-  AStar(const ChainProblem& problem, Ticks bound, SearchStatistics& statistics)
+  AStar(const ChainProblem& problem, Ticks bound, RelaxedChains& relaxed,
+        SearchStatistics& statistics)
       : problem_(problem),
         bound_(bound),
+        relaxed_(relaxed),
         statistics_(statistics),
-        relaxed_(problem),
         facts_(problem.target + 1) {}
 
   absl::StatusOr<std::vector<PlanStep>> Run(size_t max_states) {
@@ -164,8 +165,8 @@ class AStar {
 
   const ChainProblem problem_;
   Ticks bound_;
+  RelaxedChains& relaxed_;
   SearchStatistics& statistics_;
-  RelaxedChains relaxed_;
   std::vector<State> states_;
   std::priority_queue<OpenState> open_;
   uint32_t best_ = 0;  // the cheapest whole chain so far, whose cost is the bound
@@ -185,7 +186,17 @@ absl::StatusOr<std::vector<PlanStep>> CheapestChain(const ChainProblem& problem,
                                                     size_t max_states,
                                                     SearchStatistics& statistics) {
   ++statistics.searches;
-  return AStar(problem, bound, statistics).Run(max_states);
+  RelaxedChains relaxed(problem);
+  // Under a loose bound most stored states are never expanded. So the bound starts low and rises,
+  // by about one small step at a time, which multiplies the work and so makes the repeats cheap.
+  const Ticks least = relaxed.CostToFinish({});
+  const Ticks small_step = problem.multiply + problem.square;
+  for (Ticks gap = small_step + 1;; gap += std::max(small_step, gap / 4)) {
+    const Ticks trial = std::min(least + gap, bound);
+    absl::StatusOr<std::vector<PlanStep>> steps =
+        AStar(problem, trial, relaxed, statistics).Run(max_states);
+    if (!steps.ok() || !steps->empty() || trial == bound) return steps;
+  }
 }
 
 }  // namespace curvesum::optimizer

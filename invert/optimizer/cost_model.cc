@@ -83,8 +83,8 @@ absl::StatusOr<Candidate> Predict(const internal::Plan& plan, const CostModel& c
     lookups += step.table ? 1 : 0;
     squarings += step.table ? 0 : step.b;
   }
-  result.cost = static_cast<double>(plan.steps.size()) * costs.multiply +
-                squarings * costs.square + lookups * lookup;
+  result.cost = static_cast<double>(plan.steps.size()) * costs.multiply + squarings * costs.square +
+                lookups * lookup;
   return result;
 }
 

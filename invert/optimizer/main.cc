@@ -91,7 +91,8 @@ std::string ReadName(std::string_view text, const std::vector<std::string_view>&
                      Enum first = {}) {
   const auto name = std::ranges::find_if(
       names, [&](std::string_view each) { return absl::EqualsIgnoreCase(each, text); });
-  if (name != names.end()) value = static_cast<Enum>(static_cast<int>(first) + (name - names.begin()));
+  if (name != names.end())
+    value = static_cast<Enum>(static_cast<int>(first) + (name - names.begin()));
   return Expected(name != names.end(), absl::StrCat("one of ", absl::StrJoin(names, ", ")), text);
 }
 

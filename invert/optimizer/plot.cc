@@ -154,7 +154,7 @@ void DrawPanel(const FieldReport& field, Point corner, double width, Canvas& can
   const LogAxis x(sizes, 1.5, zero + 18, right);
   const LogAxis y(times, 1.25, bottom, top);
 
-  canvas.Text({left, top - 8}, absl::StrCat("m = ", field.key.m), "start", 13, kInk);
+  canvas.Text({(left + right) / 2, top - 8}, absl::StrCat("m = ", field.key.m), "middle", 13, kInk);
   for (const double tick : TimeTicks(y)) {
     canvas.Line({{left, y(tick)}, {right, y(tick)}}, kGrid);
     canvas.Text({left - 5, y(tick) + 4}, absl::StrCat(tick), "end");

@@ -42,8 +42,7 @@ std::string RowJson(const ReportRow& row) {
     absl::StrAppend(&json, R"("models": [")", absl::StrJoin(row.models, R"(", ")"), R"("], )");
   }
   absl::StrAppendFormat(&json, R"("bytes": %d, "block_bits": %d, "predicted_ns": %.10g, )",
-                        row.candidate.bytes, row.candidate.plan.block_bits,
-                        row.predicted);
+                        row.candidate.bytes, row.candidate.plan.block_bits, row.predicted);
   if (row.measured) {
     absl::StrAppendFormat(&json, R"("measured_ns": %.2f, "interval_ns": [%.2f, %.2f], )",
                           row.measured->median, row.measured->low, row.measured->high);
@@ -98,11 +97,10 @@ std::string ModelsMarkdown(const Report& report) {
   for (const FieldReport& field : report.fields) {
     std::string m = absl::StrCat(field.key.m);
     for (const ReportRow& row : field.rows) {
-      absl::StrAppendFormat(&text, "| %s | %s | %s | %s | %.0f |\n", std::exchange(m, ""),
-                            absl::StrJoin(row.models, "/"),
-                            ChainText(row.candidate.plan, "**", "**"),
-                            row.measured ? absl::StrFormat("%.0f", row.measured->median) : "",
-                            row.predicted);
+      absl::StrAppendFormat(
+          &text, "| %s | %s | %s | %s | %.0f |\n", std::exchange(m, ""),
+          absl::StrJoin(row.models, "/"), ChainText(row.candidate.plan, "**", "**"),
+          row.measured ? absl::StrFormat("%.0f", row.measured->median) : "", row.predicted);
     }
   }
   return text;

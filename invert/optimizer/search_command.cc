@@ -38,9 +38,8 @@ std::string Json(const Candidate& best, bool with_kind) {
 
 std::string Text(const SearchResult& result, bool with_kind) {
   const Candidate& best = result.best;
-  std::string text =
-      absl::StrFormat("cost: %.10g%s, without the final squaring\ntables: %d", best.cost,
-                      with_kind ? " ns" : "", TablesOf(best.plan).size());
+  std::string text = absl::StrFormat("cost: %.10g%s, without the final squaring\ntables: %d",
+                                     best.cost, with_kind ? " ns" : "", TablesOf(best.plan).size());
   if (best.bytes > 0) {
     if (with_kind) absl::StrAppend(&text, " (", KindLabel(best), ")");
     absl::StrAppend(&text, ", in ", best.bytes, " bytes");

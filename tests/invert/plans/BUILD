@@ -5,6 +5,7 @@ curvesum_library(
     name = "support",
     testonly = True,
     hdrs = ["support.h"],
+    visibility = ["//tests/invert:__subpackages__"],
     deps = [
         "@abseil-cpp//absl/status",
         "@googletest//:gtest",
