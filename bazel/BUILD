@@ -25,3 +25,17 @@ curvesum_library(
     hdrs = ["working_directory.h"],
     deps = ["@abseil-cpp//absl/status"],
 )
+
+curvesum_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
+curvesum_library(
+    name = "usable_cpus",
+    srcs = ["usable_cpus.cc"],
+    hdrs = ["usable_cpus.h"],
+    deps = ["@abseil-cpp//absl/strings"],
+)

@@ -52,7 +52,7 @@ curvesum_library(
         ":json_output",
         ":manifest",
         ":requests",
-        ":usable_cpus",
+        "//bazel:usable_cpus",
         "//bazel:version",
         "//cli/input",
         "//field",
@@ -68,7 +68,7 @@ curvesum_library(
     srcs = ["console.cc"],
     hdrs = ["console.h"],
     deps = [
-        ":text",
+        "//bazel:text",
         "//cli/input",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
@@ -94,7 +94,7 @@ curvesum_library(
     deps = [
         ":digest_file",
         ":requests",
-        ":text",
+        "//bazel:text",
         "//bazel:version",
         "//cli/input",
         "//field",
@@ -123,22 +123,4 @@ curvesum_library(
         "//cli/input",
         "//hash",
     ],
-)
-
-curvesum_library(
-    name = "text",
-    srcs = ["text.cc"],
-    hdrs = ["text.h"],
-    visibility = [
-        "//invert/optimizer:__pkg__",
-        "//tests/cli:__subpackages__",
-    ],
-    deps = ["@abseil-cpp//absl/strings"],
-)
-
-curvesum_library(
-    name = "usable_cpus",
-    srcs = ["usable_cpus.cc"],
-    hdrs = ["usable_cpus.h"],
-    deps = ["@abseil-cpp//absl/strings"],
 )

@@ -8,8 +8,8 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/bazel/text.h"
 #include "curvesum/cli/input/file_source.h"
-#include "curvesum/cli/text.h"
 
 namespace curvesum::cli {
 namespace {

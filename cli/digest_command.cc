@@ -6,6 +6,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/bazel/usable_cpus.h"
 #include "curvesum/cli/checks.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
@@ -13,7 +14,6 @@
 #include "curvesum/cli/json_output.h"
 #include "curvesum/cli/manifest.h"
 #include "curvesum/cli/requests.h"
-#include "curvesum/cli/usable_cpus.h"
 #include "curvesum/hash/multiset.h"
 
 namespace curvesum::cli {

@@ -6,11 +6,11 @@
 #include <string_view>
 
 #include "absl/strings/escaping.h"
+#include "curvesum/bazel/text.h"
 #include "curvesum/bazel/version.h"
 #include "curvesum/cli/digest_file.h"
 #include "curvesum/cli/input/options.h"
 #include "curvesum/cli/requests.h"
-#include "curvesum/cli/text.h"
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/suite.h"
 #include "nlohmann/json.hpp"

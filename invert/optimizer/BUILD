@@ -12,9 +12,9 @@ curvesum_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":commands",
+        "//bazel:text",
         "//bazel:version",
         "//bazel:working_directory",
-        "//cli:text",
         "//invert/optimizer/measure:commands",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
@@ -90,7 +90,7 @@ curvesum_library(
     ],
     deps = [
         ":search",
-        "//cli:text",
+        "//bazel:text",
         "//invert/optimizer/measure:timing",
         "//invert/plans:json",
         "//invert/plans:plan_key",

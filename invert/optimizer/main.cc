@@ -19,9 +19,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "curvesum/bazel/text.h"
 #include "curvesum/bazel/version.h"
 #include "curvesum/bazel/working_directory.h"
-#include "curvesum/cli/text.h"
 #include "curvesum/invert/optimizer/commands.h"
 #include "curvesum/invert/optimizer/measure/commands.h"
 #include "curvesum/invert/optimizer/measure/scope.h"
@@ -297,6 +297,6 @@ int main(int argc, char** argv) {
   const absl::Status status = curvesum::optimizer::Main({argv, argv + argc});
   if (status.ok()) return 0;
   absl::FPrintF(stderr, "%s: %s\n", curvesum::optimizer::kProgram,
-                curvesum::cli::Printable(status.message()));
+                curvesum::Printable(status.message()));
   return 2;
 }

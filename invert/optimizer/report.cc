@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "curvesum/cli/text.h"
+#include "curvesum/bazel/text.h"
 #include "curvesum/invert/plans/json.h"
 
 namespace curvesum::optimizer {
@@ -121,7 +121,7 @@ std::string ReportJson(const Report& report) {
 std::string Heading(const Report& report) {
   const internal::PlanKey& key = report.fields.front().key;
   return absl::StrCat("Inversion on ", NameOf(key.backend), ", ", NameOf(key.use),
-                      ", with costs from ", cli::Printable(report.cpu));
+                      ", with costs from ", Printable(report.cpu));
 }
 
 std::string KindLabel(const Candidate& candidate) {

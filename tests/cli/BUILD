@@ -49,18 +49,6 @@ curvesum_test(
     ],
 )
 
-curvesum_test(
-    name = "text_test",
-    size = "small",
-    deps = ["//cli:text"],
-)
-
-curvesum_test(
-    name = "usable_cpus_test",
-    size = "small",
-    deps = ["//cli:usable_cpus"],
-)
-
 curvesum_binary(
     name = "input_fuzzer",
     testonly = True,
@@ -69,8 +57,8 @@ curvesum_binary(
     tags = ["manual"],
     deps = [
         ":reference",
+        "//bazel:text",
         "//cli:manifest",
-        "//cli:text",
         "//cli/input",
     ],
 )

@@ -8,10 +8,10 @@
 #include <string>
 #include <string_view>
 
+#include "curvesum/bazel/text.h"
 #include "curvesum/cli/input/options.h"
 #include "curvesum/cli/input/read_elements.h"
 #include "curvesum/cli/manifest.h"
-#include "curvesum/cli/text.h"
 #include "curvesum/tests/cli/reference.h"
 
 namespace curvesum::cli {

@@ -1,4 +1,4 @@
-#include "curvesum/cli/usable_cpus.h"
+#include "curvesum/bazel/usable_cpus.h"
 
 #include <sched.h>
 
@@ -15,7 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-namespace curvesum::cli {
+namespace curvesum {
 namespace {
 
 int AffinityCpus() {
@@ -68,4 +68,4 @@ int UsableCpus() {
   return std::min(cpus, CgroupCpuQuota("").value_or(cpus));
 }
 
-}  // namespace curvesum::cli
+}  // namespace curvesum

@@ -1,10 +1,10 @@
-#include "curvesum/cli/text.h"
+#include "curvesum/bazel/text.h"
 
 #include <string_view>
 
 #include "gtest/gtest.h"
 
-namespace curvesum::cli {
+namespace curvesum {
 namespace {
 
 TEST(Text, AcceptsOnlyWellFormedUtf8) {
@@ -26,4 +26,4 @@ TEST(Text, EscapesOnlyWhatATerminalWouldObey) {
 }
 
 }  // namespace
-}  // namespace curvesum::cli
+}  // namespace curvesum

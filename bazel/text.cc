@@ -1,4 +1,4 @@
-#include "curvesum/cli/text.h"
+#include "curvesum/bazel/text.h"
 
 #include <array>
 #include <bit>
@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace curvesum::cli {
+namespace curvesum {
 namespace {
 
 struct Character {
@@ -67,4 +67,4 @@ std::string Printable(std::string_view bytes) {
   return text;
 }
 
-}  // namespace curvesum::cli
+}  // namespace curvesum

@@ -1,4 +1,4 @@
-#include "curvesum/cli/usable_cpus.h"
+#include "curvesum/bazel/usable_cpus.h"
 
 #include <sched.h>
 
@@ -11,7 +11,7 @@
 
 #include "gtest/gtest.h"
 
-namespace curvesum::cli {
+namespace curvesum {
 namespace {
 
 // The quota on a system that has just these memberships, and these files under /sys/fs/cgroup.
@@ -57,4 +57,4 @@ TEST(UsableCpus, HonoursAffinity) {
 }
 
 }  // namespace
-}  // namespace curvesum::cli
+}  // namespace curvesum

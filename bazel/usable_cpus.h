@@ -1,10 +1,10 @@
-#ifndef CURVESUM_CLI_USABLE_CPUS_H_
-#define CURVESUM_CLI_USABLE_CPUS_H_
+#ifndef CURVESUM_BAZEL_USABLE_CPUS_H_
+#define CURVESUM_BAZEL_USABLE_CPUS_H_
 
 #include <optional>
 #include <string>
 
-namespace curvesum::cli {
+namespace curvesum {
 
 // How many threads of this process can run at once, given its affinity mask and its control
 // group's CPU quota. At least 1.
@@ -14,6 +14,6 @@ int UsableCpus();
 // ancestors, if any has one. `root` is put before the paths /proc and /sys.
 std::optional<int> CgroupCpuQuota(const std::string& root);
 
-}  // namespace curvesum::cli
+}  // namespace curvesum
 
-#endif  // CURVESUM_CLI_USABLE_CPUS_H_
+#endif  // CURVESUM_BAZEL_USABLE_CPUS_H_

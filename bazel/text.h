@@ -1,12 +1,12 @@
 // File names and arguments are any bytes; terminals and JSON want text.
 
-#ifndef CURVESUM_CLI_TEXT_H_
-#define CURVESUM_CLI_TEXT_H_
+#ifndef CURVESUM_BAZEL_TEXT_H_
+#define CURVESUM_BAZEL_TEXT_H_
 
 #include <string>
 #include <string_view>
 
-namespace curvesum::cli {
+namespace curvesum {
 
 // Whether `bytes` is well-formed UTF-8: no overlong form, surrogate or value above U+10FFFF.
 bool IsUtf8(std::string_view bytes);
@@ -15,6 +15,6 @@ bool IsUtf8(std::string_view bytes);
 // and those that change the direction of text become \xNN.
 std::string Printable(std::string_view bytes);
 
-}  // namespace curvesum::cli
+}  // namespace curvesum
 
-#endif  // CURVESUM_CLI_TEXT_H_
+#endif  // CURVESUM_BAZEL_TEXT_H_

@@ -1,0 +1,13 @@
+load("//bazel:rules.bzl", "curvesum_test")
+
+curvesum_test(
+    name = "text_test",
+    size = "small",
+    deps = ["//bazel:text"],
+)
+
+curvesum_test(
+    name = "usable_cpus_test",
+    size = "small",
+    deps = ["//bazel:usable_cpus"],
+)
