@@ -51,7 +51,9 @@ curvesum_library(
         ":digest_file",
         ":json_output",
         ":manifest",
+        ":plans_in_use",
         ":requests",
+        "//bazel:text",
         "//bazel:usable_cpus",
         "//bazel:version",
         "//cli/input",
@@ -93,6 +95,7 @@ curvesum_library(
     hdrs = ["json_output.h"],
     deps = [
         ":digest_file",
+        ":plans_in_use",
         ":requests",
         "//bazel:text",
         "//bazel:version",
@@ -114,6 +117,13 @@ curvesum_library(
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
+)
+
+curvesum_library(
+    name = "plans_in_use",
+    srcs = ["plans_in_use.cc"],
+    hdrs = ["plans_in_use.h"],
+    deps = ["//invert/internal:built_in_plans"],
 )
 
 curvesum_library(

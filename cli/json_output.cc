@@ -10,6 +10,7 @@
 #include "curvesum/bazel/version.h"
 #include "curvesum/cli/digest_file.h"
 #include "curvesum/cli/input/options.h"
+#include "curvesum/cli/plans_in_use.h"
 #include "curvesum/cli/requests.h"
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/suite.h"
@@ -27,6 +28,19 @@ constexpr int kFormatVersion = 1;
 Json Bytes(std::string_view bytes) {
   if (IsUtf8(bytes)) return bytes;
   return {{"hex", absl::BytesToHexString(bytes)}};
+}
+
+Json PlanJson(const PlanInUse& entry) {
+  Json json;
+  json["field"] = entry.key.m;
+  json["use"] = NameOf(entry.key.use);
+  json["file"] = entry.origin.file.empty() ? Json() : Bytes(entry.origin.file);
+  json["cpu"] = Bytes(entry.origin.cpu);
+  json["block_bits"] = entry.plan.block_bits;
+  for (const internal::PlanStep& step : entry.plan.steps) {
+    json["steps"].push_back({{"a", step.a}, {"b", step.b}, {"table", step.table}});
+  }
+  return json;
 }
 
 }  // namespace
@@ -59,6 +73,7 @@ std::string InfoJson(std::string_view backend) {
   for (const Suite suite : Suite::All()) {
     json["suites"].push_back({{"name", suite.name()}, {"security_bits", suite.security_bits()}});
   }
+  for (const PlanInUse& entry : PlansInUse()) json["inversion_plans"].push_back(PlanJson(entry));
   return json.dump() + "\n";
 }
 
