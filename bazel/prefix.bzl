@@ -81,6 +81,7 @@ def prefix_dependencies():
     _unless_defined(_prefix_repo, "abseil-cpp", headers = ["absl"], libraries = {
         "absl/container:flat_hash_map": ["absl_flat_hash_map"],
         "absl/container:flat_hash_set": ["absl_flat_hash_set"],
+        "absl/log:initialize": ["absl_log_initialize"],
         "absl/status:status": ["absl_status"],
         "absl/status:statusor": ["absl_statusor"],
         "absl/strings:str_format": ["absl_str_format"],
@@ -115,5 +116,12 @@ def prefix_dependencies():
             ":grpc++": ["grpc++"],
             ":grpc++_reflection": ["-lgrpc++_reflection", "grpc++"],
         },
-        programs = {"src/compiler:grpc_cpp_plugin": "grpc_cpp_plugin"},
+        programs = {
+            "src/compiler:grpc_cpp_plugin": "grpc_cpp_plugin",
+            "src/compiler:grpc_python_plugin": "grpc_python_plugin",
+        },
     )
+    _unless_defined(_prefix_repo, "prometheus-cpp", headers = ["prometheus"], libraries = {
+        "pull:pull": ["-lprometheus-cpp-pull", "-lprometheus-cpp-core"],
+    })
+    _unless_defined(_prefix_repo, "tools", programs = {":grpcurl": "grpcurl", ":openssl": "openssl"})

@@ -28,10 +28,13 @@ py_binary(
         "//bench/cli:sections.py",
         "//bench/hash:sections.py",
         "//bench/invert:sections.py",
+        "//bench/service:sections.py",
     ],
     data = [
         "//bench/hash",
         "//bench/invert",
+        "//bench/service:load",
         "//cli:curvesum",
+        "//service:curvesum-server",
     ],
 )

@@ -16,6 +16,7 @@ from bench.cli.sections import lines
 from bench.hash.sections import multiset, suites
 from bench.invert.sections import euclid, inversion
 from bench.report import CURVESUM, Run
+from bench.service.sections import service, soak
 
 SECTIONS: dict[str, Callable[[Run], None]] = {
     "multiset": multiset,
@@ -23,6 +24,8 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "suites": suites,
     "inversion": inversion,
     "euclid": euclid,
+    "service": service,
+    "soak": soak,
 }
 
 

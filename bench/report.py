@@ -53,4 +53,6 @@ def table(times: Times, columns: Sequence[int | str], unit: str = "ns") -> None:
     print(f"  {unit:<24}" + "".join(f"{column:>10}" for column in columns))
     for name in sorted({name.partition("/")[0] for name in times if "/" in name}):
         cells = [times.get(f"{name}/{column}") for column in columns]
-        print(f"  {name:<24}" + "".join(f"{c / scale:>10.1f}" if c else f"{'-':>10}" for c in cells))
+        print(
+            f"  {name:<24}" + "".join(f"{c / scale:>10.1f}" if c else f"{'-':>10}" for c in cells)
+        )

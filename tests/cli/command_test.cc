@@ -320,9 +320,10 @@ TEST_F(Command, DescribesItself) {
   EXPECT_EQ(plan["field"], 127);
   EXPECT_EQ(plan["use"], "constant-time");
   EXPECT_EQ(plan["steps"].back()["a"], 126);
-  EXPECT_THAT(Output("CURVESUM_BACKEND=portable curvesum info"),
-              HasSubstr(absl::StrCat(", for ", plan["cpu"].get<std::string>(),
-                                     "\n    GF(2^127)  constant-time ", plan["steps"].size(), "/")));
+  EXPECT_THAT(
+      Output("CURVESUM_BACKEND=portable curvesum info"),
+      HasSubstr(absl::StrCat(", for ", plan["cpu"].get<std::string>(),
+                             "\n    GF(2^127)  constant-time ", plan["steps"].size(), "/")));
 }
 
 TEST_F(Command, UsesTheUsersDirectoryOnlyUnderBazelRun) {

@@ -1,0 +1,17 @@
+load("//bazel:rules.bzl", "curvesum_binary")
+
+exports_files(["sections.py"])
+
+curvesum_binary(
+    name = "load",
+    srcs = ["load.cc"],
+    visibility = ["//bench:__pkg__"],
+    deps = [
+        "//bench:support",
+        "//hash",
+        "//proto:curvesum_cc",
+        "//proto:health_cc",
+        "@abseil-cpp//absl/strings",
+        "@grpc//:grpc++",
+    ],
+)

@@ -1,0 +1,11 @@
+load("//bazel:grpc.bzl", "grpc_libraries")
+
+grpc_libraries(
+    name = "curvesum",
+    visibility = ["//visibility:public"],
+)
+
+grpc_libraries(
+    name = "health",
+    visibility = ["//:__subpackages__"],
+)

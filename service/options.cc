@@ -1,0 +1,105 @@
+// The only file of the server that sees CLI11, which reports by exceptions.
+
+#include "curvesum/service/options.h"
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/str_cat.h"
+#include "curvesum/bazel/usable_cpus.h"
+#include "curvesum/bazel/version.h"
+
+namespace curvesum::service {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  curvesum-server
+  curvesum-server --listen '[::]:50051' --tls-cert server.pem --tls-key server.key
+  grpcurl -plaintext 127.0.0.1:50051 curvesum.v1.CurveHashService/GetServerInfo
+
+Exit status: 0 after SIGTERM or SIGINT, 2 if the server cannot start.)";
+
+absl::StatusOr<Address> ReadAddress(std::string_view flag, std::string_view text,
+                                    bool may_be_remote, std::string_view remedy) {
+  absl::StatusOr<Address> address = Address::Parse(text);
+  if (!address.ok())
+    return absl::InvalidArgumentError(absl::StrCat(flag, ": ", address.status().message()));
+  if (address->loopback || may_be_remote) return address;
+  return absl::InvalidArgumentError(
+      absl::StrCat(flag, ": ", text, " is beyond loopback, and would not be encrypted; pass ",
+                   remedy, "--allow-plaintext"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const char* const> argv) {
+  CLI::App app("Serves multiset digests and hash-to-curve over gRPC.", "curvesum-server");
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(kExamples);
+  app.set_version_flag("--version", absl::StrCat("curvesum-server ", kVersion),
+                       "Print the version");
+  app.option_defaults()->always_capture_default();
+
+  Options options;
+  options.threads = UsableCpus();
+  std::string listen = "127.0.0.1:50051";
+  std::string metrics;
+  bool allow_plaintext = false;
+  const CLI::Validator named(
+      [](const std::string& path) { return path.empty() ? "the path is empty" : ""; }, "");
+  app.add_option("--listen", listen, "The IP address and port for gRPC");
+  app.add_option("--metrics-listen", metrics,
+                 "The IP address and port for Prometheus (default: none)");
+  CLI::Option* certificate = app.add_option("--tls-cert", options.tls.certificate,
+                                            "The server's certificate chain, in PEM")
+                                 ->check(named);
+  CLI::Option* key =
+      app.add_option("--tls-key", options.tls.key, "Its private key, in PEM")->check(named);
+  certificate->needs(key);
+  key->needs(certificate);
+  app.add_option("--tls-client-ca", options.tls.client_ca,
+                 "Require client certificates from these authorities")
+      ->check(named)
+      ->needs(certificate);
+  app.add_flag("--allow-plaintext", allow_plaintext, "Allow listening beyond loopback without TLS");
+  app.add_option("--threads", options.threads, "Threads that hash")->check(CLI::Range(1, 1024));
+  app.add_option("--shutdown-delay", options.shutdown_delay_seconds,
+                 "Seconds to report NOT_SERVING before refusing new calls")
+      ->check(CLI::Range(0.0, 3600.0));
+  app.add_option("--shutdown-grace", options.shutdown_grace_seconds,
+                 "Seconds that calls then have to finish")
+      ->check(CLI::Range(0.0, 3600.0));
+  Limits& l = options.limits;
+  for (Limit* limit : {&l.request_bytes, &l.messages, &l.elements, &l.multiplicity_bits, &l.digests,
+                       &l.queued_requests, &l.queued_bytes, &l.streams}) {
+    // Protobuf cannot hold 2 GiB in a message, whether a request or a reply.
+    const uint64_t most = limit == &l.queued_bytes ? uint64_t{1} << 40
+                          : limit == &l.messages   ? 10'000'000
+                                                   : uint64_t{1} << 30;
+    app.add_option(std::string(limit->flag), limit->value, std::string(limit->help))
+        ->check(CLI::Range(uint64_t{1}, most).description(""))
+        ->group("Limits");
+  }
+
+  try {
+    app.parse(static_cast<int>(argv.size()), argv.data());
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::CallForVersion& version) {
+    return absl::StrCat(version.what(), "\n");
+  } catch (const CLI::Error& error) {
+    return absl::InvalidArgumentError(absl::StrCat(error.what(), "; see `curvesum-server --help`"));
+  }
+
+  absl::StatusOr<Address> address =
+      ReadAddress("--listen", listen, allow_plaintext || !options.tls.certificate.empty(),
+                  "--tls-cert and --tls-key, or ");
+  if (!address.ok()) return address.status();
+  options.listen = *address;
+  if (!metrics.empty()) {
+    address = ReadAddress("--metrics-listen", metrics, allow_plaintext, "");
+    if (!address.ok()) return address.status();
+    options.metrics = *address;
+  }
+  return options;
+}
+
+}  // namespace curvesum::service

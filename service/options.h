@@ -1,0 +1,37 @@
+#ifndef CURVESUM_SERVICE_OPTIONS_H_
+#define CURVESUM_SERVICE_OPTIONS_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "absl/status/statusor.h"
+#include "curvesum/service/address.h"
+#include "curvesum/service/limits.h"
+
+namespace curvesum::service {
+
+// Paths of PEM files. With no certificate there is no TLS, and with a client CA it is mutual.
+struct TlsFiles {
+  std::string certificate;
+  std::string key;
+  std::string client_ca;
+};
+
+struct Options {
+  Address listen;
+  std::optional<Address> metrics;
+  TlsFiles tls;
+  int threads = 1;
+  double shutdown_delay_seconds = 0;
+  double shutdown_grace_seconds = 10;
+  Limits limits;
+};
+
+// The options, or the text of --help or --version.
+absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const char* const> argv);
+
+}  // namespace curvesum::service
+
+#endif  // CURVESUM_SERVICE_OPTIONS_H_

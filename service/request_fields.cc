@@ -1,0 +1,83 @@
+#include "curvesum/service/request_fields.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/strings/str_cat.h"
+
+namespace curvesum::service {
+namespace {
+
+// Each is about a third of a millisecond in the default suite.
+constexpr size_t kSliceElements = 8192;
+constexpr size_t kSliceBytes = size_t{1} << 20;
+
+}  // namespace
+
+absl::Status BadField(std::string_view field, std::string_view why) {
+  return absl::InvalidArgumentError(absl::StrCat(field, ": ", why));
+}
+
+absl::StatusOr<Suite> ReadSuite(std::string_view name) {
+  if (name.empty()) return Suite();
+  absl::StatusOr<Suite> suite = Suite::FromName(name);
+  return suite.ok() ? suite : BadField("suite", suite.status().message());
+}
+
+size_t ElementsPerSlice(Suite suite, size_t effort) {
+  if (suite != Suite()) {
+    // Arithmetic grows with the square of the size, and SHA-2 takes one message at a time.
+    const size_t bytes = suite.curve().order().size();
+    effort *= 1 + bytes * bytes / 1024 + (suite.name().ends_with("blake3") ? 0 : bytes / 4);
+  }
+  constexpr size_t kLeastForLanes = 64;
+  return std::bit_floor(std::max(kSliceElements / effort, kLeastForLanes));
+}
+
+absl::StatusOr<ElementSlices> ElementSlices::Of(const v1::Elements& elements,
+                                                std::string_view field, size_t per_slice) {
+  const bool has_items = !elements.items().empty();
+  if (has_items && (!elements.packed().empty() || !elements.lengths().empty())) {
+    return BadField(field, "it has both items and packed or lengths");
+  }
+  ElementSlices result;
+  result.elements_ = &elements;
+  const size_t count = has_items ? elements.items_size() : elements.lengths_size();
+  const uint32_t* lengths = elements.lengths().data();
+  const size_t packed_bytes = elements.packed().size();
+  for (Position at; at.index < count; result.starts_.push_back(at)) {
+    const Position end = {std::min(count, at.index + per_slice), at.offset + kSliceBytes};
+    for (; at.index < end.index && at.offset < end.offset; ++at.index) {
+      at.offset +=
+          has_items ? elements.items(static_cast<int>(at.index)).size() : lengths[at.index];
+      if (!has_items && at.offset > packed_bytes) {
+        return BadField(absl::StrCat(field, ".lengths[", at.index, "]"),
+                        absl::StrCat("the lengths add up to ", at.offset, " here, past the ",
+                                     packed_bytes, " bytes of packed"));
+      }
+    }
+  }
+  if (!has_items && result.bytes() != packed_bytes) {
+    return BadField(absl::StrCat(field, ".lengths"),
+                    absl::StrCat("they add up to ", result.bytes(), ", and packed has ",
+                                 packed_bytes, " bytes"));
+  }
+  return result;
+}
+
+std::vector<std::string_view> ElementSlices::Views(size_t slice) const {
+  const auto first = static_cast<int>(starts_[slice].index);
+  const auto end = static_cast<int>(starts_[slice + 1].index);
+  if (!elements_->items().empty())
+    return {elements_->items().begin() + first, elements_->items().begin() + end};
+  std::vector<std::string_view> views(end - first);
+  const char* next = elements_->packed().data() + starts_[slice].offset;
+  const uint32_t* length = elements_->lengths().data() + first;
+  for (std::string_view& view : views) {
+    view = {next, *length};
+    next += *length++;
+  }
+  return views;
+}
+
+}  // namespace curvesum::service
