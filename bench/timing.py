@@ -29,7 +29,7 @@ def microbenchmarks(program: str, pattern: str) -> Probe:
     """The time per item of each Google Benchmark case whose name matches."""
 
     def probe() -> Times:
-        flags = ["format=json", f"filter={pattern}", "min_time=0.01s", "repetitions=3"]
+        flags = ["format=json", f"filter={pattern}", "min_time=0.004s", "repetitions=8"]
         report = json.loads(output_of([program, *(f"--benchmark_{flag}" for flag in flags)]))
         runs = [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
         runs.sort(key=lambda run: run["items_per_second"])

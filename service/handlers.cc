@@ -117,13 +117,15 @@ class HashToCurveHandler final : public HandlerOf<v1::HashToCurveRequest, &Limit
     const PointBatch points = request().nonuniform() ? hasher_->EncodeToCurveBatch(views)
                                                      : hasher_->HashToCurveBatch(views);
     std::string& out = pieces_[slice];
-    out.reserve(points.size() * (2 + points.bytes(0).size()));
+    out.resize(points.size() * (2 + kMostPointBytes));
+    char* next = out.data();
     for (size_t i = 0; i < points.size(); ++i) {
       const std::string_view point = points.bytes(i);
-      out += kPointsTag;
-      out += static_cast<char>(point.size());
-      out += point;
+      *next++ = kPointsTag;
+      *next++ = static_cast<char>(point.size());
+      next = std::ranges::copy(point, next).out;
     }
+    out.resize(next - out.data());
   }
 
   absl::StatusOr<std::string> Conclude() override {

@@ -52,6 +52,7 @@ void SetTransportLimits(const Limits& limits, grpc::ServerBuilder& builder) {
   // Finds dead clients, whose streams would hold their places for two hours.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, 1 << 20);
 }
 
 absl::Status Serve(Options options) {

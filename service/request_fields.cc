@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "absl/strings/str_cat.h"
 
@@ -47,6 +48,11 @@ absl::StatusOr<ElementSlices> ElementSlices::Of(const v1::Elements& elements,
   const size_t packed_bytes = elements.packed().size();
   for (Position at; at.index < count; result.starts_.push_back(at)) {
     const Position end = {std::min(count, at.index + per_slice), at.offset + kSliceBytes};
+    if (!has_items) {
+      // A plain sum settles nearly every slice. It has too few terms to overflow.
+      const size_t offset = std::accumulate(lengths + at.index, lengths + end.index, at.offset);
+      if (offset <= std::min(end.offset, packed_bytes)) at = {end.index, offset};
+    }
     for (; at.index < end.index && at.offset < end.offset; ++at.index) {
       at.offset +=
           has_items ? elements.items(static_cast<int>(at.index)).size() : lengths[at.index];

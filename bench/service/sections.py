@@ -41,7 +41,7 @@ class Server:
     def cpu_per_item(self, kind: str) -> Probe:
         def probe() -> Times:
             before = self.cpu_nanoseconds()
-            items = self.load(1, f"{kind}=1")[kind]["items"]
+            items = self.load(1, f"{kind}=8")[kind]["items"]
             return {kind: (self.cpu_nanoseconds() - before) / items}
 
         return probe
