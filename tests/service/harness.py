@@ -1,7 +1,9 @@
 """Runs the real server on loopback."""
 
 import json
+import os
 import re
+
 import signal
 import subprocess
 import time
@@ -18,7 +20,7 @@ import health_pb2_grpc
 SERVER = "service/curvesum-server"
 # The server is on loopback, whatever proxy the environment names.
 CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
-# About a second of work.
+# Most of a second of work, and many seconds on the portable back end.
 SLOW = api.HashMultisetRequest(
     suite="sect571r1",
     add=api.Elements(lengths=[0] * 60000),
@@ -48,11 +50,12 @@ def wait_until(condition, seconds=30):
 
 
 class Server:
-    def __init__(self, *flags):
+    def __init__(self, *flags, backend=""):
         command = [SERVER, "--metrics-listen=127.0.0.1:0", *flags]
         if not any(flag.startswith("--listen") for flag in flags):
             command.append("--listen=127.0.0.1:0")
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        environment = os.environ | {"CURVESUM_BACKEND": backend}
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
         self.metrics_url = self.logged(r"metrics on (\S+)")
         self.address = self.logged(r"listening on (\S+)")
         self.channel = grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
@@ -96,8 +99,8 @@ class Server:
 
 
 class ServerTest(unittest.TestCase):
-    def start(self, *flags):
-        server = Server(*flags)
+    def start(self, *flags, **settings):
+        server = Server(*flags, **settings)
         self.addCleanup(lambda: self.assertEqual(server.stop()[0], 0))
         return server
 

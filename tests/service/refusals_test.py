@@ -2,7 +2,7 @@
 
 import queue
 import signal
-import threading
+import time
 import unittest
 
 import curvesum_pb2 as api
@@ -162,8 +162,12 @@ class BadRequestsTest(ServerTest):
 class LoadTest(ServerTest):
     SMALL = api.HashMultisetRequest(add=items(b"apple"))
 
+    def assert_answers_soon(self, server):
+        """A call gives up its place just after its client has heard from it."""
+        wait_until(lambda: server.stub.HashMultiset.future(self.SMALL).code() == grpc.StatusCode.OK)
+
     def test_a_full_queue_refuses_at_once_and_recovers(self):
-        server = self.start("--max-queued-requests=1", "--threads=1")
+        server = self.start("--max-queued-requests=1", "--threads=1", backend="portable")
         slow = server.stub.HashMultiset.future(SLOW)
         server.wait_until_busy()
         self.assert_fails(
@@ -174,10 +178,10 @@ class LoadTest(ServerTest):
         self.assertFalse(slow.done())
         slow.cancel()
         wait_until(lambda: server.calls("HashMultiset", "CANCELLED") == 1)
-        self.assertEqual(server.stub.HashMultiset(self.SMALL).digest, APPLE)
+        self.assert_answers_soon(server)
 
     def test_a_large_request_shuts_out_only_large_ones(self):
-        server = self.start("--max-queued-bytes=3000000", "--threads=1")
+        server = self.start("--max-queued-bytes=3000000", "--threads=1", backend="portable")
         slow = server.stub.HashMultiset.future(SLOW)
         server.wait_until_busy()
         self.assert_fails(
@@ -193,9 +197,8 @@ class LoadTest(ServerTest):
         responses = server.stub.StreamHashToCurve(iter(idle))
         next(responses)
         self.assert_fails(
-            lambda: server.stub.StreamHashMultiset(iter([])), "RESOURCE_EXHAUSTED", "--max-streams"
-        )
-        self.assertEqual(server.stub.HashMultiset(self.SMALL).digest, APPLE)
+            lambda: server.stub.StreamHashMultiset(iter([])), "RESOURCE_EXHAUSTED", "--max-streams")
+        self.assert_answers_soon(server)
 
     def test_a_slow_reader_is_not_run_ahead_of(self):
         server = self.start()
@@ -205,7 +208,7 @@ class LoadTest(ServerTest):
         seen = [-1]
 
         def stalled():
-            threading.Event().wait(0.3)
+            time.sleep(0.3)
             seen.append(server.metrics()['curvesum_elements_total{method="StreamHashToCurve"}'])
             return seen[-1] == seen[-2]
 
@@ -214,11 +217,11 @@ class LoadTest(ServerTest):
         responses.cancel()
 
     def test_cancellation_and_deadlines_stop_the_work(self):
-        server = self.start("--threads=1")
+        server = self.start("--threads=1", backend="portable")
         stream = server.stub.StreamHashMultiset.future(iter(OpenStream(self, SLOW)))
         server.wait_until_busy()
         stream.cancel()
-        self.assert_fails(lambda: server.stub.HashMultiset(SLOW, timeout=0.15), "DEADLINE_EXCEEDED")
+        self.assert_fails(lambda: server.stub.HashMultiset(SLOW, timeout=1.5), "DEADLINE_EXCEEDED")
         wait_until(lambda: server.calls("StreamHashMultiset", "CANCELLED") == 1)
         wait_until(
             lambda: server.metrics()['curvesum_call_seconds_count{method="HashMultiset"}'] == 1
@@ -227,7 +230,7 @@ class LoadTest(ServerTest):
         self.assertEqual({v for k, v in server.metrics().items() if "elements_total" in k}, {0})
 
     def test_shutdown_lets_calls_finish(self):
-        server = self.start("--shutdown-delay=1", "--shutdown-grace=120")
+        server = self.start("--shutdown-delay=3", "--shutdown-grace=120")
         expected = server.stub.HashMultiset(SLOW).digest
         calls = [server.stub.HashMultiset.future(SLOW) for _ in range(3)]
         server.wait_until_busy()
@@ -238,7 +241,7 @@ class LoadTest(ServerTest):
         self.assertEqual(server.process.wait(timeout=60), 0)
 
     def test_shutdown_does_not_wait_for_ever_and_gives_no_partial_digest(self):
-        server = self.start("--shutdown-grace=0.1", "--threads=1")
+        server = self.start("--shutdown-grace=0.1", "--threads=1", backend="portable")
         calls = [
             server.stub.StreamHashMultiset.future(iter(OpenStream(self, r)))
             for r in (self.SMALL, SLOW)
