@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -41,7 +42,10 @@ absl::Status AddTerm(Sum& sum, Sign sign, const Digest& term) {
 
 absl::Status AddArguments(Sum& sum, Sign sign, std::span<const std::string> arguments) {
   for (const std::string& argument : arguments) {
-    const absl::StatusOr<Digest> term = Digest::Parse(argument);
+    // A whole line of `digest` is welcome too, so that "$(curvesum digest FILE)" can be passed.
+    const auto line = ParseManifestLine(argument);
+    const bool is_line = line.ok() && line->has_value() && argument.find('\n') == std::string::npos;
+    const absl::StatusOr<Digest> term = is_line ? (*line)->digest : Digest::Parse(argument);
     const absl::Status status = term.ok() ? AddTerm(sum, sign, *term) : term.status();
     if (!status.ok()) return At(absl::StrCat("'", argument, "'"), status);
   }
@@ -77,8 +81,9 @@ absl::Status AddManifest(Sum& sum, const std::string& path) {
 Exit Run(const MergeRequest& request) {
   Sum sum;
   const std::string input(kStandardInput);
-  const absl::Status added = request.add.empty() ? At(InputName(input), AddManifest(sum, input))
-                                                 : AddArguments(sum, Sign::kPlus, request.add);
+  const bool from_input = request.add.empty() || request.add == std::vector{input};
+  const absl::Status added = from_input ? At(InputName(input), AddManifest(sum, input))
+                                        : AddArguments(sum, Sign::kPlus, request.add);
   if (!added.ok()) return Report(added);
   if (!sum) {  // Most likely the command before ours in the pipe failed.
     return Report(At(InputName(input), absl::InvalidArgumentError("no digests to merge")));

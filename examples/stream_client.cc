@@ -1,4 +1,5 @@
-// Streams the lines of standard input to a server, and prints their digest.
+// Streams the lines of standard input to a server, and prints their digest. A line is all
+// the bytes before an LF, as with `curvesum digest --raw`.
 //
 //   seq 1000 | ./bazelw run //examples:stream_client -- 127.0.0.1:50051
 
@@ -11,6 +12,10 @@
 int main(int argc, char** argv) {
   constexpr size_t kBytesPerRequest = size_t{1} << 20;
   constexpr int kLinesPerRequest = 50'000;
+  if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
+    std::cerr << "usage: stream_client [HOST:PORT] < LINES\n";
+    return 2;
+  }
   std::ios::sync_with_stdio(false);
 
   const auto stub = curvesum::v1::CurveHashService::NewStub(grpc::CreateChannel(
@@ -25,7 +30,6 @@ int main(int argc, char** argv) {
     for (std::string line; lines.packed().size() < kBytesPerRequest &&
                            lines.lengths_size() < kLinesPerRequest &&
                            std::getline(std::cin, line);) {
-      if (line.ends_with('\r')) line.pop_back();
       lines.mutable_packed()->append(line);
       lines.add_lengths(line.size());
     }

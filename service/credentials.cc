@@ -13,6 +13,8 @@ namespace curvesum::service {
 namespace {
 
 constexpr size_t kMaxPemBytes = size_t{1} << 20;
+// What OpenSSL requires by default: that of RSA with 2048 bits.
+constexpr int kLeastKeyStrength = 112;
 
 absl::Status Unusable(const std::string& path, std::string_view why) {
   return absl::InvalidArgumentError(absl::StrCat(path, ": ", why));
@@ -47,6 +49,10 @@ absl::Status CheckKeyPair(const TlsFiles& files,
     return Unusable(files.certificate, "the certificate has expired");
   const auto key = FirstIn(pair.private_key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (key == nullptr) return Unusable(files.key, "it holds no unencrypted private key in PEM");
+  if (EVP_PKEY_get_security_bits(key.get()) < kLeastKeyStrength) {
+    return Unusable(files.key, absl::StrCat("a key of ", EVP_PKEY_get_bits(key.get()),
+                                            " bits is too weak for TLS"));
+  }
   if (X509_check_private_key(certificate.get(), key.get()) != 1) {
     return Unusable(files.key, absl::StrCat("this is not the key of ", files.certificate));
   }

@@ -88,7 +88,9 @@ absl::Status Serve(Options options) {
   builder.RegisterService(service.get());
   SetTransportLimits(options.limits, builder);
   const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  if (server == nullptr) return absl::UnavailableError(absl::StrCat("cannot listen on ", wanted));
+  if (server == nullptr)
+    return absl::UnavailableError(
+        absl::StrCat("cannot serve on ", wanted, "; gRPC has logged the cause"));
   server->GetHealthCheckService()->SetServingStatus(kServiceName, true);
   const char* security = options.tls.certificate.empty() ? "plaintext"
                          : options.tls.client_ca.empty() ? "TLS"

@@ -45,6 +45,13 @@ absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const 
   bool allow_plaintext = false;
   const CLI::Validator named(
       [](const std::string& path) { return path.empty() ? "the path is empty" : ""; }, "");
+  const CLI::Validator plain(
+      [](const std::string& text) {
+        return text.find_first_not_of("0123456789.") == std::string::npos
+                   ? ""
+                   : "it takes a plain number, with no unit";
+      },
+      "");
   app.add_option("--listen", listen, "The IP address and port for gRPC");
   app.add_option("--metrics-listen", metrics,
                  "The IP address and port for Prometheus (default: none)");
@@ -60,12 +67,16 @@ absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const 
       ->check(named)
       ->needs(certificate);
   app.add_flag("--allow-plaintext", allow_plaintext, "Allow listening beyond loopback without TLS");
-  app.add_option("--threads", options.threads, "Threads that hash")->check(CLI::Range(1, 1024));
+  app.add_option("--threads", options.threads, "Threads that hash")
+      ->check(plain)
+      ->check(CLI::Range(1, 1024));
   app.add_option("--shutdown-delay", options.shutdown_delay_seconds,
                  "Seconds to report NOT_SERVING before refusing new calls")
+      ->check(plain)
       ->check(CLI::Range(0.0, 3600.0));
   app.add_option("--shutdown-grace", options.shutdown_grace_seconds,
                  "Seconds that calls then have to finish")
+      ->check(plain)
       ->check(CLI::Range(0.0, 3600.0));
   Limits& l = options.limits;
   for (Limit* limit : {&l.request_bytes, &l.messages, &l.elements, &l.multiplicity_bits, &l.digests,
@@ -75,6 +86,7 @@ absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const 
                           : limit == &l.messages   ? 10'000'000
                                                    : uint64_t{1} << 30;
     app.add_option(std::string(limit->flag), limit->value, std::string(limit->help))
+        ->check(plain)
         ->check(CLI::Range(uint64_t{1}, most).description(""))
         ->group("Limits");
   }

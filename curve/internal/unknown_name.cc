@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
 namespace curvesum::internal {
@@ -37,7 +38,10 @@ absl::Status UnknownName(std::string_view kind, std::string_view name,
   const std::string_view shown = name.substr(0, kMostShown);
   std::vector<std::pair<size_t, size_t>> ranked;
   ranked.reserve(known.size());
-  for (size_t i = 0; i < known.size(); ++i) ranked.emplace_back(EditDistance(shown, known[i]), i);
+  for (size_t i = 0; i < known.size(); ++i) {
+    const bool is_part = absl::StrContainsIgnoreCase(known[i], shown);
+    ranked.emplace_back(is_part ? 0 : EditDistance(shown, known[i]), i);
+  }
   std::ranges::sort(ranked);
   std::string message =
       absl::StrCat("unknown ", kind, " \"", absl::CHexEscape(shown),
@@ -45,7 +49,7 @@ absl::Status UnknownName(std::string_view kind, std::string_view name,
   for (size_t i = 0; i < std::min(kSuggestions, ranked.size()); ++i) {
     absl::StrAppend(&message, i > 0 ? ", " : "", known[ranked[i].second]);
   }
-  return absl::InvalidArgumentError(message);
+  return absl::InvalidArgumentError(absl::StrCat(message, "; the default is ", known.front()));
 }
 
 }  // namespace curvesum::internal

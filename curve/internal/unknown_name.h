@@ -9,7 +9,8 @@
 
 namespace curvesum::internal {
 
-// The error for a `name` that is no known `kind` of thing. It suggests the nearest of `known`.
+// The error for a `name` that is no known `kind` of thing. It suggests the nearest of `known`,
+// whose first is the default.
 absl::Status UnknownName(std::string_view kind, std::string_view name,
                          std::span<const std::string> known);
 

@@ -96,6 +96,12 @@ class Command : public testing::Test {
   fs::path directory_ = fs::path(testing::TempDir()) / "command";
 };
 
+TEST_F(Command, MergesALineGivenAsAnArgument) {
+  EXPECT_EQ(Output("curvesum digest ab c | curvesum merge - --subtract \"$(curvesum digest ab)\""),
+            DigestOf({"c"}) + "\n");
+  ExpectRefusal("curvesum merge \"$(curvesum digest ab c)\"", "not a hex digit");
+}
+
 TEST_F(Command, TakesASuite) {
   const std::string digest =
       "sect233r1-sha256:0301f46c495cf04cbccd5113c5adf3a0cb6d5bc04a2753b50b75efce162ff7\n";

@@ -80,6 +80,7 @@ TEST(Suite, Names) {
     EXPECT_FALSE(Suite::FromName(bad).ok()) << bad;
   EXPECT_THAT(Suite::FromName("gls254-blake2").status().message(),
               HasSubstr("the nearest are gls254-blake3, "));
+  EXPECT_THAT(Suite::FromName("sha256").status().message(), HasSubstr("are gls254-sha256, "));
   EXPECT_LT(Suite::FromName(std::string(100000, 'x')).status().message().size(), 200);
 }
 

@@ -17,11 +17,10 @@ class ListeningTest(ServerTest):
         self.issue("ca")
         self.issue("server", "-CA", self.folder / "ca.pem", "-CAkey", self.folder / "ca.key")
 
-    def issue(self, name, *flags):
-        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
+    def issue(self, name, *flags, key=("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256")):
         subject = ["-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
         files = ["-out", self.folder / f"{name}.pem", "-keyout", self.folder / f"{name}.key"]
-        command = ["../tools/openssl", "req", "-x509", *key, *subject, *files, *flags]
+        command = ["../tools/openssl", "req", "-x509", "-nodes", *key, *subject, *files, *flags]
         subprocess.run(command, check=True, capture_output=True)
 
     def tls(self, certificate="server.pem", key="server.key"):
@@ -50,8 +49,10 @@ class ListeningTest(ServerTest):
         self.assert_fails(lambda: self.call(server, client="stranger"), "UNAVAILABLE")
 
     def test_bad_certificates(self):
+        self.issue("weak", key=["-newkey", "rsa:512"])
         self.issue("old", "-not_before", "20200101000000Z", "-not_after", "20200102000000Z")
         for flags, phrase in [
+            (self.tls("weak.pem", "weak.key"), "weak.key: a key of 512 bits is too weak"),
             (self.tls("missing"), "missing: No such file"),
             (self.tls("server.key"), "server.key: it holds no certificate"),
             (self.tls(key="server.pem"), "no unencrypted private key"),
@@ -81,6 +82,8 @@ class ListeningTest(ServerTest):
             ("--listen=50051", "not an IP address and a port"),
             ("--listen=127.0.0.1:65536", "not an IP address and a port"),
             ("--threads=0", "--threads"),
+            ("--shutdown-grace=nan", "plain number"),
+            ("--max-request-bytes=16M", "plain number"),
             ("--max-messages=-1", "--max-messages"),
         ]:
             self.assert_does_not_start([flag], phrase)

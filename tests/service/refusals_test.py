@@ -197,7 +197,8 @@ class LoadTest(ServerTest):
         responses = server.stub.StreamHashToCurve(iter(idle))
         next(responses)
         self.assert_fails(
-            lambda: server.stub.StreamHashMultiset(iter([])), "RESOURCE_EXHAUSTED", "--max-streams")
+            lambda: server.stub.StreamHashMultiset(iter([])), "RESOURCE_EXHAUSTED", "--max-streams"
+        )
         self.assert_answers_soon(server)
 
     def test_a_slow_reader_is_not_run_ahead_of(self):
