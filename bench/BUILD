@@ -26,11 +26,13 @@ py_binary(
         "report.py",
         "timing.py",
         "//bench/cli:sections.py",
+        "//bench/curve:sections.py",
         "//bench/hash:sections.py",
         "//bench/invert:sections.py",
         "//bench/service:sections.py",
     ],
     data = [
+        "//bench/curve",
         "//bench/hash",
         "//bench/invert",
         "//bench/service:load",

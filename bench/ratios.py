@@ -13,6 +13,7 @@ from pathlib import Path
 
 from bench import timing
 from bench.cli.sections import lines
+from bench.curve.sections import multiply, multiply_methods
 from bench.hash.sections import multiset, suites
 from bench.invert.sections import euclid, inversion
 from bench.report import CURVESUM, Run
@@ -26,6 +27,8 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "euclid": euclid,
     "service": service,
     "soak": soak,
+    "multiply": multiply,
+    "multiply-methods": multiply_methods,
 }
 
 

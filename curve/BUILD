@@ -14,13 +14,17 @@ curvesum_library(
     name = "curve",
     srcs = [
         "curve.cc",
+        "multiply.cc",
         "point.cc",
     ],
+    hdrs = ["multiply.h"],
     visibility = ["//visibility:public"],
     deps = [
         ":value_headers",
         "//curve/internal",
         "//curve/internal:curve_access",
+        "//curve/internal:vartime_multiply",
+        "//field/internal",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -42,28 +42,69 @@ kernel_library(
 )
 
 curvesum_library(
+    name = "multiply_interface",
+    hdrs = ["multiply_kernels.h"],
+    deps = [":interface"],
+)
+
+curvesum_library(
+    name = "multiply_arithmetic",
+    hdrs = [
+        "comb.h",
+        "halve.h",
+        "ladder.h",
+        "lambda.h",
+        "products.h",
+    ],
+    deps = [
+        ":arithmetic",
+        ":multiply_interface",
+        "//field/internal:arithmetic",
+        "//invert/internal:arithmetic",
+    ],
+)
+
+kernel_library(
+    name = "multiply_kernels",
+    srcs = ["multiply_kernels.cc"],
+    deps = [
+        ":multiply_arithmetic",
+        ":multiply_interface",
+    ],
+)
+
+curvesum_library(
     name = "internal",
     srcs = [
         "curves.cc",
+        "lambda_curve.cc",
         "point_array.cc",
         "point_bytes.cc",
         "prepared_curve.cc",
+        "scalar.cc",
+        "secret_multiply.cc",
         "unknown_name.cc",
         "weighted_sum.cc",
     ],
     hdrs = [
         "curves.h",
+        "lambda_curve.h",
         "point_array.h",
         "point_bytes.h",
         "prepared_curve.h",
+        "scalar.h",
+        "secret_multiply.h",
         "unknown_name.h",
         "weighted_sum.h",
     ],
     deps = [
         ":interface",
         ":kernels",
+        ":multiply_interface",
+        ":multiply_kernels",
         "//field/internal",
         "//invert/internal",
+        "//invert/internal:plan",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -77,5 +118,28 @@ curvesum_library(
         ":internal",
         "//curve:value_headers",
         "@abseil-cpp//absl/status",
+    ],
+)
+
+curvesum_library(
+    name = "vartime_multiply",
+    srcs = [
+        "halving_method.cc",
+        "naf.cc",
+        "tau_naf.cc",
+        "vartime_multiply.cc",
+        "window_method.cc",
+    ],
+    hdrs = [
+        "halving_method.h",
+        "naf.h",
+        "tau_naf.h",
+        "vartime_multiply.h",
+        "window_method.h",
+        "wrapping_integer.h",
+    ],
+    deps = [
+        ":internal",
+        "//field/internal",
     ],
 )

@@ -1,9 +1,43 @@
 #include "curvesum/curve/internal/weighted_sum.h"
 
+#include <algorithm>
+#include <bit>
+
+#include "curvesum/curve/internal/secret_multiply.h"
+
 namespace curvesum::internal {
+namespace {
+
+// Costs are in steps of the ladder, and fitted to timings of the avx512 back end.
+bool LaddersAreFaster(const CurveSpec& spec, std::span<const uint64_t> weights) {
+  constexpr int kLadderEndCost = 6;
+  const int round_cost = 4 + spec.m / 12;  // of its two inversions
+  if (std::ssize(weights) >= round_cost) return false;
+  int ladders = round_cost / 2;  // Their results still have to be added.
+  int rounds = 0;
+  for (const uint64_t weight : weights) {
+    const int bits = std::bit_width(weight);
+    if (bits > 1) ladders += bits + kLadderEndCost;
+    rounds = std::max(rounds, bits);
+  }
+  return ladders < rounds * round_cost;
+}
+
+// Not inlined, so that WipeStack reaches its copies of the points.
+__attribute__((noinline)) void MultiplyEach(PointArray& points, std::span<const uint64_t> weights) {
+  const PreparedCurve& curve = points.curve().WithWidth(Width::kSingle);
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] == 1) continue;
+    points.Set(i,
+               MultiplyByLadder(curve, points.Get(i), {{weights[i]}}, std::bit_width(weights[i])));
+  }
+}
+
+}  // namespace
 
 // Double-and-add from the lowest bit, on all the points at once. A point leaves the array when its
-// weight has no more bits, so that a few large weights do not slow the many small ones.
+// weight has no more bits, so that a few large weights do not slow the many small ones. Once too
+// few are left to share the inversions of a round, each takes a ladder of its own.
 void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> weights) {
   CURVESUM_CHECK(weights.size() == points.size());
   uint64_t bits[kMaxBatch] = {};
@@ -17,6 +51,11 @@ void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> w
 
   PointArray odd(points);
   while (points.size() > 0) {
+    if (LaddersAreFaster(points.curve().spec(), {bits, points.size()})) {
+      MultiplyEach(points, {bits, points.size()});
+      if (points.timing() == Timing::kConstant) WipeStack();
+      return sums.Add(points);
+    }
     odd.Resize(points.size());
     size_t odd_count = 0;
     size_t kept = 0;

@@ -26,3 +26,49 @@ curvesum_test(
         "//tests/support",
     ],
 )
+
+curvesum_library(
+    name = "reference_multiply",
+    testonly = True,
+    hdrs = ["reference_multiply.h"],
+    deps = [
+        ":slow_curve",
+        "//bench/curve:openssl_curve",
+        "//curve/internal",
+    ],
+)
+
+curvesum_test(
+    name = "multiply_test",
+    srcs = [
+        "methods_test.cc",
+        "multiply_test.cc",
+    ],
+    deps = [
+        ":reference_multiply",
+        "//bench/curve:methods",
+        "//bench/curve:openssl_curve",
+        "//curve",
+        "//curve/internal",
+        "//curve/internal:curve_access",
+        "//curve/internal:vartime_multiply",
+        "//field/internal",
+        "//tests/support:backends",
+        "//tests/support:elements",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_test(
+    name = "wipe_test",
+    # ASan moves locals off the stack.
+    tags = ["no-sanitizer"],
+    deps = [
+        "//curve",
+        "//curve/internal",
+        "//curve/internal:curve_access",
+        "//field/internal",
+        "//tests/support:backends",
+        "//tests/support:elements",
+    ],
+)

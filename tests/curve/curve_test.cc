@@ -160,6 +160,32 @@ TEST_P(CurveTest, SumsWithWeights) {
   EXPECT_EQ(sums.TakeSum(), expected);
 }
 
+TEST_P(CurveTest, SumsFewAndManyLongWeightsOfAnyPoints) {
+  const size_t many = 8 + m() / 12;
+  std::vector<AffinePoint> points = RandomPoints(many);
+  points[1] = OrderTwo();
+  points[2] = {};
+  points[3] = OrderTwo();
+  // The first `count` weights are long. A few go to the ladder at once, or when the short ones are
+  // used up, and many never do.
+  for (const auto& [count, size] :
+       {std::pair<size_t, size_t>{1, 1}, {4, 7}, {5, many}, {many, many}}) {
+    std::vector<Weight> weights;
+    AffinePoint expected;
+    for (size_t i = 0; i < size; ++i) {
+      weights.push_back({i < count ? 0xb5e7 + 77 * i : i - count, i % 3 == 0});
+      expected = slow_curve().Add(
+          expected, slow_curve().Times(weights[i].magnitude, i % 3 == 0 ? -points[i] : points[i]));
+    }
+    for (const Timing timing : {Timing::kVariable, Timing::kConstant}) {
+      PointArray sums(curve(Width::kLanes), timing);
+      PointArray terms = ArrayOf({points.data(), points.data() + size}, Width::kLanes, timing);
+      AddWeighted(sums, terms, weights);
+      EXPECT_EQ(sums.TakeSum(), expected) << count << " of " << size;
+    }
+  }
+}
+
 TEST_P(CurveTest, PointsOfTheSubgroupSurviveEncoding) {
   std::vector<AffinePoint> points = RandomPoints(12);
   points.emplace_back();

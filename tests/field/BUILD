@@ -25,6 +25,6 @@ py_test(
         "field",
         "hash",
         "invert",
-    ]],
+    ]] + ["//curve/internal:multiply_kernels_archives"],
     tags = ["no-sanitizer"],
 )

@@ -15,6 +15,7 @@ curvesum_library(
     deps = [
         "//curve/internal",
         "//curve/internal:kernels_simde",
+        "//curve/internal:multiply_kernels_simde",
         "//field/internal",
         "//field/internal:kernels_simde",
         "//hash/internal:kernels_simde",

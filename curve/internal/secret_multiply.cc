@@ -1,0 +1,62 @@
+#include "curvesum/curve/internal/secret_multiply.h"
+
+#include "curvesum/curve/internal/lambda_curve.h"
+#include "curvesum/field/internal/memory.h"
+
+namespace curvesum::internal {
+
+AffinePoint MultiplyByLadder(const PreparedCurve& curve, const AffinePoint& point, const Words& k,
+                             int bits) {
+  AffinePoint result = point;
+  MultiplyKernelsOf(curve).ladder(curve.constants(), k, bits, result.x, result.y);
+  return result;
+}
+
+Comb::Comb(const PreparedCurve& curve, const AffinePoint& point)
+    : curve_(&curve), rows_((ScalarRing::For(curve.spec()).bits() + kCombBits - 1) / kCombBits) {
+  const LambdaCurve group(curve, PlanUse::kConstantTime);
+  const int words = curve.spec().words();
+  table_.reserve(rows_ * kCombEntries * 2 * words);
+  std::vector<LambdaPoint> row(kCombEntries);
+  row[0] = group.Lift(point);
+  for (int i = 0; i < rows_; ++i) {
+    LambdaPoint twice = row[0];
+    group.Double(twice, 1);
+    for (size_t j = 1; j < kCombEntries; ++j) group.Add(row[j] = row[j - 1], twice);
+    for (const LambdaAffine& entry : group.Normalize(row)) {
+      table_.insert(table_.end(), entry.x.word, entry.x.word + words);
+      table_.insert(table_.end(), entry.lambda.word, entry.lambda.word + words);
+    }
+    group.Add(row.front(), row.back());
+  }
+}
+
+// Let e_i be the digits of (k - 1)/2 + 2^(w rows - 1) in base 2^w. Then those of an odd k are
+// 2 e_i - (2^w - 1): the top bit of e_i is the sign, and the other bits, or their complement for a
+// negative digit, are the index.
+AffinePoint Comb::Multiply(const Scalar& k) const {
+  uint64_t even = (k.word[0] & 1) - 1;
+  asm("" : "+r"(even));  // The compiler must not see a mask, which it could turn into a branch.
+  Words odd = ScalarRing::For(curve_->spec()).Complement(k);
+  for (int i = 0; i < kMaxWords; ++i) odd.word[i] = k.word[i] ^ (even & (k.word[i] ^ odd.word[i]));
+
+  uint8_t digits[64 * kMaxWords / kCombBits + 1];
+  for (int i = 0; i < rows_; ++i) {
+    const uint64_t e = BitsAt(odd, kCombBits * i + 1, kCombBits);
+    uint64_t negative = i == rows_ - 1 ? 0 : e / kCombEntries - 1;
+    asm("" : "+r"(negative));
+    digits[i] = static_cast<uint8_t>((e ^ negative) % kCombEntries * 2 + ((negative ^ even) & 1));
+  }
+  AffinePoint result;
+  MultiplyKernelsOf(*curve_).comb(curve_->constants(), table_.data(), digits, rows_, result.x,
+                                  result.y);
+  return result;
+}
+
+__attribute__((noinline)) void WipeStack() {
+  // The deepest chain of calls, which ends in an inversion in GF(2^571), takes about half of this.
+  char below[24 << 10];
+  Wipe(below, sizeof below);
+}
+
+}  // namespace curvesum::internal
