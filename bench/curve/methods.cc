@@ -63,19 +63,25 @@ Method Comb(const PreparedCurve& curve) {
 }
 
 // A second term has the same radix and folds, and a width of 5.
-Method ByWindow(const LambdaCurve& group, Form form, Radix radix, int width, int folds) {
-  const std::string name =
-      absl::StrCat(radix == Radix::kTau ? "tau" : "double", ".w", width, ".s", folds);
-  return {NameOf(form, name), form, [=]() -> Multiplier {
-            const MapForm table = internal::TableFormFor(group.prepared().spec());
-            const auto windows = std::make_shared<Windows>(
-                group, form, Window{radix, width, folds, table}, Window{radix, 5, folds, table});
-            return [=](const Operands& in) {
-              return group.Lower(windows->Apply(form, in, [&](const auto& a, const auto& b) {
-                return WindowMethod::Sum({{windows->first, a, in.k}, {windows->second, b, in.l}});
-              }));
-            };
-          }};
+Method ByWindow(const LambdaCurve& group, Form form, Radix radix, int width, int folds,
+                bool in_lanes = false) {
+  const std::string name = absl::StrCat(radix == Radix::kTau ? "tau" : "double", ".w", width, ".s",
+                                        folds, in_lanes ? ".lanes" : "");
+  return {
+      NameOf(form, name), form, [=]() -> Multiplier {
+        const internal::Field& field = group.prepared().base_field();
+        const MapForm table =
+            in_lanes
+                ? FieldKernelsFor(field.backend(), field.m(), internal::Width::kLanes).array_form
+                : internal::TableFormFor(group.prepared().spec());
+        const auto windows = std::make_shared<Windows>(
+            group, form, Window{radix, width, folds, table}, Window{radix, 5, folds, table});
+        return [=](const Operands& in) {
+          return group.Lower(windows->Apply(form, in, [&](const auto& a, const auto& b) {
+            return WindowMethod::Sum({{windows->first, a, in.k}, {windows->second, b, in.l}});
+          }));
+        };
+      }};
 }
 
 Method ByHalving(const LambdaCurve& group, Form form, int width, MapForm table) {
@@ -120,9 +126,12 @@ std::vector<Method> MethodsOf(const PreparedCurve& curve) {
       for (const int folds : all_folds)
         methods.push_back(ByWindow(group, form, Radix::kTau, width, folds));
     };
-    add(Form::kP, 4, {4, 8});
+    add(Form::kP, 4, {4});
     add(Form::kP, 5, {1, 2, 4, 8});
-    add(Form::kP, 6, {4});
+    for (const int width : {4, 5}) {
+      for (const int folds : {6, 10})
+        methods.push_back(ByWindow(group, Form::kP, Radix::kTau, width, folds, /*in_lanes=*/true));
+    }
     add(Form::kG, 8, {2, 4, 16});
     add(Form::kGPlusLQ, 6, {2});
     add(Form::kGPlusLQ, 8, {2});

@@ -104,7 +104,6 @@ curvesum_library(
         ":multiply_kernels",
         "//field/internal",
         "//invert/internal",
-        "//invert/internal:plan",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

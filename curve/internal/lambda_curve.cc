@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "curvesum/invert/internal/inverter.h"
-
 namespace curvesum::internal {
 
 CURVESUM_DEFINE_TABLE_FINDER(FindMultiplyKernels, PerField<MultiplyKernels>, kMultiplyKernels)
@@ -13,12 +11,6 @@ const MultiplyKernels& MultiplyKernelsOf(const PreparedCurve& curve) {
   CURVESUM_CHECK(kernels != nullptr && curve.lanes() == 1);
   return kernels->For(curve.spec().m, Width::kSingle);
 }
-
-LambdaCurve::LambdaCurve(const PreparedCurve& curve, PlanUse inversion)
-    : curve_(&curve),
-      kernels_(&MultiplyKernelsOf(curve)),
-      inversion_(
-          &Inverter::For(curve.base_field().backend(), curve.spec().m, inversion).program()) {}
 
 bool LambdaCurve::koblitz() const {
   return FitsField(curve_->constants().a, 1) && FitsField(curve_->constants().b, 1);
@@ -32,15 +24,15 @@ LambdaPoint LambdaCurve::Lift(const AffinePoint& point) const {
 
 AffinePoint LambdaCurve::Lower(const LambdaPoint& point) const {
   AffinePoint lowered;
-  kernels_->lower(*inversion_, point, lowered.x, lowered.y);
+  kernels_->lower(*curve_->constants().inversion, point, lowered.x, lowered.y);
   return lowered;
 }
 
 std::vector<LambdaAffine> LambdaCurve::Normalize(std::span<const LambdaPoint> points) const {
   std::vector<LambdaAffine> out(points.size());
   for (size_t at = 0; at < points.size(); at += kMaxNormalized) {
-    kernels_->normalize(*inversion_, &points[at], std::min(points.size() - at, kMaxNormalized),
-                        &out[at]);
+    kernels_->normalize(*curve_->constants().inversion, &points[at],
+                        std::min(points.size() - at, kMaxNormalized), &out[at]);
   }
   return out;
 }

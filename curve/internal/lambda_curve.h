@@ -6,7 +6,6 @@
 
 #include "curvesum/curve/internal/multiply_kernels.h"
 #include "curvesum/curve/internal/prepared_curve.h"
-#include "curvesum/invert/internal/plan.h"
 
 namespace curvesum::internal {
 
@@ -15,8 +14,10 @@ const MultiplyKernels& MultiplyKernelsOf(const PreparedCurve& curve);
 // The prime-order subgroup in lambda coordinates, for public points. A small value.
 class LambdaCurve {
  public:
-  // `curve` has Width::kSingle. PlanUse::kConstantTime spares the tables of the faster inversion.
-  explicit LambdaCurve(const PreparedCurve& curve, PlanUse inversion = PlanUse::kVariableTime);
+  // `curve` has Width::kSingle. Its constant-time inversion serves here too, as the tables of the
+  // other would compete for the cache with those of the methods.
+  explicit LambdaCurve(const PreparedCurve& curve)
+      : curve_(&curve), kernels_(&MultiplyKernelsOf(curve)) {}
 
   const PreparedCurve& prepared() const { return *curve_; }
   // Whether a and b lie in GF(2), which makes Frobenius a map of the curve.
@@ -49,7 +50,6 @@ class LambdaCurve {
  private:
   const PreparedCurve* curve_;
   const MultiplyKernels* kernels_;
-  const Program* inversion_;
 };
 
 }  // namespace curvesum::internal

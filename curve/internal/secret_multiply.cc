@@ -14,7 +14,7 @@ AffinePoint MultiplyByLadder(const PreparedCurve& curve, const AffinePoint& poin
 
 Comb::Comb(const PreparedCurve& curve, const AffinePoint& point)
     : curve_(&curve), rows_((ScalarRing::For(curve.spec()).bits() + kCombBits - 1) / kCombBits) {
-  const LambdaCurve group(curve, PlanUse::kConstantTime);
+  const LambdaCurve group(curve);
   const int words = curve.spec().words();
   table_.reserve(rows_ * kCombEntries * 2 * words);
   std::vector<LambdaPoint> row(kCombEntries);

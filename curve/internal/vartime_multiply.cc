@@ -8,8 +8,8 @@
 namespace curvesum::internal {
 namespace {
 
-// For the NAF of a point that is used once, by tau or by halving.
-int WidthFor(const CurveSpec& spec) { return spec.m < 256 ? 4 : 5; }
+// Of the NAF of a point that is used once, by tau or by halving.
+constexpr int kWidth = 4;
 
 // With a carry-less multiplier, a half-trace costs as much as the products that halving saves.
 bool HalvingWins(const PreparedCurve& curve) {
@@ -31,15 +31,19 @@ class Methods {
   // For a point that is used once.
   const WindowMethod& window() const {
     return window_.Get([&] {
-      return WindowMethod(group_, radix_ == Radix::kTau
-                                      ? Window{radix_, WidthFor(spec()), 4, TableFormFor(spec())}
-                                      : Window{radix_, 5});
+      if (radix_ == Radix::kTwo) return WindowMethod(group_, {radix_, 5});
+      // With GFNI, a matrix in lanes beats any table, and so pays for more folds.
+      const Field& field = group_.prepared().base_field();
+      const MapForm lanes = FieldKernelsFor(field.backend(), field.m(), Width::kLanes).array_form;
+      return WindowMethod(group_, lanes == MapForm::kBlocks
+                                      ? Window{radix_, kWidth, 6, lanes}
+                                      : Window{radix_, kWidth, 4, TableFormFor(spec())});
     });
   }
 
   LambdaPoint ByHalving(const Scalar& k, const AffinePoint& p) const {
     return halving_.Get([&] { return HalvingMethod(group_, TableFormFor(spec())); })
-        .Sum(WidthFor(spec()), {{p, k}});
+        .Sum(kWidth, {{p, k}});
   }
 
   WindowMethod::Term GeneratorTerm(const Scalar& k) const {

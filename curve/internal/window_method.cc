@@ -61,16 +61,48 @@ WindowMethod::Multiples WindowMethod::MultiplesOf(const AffinePoint& point) cons
     FillRun(&projective[at]);
   }
   Multiples multiples = curve_.Normalize(projective);
-
-  const Field& field = curve_.prepared().base_field();
-  const auto apply_table = FieldKernelsFor(field.backend(), field.m(), Width::kSingle).apply_table;
-  multiples.reserve(total);
-  while (multiples.size() < total) {
-    LambdaAffine& next = multiples.emplace_back(multiples[multiples.size() - count]);
-    apply_table(window_.form, multi_square_.data(), next.x.word);
-    apply_table(window_.form, multi_square_.data(), next.lambda.word);
-  }
+  multiples.resize(total);
+  if (projective.size() < total)
+    IsTable(window_.form) ? FoldByTable(multiples) : FoldInLanes(multiples);
   return multiples;
+}
+
+void WindowMethod::FoldByTable(Multiples& multiples) const {
+  const Field& field = curve_.prepared().base_field();
+  const FieldKernels& kernels = FieldKernelsFor(field.backend(), field.m(), Width::kSingle);
+  const size_t count = DigitCount(window_.width);
+  for (size_t i = count; i < multiples.size(); ++i) {
+    multiples[i] = multiples[i - count];
+    kernels.apply_table(window_.form, multi_square_.data(), multiples[i].x.word);
+    kernels.apply_table(window_.form, multi_square_.data(), multiples[i].lambda.word);
+  }
+}
+
+void WindowMethod::FoldInLanes(Multiples& multiples) const {
+  const Field& field = curve_.prepared().base_field();
+  const FieldKernels& kernels = FieldKernelsFor(field.backend(), field.m(), Width::kLanes);
+  CURVESUM_CHECK(window_.form == kernels.array_form);
+  const size_t count = DigitCount(window_.width);
+  const size_t lanes = kernels.lanes;
+  const size_t words = WordsOf(field.m());
+  const size_t packs = (2 * count + lanes - 1) / lanes;
+  WordBuffer buffer(packs * lanes * words, 0);
+  // Calls copy(a word of the run, its place in the buffer). A point takes two neighbouring lanes.
+  const auto for_each_word = [&](LambdaAffine* run, auto copy) {
+    for (size_t i = 0; i < count; ++i) {
+      const size_t lane = 2 * i & (lanes - 1);
+      uint64_t* at = &buffer[(2 * i - lane) * words + lane];
+      for (size_t w = 0; w < words; ++w, at += lanes) {
+        copy(run[i].x.word[w], at[0]);
+        copy(run[i].lambda.word[w], at[1]);
+      }
+    }
+  };
+  for_each_word(multiples.data(), [](uint64_t word, uint64_t& packed) { packed = word; });
+  for (size_t first = count; first < multiples.size(); first += count) {
+    kernels.apply_matrix(multi_square_.data(), buffer.data(), packs);
+    for_each_word(&multiples[first], [](uint64_t& word, uint64_t packed) { word = packed; });
+  }
 }
 
 void WindowMethod::AppendAdditions(const Term& term, std::vector<Addition>& additions) const {

@@ -4,8 +4,8 @@
 //
 // Folding s times cuts the digits into s runs of L places, and gives run j its own multiples, of
 // radix^(jL) P. The runs then share L shifts of the sum. In radix tau a run's multiples come from
-// those of the run before by a multi-squaring table, which is cheap enough for a point that is used
-// once. In radix 2 they take L doublings, which pays only if they are kept.
+// those of the run before by a stored multi-squaring, which is cheap enough for a point that is
+// used once. In radix 2 they take L doublings, which pays only if they are kept.
 
 #ifndef CURVESUM_CURVE_INTERNAL_WINDOW_METHOD_H_
 #define CURVESUM_CURVE_INTERNAL_WINDOW_METHOD_H_
@@ -28,7 +28,8 @@ struct Window {
   Radix radix;  // kTau needs a Koblitz curve
   int width;    // kMinNafWidth to kMaxNafWidth
   int folds = 1;
-  MapForm form = MapForm::kTable8;  // of the multi-squaring table
+  // Of the multi-squaring: a table, or the array_form of Width::kLanes, which maps a run at once.
+  MapForm form = MapForm::kTable8;
 };
 
 class WindowMethod {
@@ -57,6 +58,9 @@ class WindowMethod {
   void Shift(LambdaPoint& point, int places) const;
   // Fills a run whose first entry is set.
   void FillRun(LambdaPoint* run) const;
+  // Each fills every run from the one before, in radix tau.
+  void FoldByTable(Multiples& multiples) const;
+  void FoldInLanes(Multiples& multiples) const;
   void AppendAdditions(const Term& term, std::vector<Addition>& additions) const;
 
   LambdaCurve curve_;

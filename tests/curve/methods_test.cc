@@ -136,7 +136,10 @@ TEST_P(RecodingTest, EveryWidthAgreesWithTheLadder) {
   for (int width = kMinNafWidth; width <= kMaxNafWidth; ++width) {
     for (const Radix radix : {Radix::kTwo, Radix::kTau}) {
       if (radix == Radix::kTau && !group.koblitz()) continue;
-      const WindowMethod method(group, {radix, width, 3, MapForm::kTable4});
+      const MapForm form = width % 2 == 0
+                               ? FieldKernelsFor(backend(), m(), Width::kLanes).array_form
+                               : MapForm::kTable4;
+      const WindowMethod method(group, {radix, width, 3, form});
       const WindowMethod::Multiples multiples = method.MultiplesOf(p);
       for (const auto& [k, expected] : cases)
         ASSERT_EQ(group.Lower(WindowMethod::Sum({{method, multiples, k}})), expected) << width;
