@@ -30,3 +30,5 @@ dependencies:
   - nlohmann_json=3.12.0
   - ruff=0.16.9
   - mypy=1.20.0
+  - grpcio=1.78.1
+  - protobuf=6.33.5

@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <utility>
 
-// Emulation is for tests, where a quick build counts for more than a quick program.
-#if defined(CURVESUM_SIMDE)
+// Emulation and sanitizers are for tests, where a quick build counts for more than a quick program.
+#if defined(CURVESUM_SIMDE) || defined(CURVESUM_QUICK_BUILD)
 #define CURVESUM_INLINE inline
 #define CURVESUM_LAMBDA
 #define CURVESUM_UNROLL
