@@ -7,7 +7,9 @@ from bench.timing import Times, microbenchmarks
 
 PROGRAM = "bench/curve/curve"
 KOBLITZ = tuple(f"sect{m}k1" for m in (163, 233, 239, 283, 409, 571))
-RANDOM = tuple(f"sect{c}" for c in "163r1 163r2 193r1 193r2 233r1 283r1 409r1 571r1".split())
+RANDOM = tuple(
+    f"sect{c}" for c in ["163r1", "163r2", "193r1", "193r2", "233r1", "283r1", "409r1", "571r1"]
+)
 
 
 def tables(times: Times) -> None:
