@@ -123,6 +123,22 @@ TEST_P(MultisetTest, MultiplicitiesEqualRepetition) {
   EXPECT_EQ(weighted.digest(), repeated.digest());
 }
 
+// Many long multiplicities are doubled together, and one alone takes the ladder.
+TEST_P(MultisetTest, LongMultiplicitiesAgreeAloneAndTogether) {
+  for (const bool constant_time : {false, true}) {
+    Multiset together = Multiset::Create(Suite(), {.constant_time = constant_time}).value();
+    Multiset alone = together;
+    Digest digest = alone.digest();
+    for (const std::string& element : RandomMessages(random_, 24, 0, 20)) {
+      const auto multiplicity = static_cast<int64_t>(random_());
+      together.Add(element, multiplicity);
+      alone.Add(element, multiplicity);
+      digest = alone.digest();
+    }
+    EXPECT_EQ(together.digest(), digest);
+  }
+}
+
 TEST_P(MultisetTest, TotalsDoNotWrap) {
   Multiset set = Empty();
   set.Add("x", INT64_MIN);
