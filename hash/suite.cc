@@ -15,6 +15,8 @@ using internal::CurveAccess;
 using internal::HashFunction;
 using internal::kHashFunctions;
 
+constexpr uint8_t kHashCount = std::size(kHashFunctions);
+
 // The hash that goes with a bare curve name: the fastest that does not weaken the curve by much.
 HashFunction UsualHash(Curve curve) {
   return CurveAccess::SpecOf(curve).m >= 409 ? HashFunction::kSha512 : HashFunction::kBlake3;
@@ -33,7 +35,7 @@ absl::StatusOr<Suite> Suite::FromName(std::string_view name) {
     const Curve curve = CurveAccess::CurveOf(spec);
     for (const std::string_view curve_name : {spec.name, spec.nist_name}) {
       if (Spells(name, curve_name, "")) return Suite(curve, static_cast<uint8_t>(UsualHash(curve)));
-      for (uint8_t hash = 0; hash < std::size(kHashFunctions); ++hash) {
+      for (uint8_t hash = 0; hash < kHashCount; ++hash) {
         if (Spells(name, curve_name, kHashFunctions[hash].suffix)) return Suite(curve, hash);
       }
     }
@@ -50,8 +52,7 @@ absl::StatusOr<Suite> Suite::FromName(std::string_view name) {
 std::vector<Suite> Suite::All() {
   std::vector<Suite> suites;
   for (const Curve curve : Curve::All()) {
-    for (uint8_t hash = 0; hash < std::size(kHashFunctions); ++hash)
-      suites.push_back({curve, hash});
+    for (uint8_t hash = 0; hash < kHashCount; ++hash) suites.push_back({curve, hash});
   }
   return suites;
 }

@@ -68,12 +68,13 @@ class Compressor {
 
   // Fetches the start of later inputs, and the views that a caller with a long array passes next.
   static CURVESUM_INLINE void Prefetch(const std::string_view* inputs, size_t count) {
-    const uintptr_t next_views = reinterpret_cast<uintptr_t>(inputs) + count * sizeof *inputs;
+    constexpr size_t kViewBytes = sizeof(std::string_view);
+    const uintptr_t next_views = reinterpret_cast<uintptr_t>(inputs) + count * kViewBytes;
     CURVESUM_UNROLL
     for (size_t i = 0; i < kCount; ++i) {
       __builtin_prefetch(inputs[i].data());
       if (i % 4 == 0)
-        __builtin_prefetch(reinterpret_cast<const void*>(next_views + i * sizeof *inputs), 0, 2);
+        __builtin_prefetch(reinterpret_cast<const void*>(next_views + i * kViewBytes), 0, 2);
     }
   }
 
