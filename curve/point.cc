@@ -4,6 +4,7 @@
 #include "curvesum/curve/internal/curve_access.h"
 #include "curvesum/curve/internal/point_array.h"
 #include "curvesum/curve/internal/point_bytes.h"
+#include "curvesum/curve/internal/vartime_multiply.h"
 
 namespace curvesum {
 
@@ -16,9 +17,7 @@ absl::Status CurveAccess::CheckSameCurve(const Point& p, const Point& q) {
 }
 
 Point Point::Generator(Curve curve) {
-  const internal::CurveSpec& spec = CurveAccess::SpecOf(curve);
-  return CurveAccess::PointOf(curve, {CoordinateFromHex(spec, spec.generator_x),
-                                      CoordinateFromHex(spec, spec.generator_y)});
+  return CurveAccess::PointOf(curve, GeneratorOf(CurveAccess::SpecOf(curve)));
 }
 
 absl::StatusOr<Point> Point::Decode(Curve curve, std::string_view bytes) {
