@@ -26,6 +26,8 @@ dependencies:
   - prometheus-cpp=1.3.0
   - zlib=1.3.2
   - zstd=1.5.7
+  - libsodium=1.0.22
+  - nanobind=2.12.0
   - python=3.12.15
   - nlohmann_json=3.12.0
   - ruff=0.16.9

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# Prints the folder that holds the packages of environment.yml, installing them first if need be.
+# Usage: environment.sh [LIST]
+# Prints the folder that holds the packages of LIST (default: the toolchain's environment.yml),
+# installing them first if need be.
 #
 # The folder is named after the package list and is never updated, so a build never sees its tools
 # change under it and two checkouts with different lists do not fight. Environments share their
@@ -7,7 +9,8 @@
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 state=$(readlink -m "${TOOLCHAIN_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/curvesum}")
-mapfile -t packages < <(sed -n 's/^ *- *\([^ #\r]*\).*/\1/p' "$root/environment.yml" | LC_ALL=C sort)
+list=${1:-$root/environment.yml}
+mapfile -t packages < <(sed -n 's/^ *- *\([^ #\r]*\).*/\1/p' "$list" | LC_ALL=C sort)
 prefix=$state/env-$(printf '%s\n' "${packages[@]}" | sha256sum | cut -c1-12)
 complete=$prefix/.complete
 scratch=$state/installer
@@ -68,8 +71,8 @@ create() {
   }
   [[ ! -e $complete ]] || return 0
 
-  say "installing Bazel, the compilers and the libraries from conda-forge into $prefix" \
-    "(once for each package list; about 4 GB of disk the first time)"
+  say "installing the packages of $list from conda-forge into $prefix" \
+    "(once for each package list; the toolchain takes about 4 GB of disk)"
   rm -rf "$prefix" "$scratch" # What an interrupted install left.
   local installer=install_with_rattler
   if command -v micromamba >/dev/null; then installer=install_with_micromamba; fi

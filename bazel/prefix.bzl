@@ -90,6 +90,9 @@ def prefix_dependencies():
     _unless_defined(_prefix_repo, "openssl", headers = ["openssl"], libraries = {
         ":crypto": ["libcrypto"],
     })
+    _unless_defined(_prefix_repo, "zlib", headers = ["zlib.h", "zconf.h"], libraries = {":zlib": ["zlib"]})
+    _unless_defined(_prefix_repo, "zstd", headers = ["zstd.h", "zstd_errors.h"], libraries = {":zstd": ["libzstd"]})
+    _unless_defined(_prefix_repo, "libsodium", headers = ["sodium.h", "sodium"], libraries = {":libsodium": ["libsodium"]})
     _unless_defined(_prefix_repo, "simde", headers = ["simde"], libraries = {":simde": []})
     _unless_defined(_prefix_repo, "cli11", headers = ["CLI"], libraries = {":cli11": []})
     _unless_defined(_prefix_repo, "nlohmann_json", headers = ["nlohmann"], libraries = {":json": []})
