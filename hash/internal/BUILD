@@ -65,3 +65,33 @@ curvesum_library(
         "//hash:suite_header",
     ],
 )
+
+# The encoding of rows, for the layers that make millions of them.
+curvesum_library(
+    name = "records",
+    srcs = [
+        "record_layout.cc",
+        "spell_number.cc",
+        "spell_time.cc",
+        "spelling.cc",
+    ],
+    hdrs = [
+        "hex.h",
+        "record_layout.h",
+        "spelling.h",
+        "text_cursor.h",
+    ],
+    visibility = [
+        "//bench:__subpackages__",
+        "//cli:__subpackages__",
+        "//hash:__subpackages__",
+        "//python:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//hash:value_type_header",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,130 @@
+// The `number` row of the table. Text stays decimal throughout: a double would round it.
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "curvesum/hash/internal/spelling.h"
+#include "curvesum/hash/internal/text_cursor.h"
+
+namespace curvesum::internal {
+namespace {
+
+constexpr std::string_view kNotANumber = "NaN";
+
+std::string_view Infinity(bool negative) { return negative ? "-Infinity" : "Infinity"; }
+
+// The number whole.fraction * 10^exponent.
+struct Decimal {
+  bool negative = false;
+  std::string_view whole = {};
+  std::string_view fraction = {};
+  int64_t exponent = 0;
+};
+
+// Both return how many zeros they dropped.
+int64_t DropLeadingZeros(std::string_view& digits) {
+  const size_t count = std::min(digits.find_first_not_of('0'), digits.size());
+  digits.remove_prefix(count);
+  return static_cast<int64_t>(count);
+}
+
+int64_t DropTrailingZeros(std::string_view& digits) {
+  const size_t count = digits.size() - (digits.find_last_not_of('0') + 1);
+  digits.remove_suffix(count);
+  return static_cast<int64_t>(count);
+}
+
+char* Write(const Decimal& number, char* out) {
+  // Reduce it to the digits of `high` and `low`, with no zero at either end, of which `point` stand
+  // before the decimal point. `point` may lie beyond them on either side.
+  std::string_view high = number.whole;
+  std::string_view low = number.fraction;
+  DropLeadingZeros(high);
+  DropTrailingZeros(low);
+  int64_t point = std::ssize(high) + number.exponent;
+  if (high.empty()) point -= DropLeadingZeros(low);
+  if (low.empty()) DropTrailingZeros(high);
+  const int64_t count = std::ssize(high) + std::ssize(low);
+  if (count == 0) return Append("0", out);
+
+  if (number.negative) *out++ = '-';
+  if (point <= 0) out = std::fill_n(Append("0.", out), -point, '0');
+  int64_t written = 0;
+  for (const std::string_view part : {high, low}) {
+    for (const char digit : part) {
+      *out++ = digit;
+      if (++written == point && point < count) *out++ = '.';
+    }
+  }
+  return std::fill_n(out, std::max<int64_t>(point - count, 0), '0');
+}
+
+// Reads what follows the sign.
+std::optional<Decimal> ReadDecimal(bool negative, TextCursor text) {
+  Decimal number = {.negative = negative, .whole = text.TakeDigits()};
+  if (text.Take('.')) number.fraction = text.TakeDigits();
+  if (number.whole.empty() && number.fraction.empty()) return std::nullopt;
+  if (text.Take('e') || text.Take('E')) {
+    const bool below_one = text.TakeSign();
+    const std::string_view digits = text.TakeDigits();
+    if (digits.empty()) return std::nullopt;
+    for (const char digit : digits) {
+      number.exponent = 10 * number.exponent + (digit - '0');
+      if (number.exponent > kMaxExponent) return std::nullopt;
+    }
+    if (below_one) number.exponent = -number.exponent;
+  }
+  if (!text.rest().empty()) return std::nullopt;
+  return number;
+}
+
+template <typename Float>
+char* SpellAnyFloat(Float value, char* out) {
+  if (std::isnan(value)) return Append(kNotANumber, out);
+  if (std::isinf(value)) return Append(Infinity(value < 0), out);
+  // The fixed form will not do: it gives every digit of a large value, not the shortest.
+  std::array<char, 32> text{};
+  const char* end =
+      std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr;
+  return RespellNumber({text.data(), end}, out);
+}
+
+}  // namespace
+
+char* SpellInteger(int64_t value, char* out) {
+  return std::to_chars(out, out + kSpellingRoom, value).ptr;
+}
+
+char* SpellInteger(uint64_t value, char* out) {
+  return std::to_chars(out, out + kSpellingRoom, value).ptr;
+}
+
+char* SpellFloat(double value, char* out) { return SpellAnyFloat(value, out); }
+char* SpellFloat(float value, char* out) { return SpellAnyFloat(value, out); }
+
+char* SpellDecimal(bool negative, std::string_view digits, int64_t exponent, char* out) {
+  return Write({.negative = negative, .whole = digits, .exponent = exponent}, out);
+}
+
+char* RespellNumber(std::string_view text, char* out) {
+  TextCursor cursor(text);
+  const bool negative = cursor.TakeSign();
+  if (const std::optional<Decimal> number = ReadDecimal(negative, cursor)) {
+    return Write(*number, out);
+  }
+  const std::string_view word = cursor.rest();
+  if (absl::EqualsIgnoreCase(word, "nan")) return Append(kNotANumber, out);
+  if (absl::EqualsIgnoreCase(word, "inf") || absl::EqualsIgnoreCase(word, "infinity")) {
+    return Append(Infinity(negative), out);
+  }
+  return nullptr;
+}
+
+}  // namespace curvesum::internal
