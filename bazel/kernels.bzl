@@ -3,15 +3,26 @@
 load(":rules.bzl", "curvesum_library")
 
 _PCLMUL = ["-msse4.1", "-mpclmul"]
-_AVX2 = _PCLMUL + ["-mavx2", "-mbmi2", "-mvpclmulqdq"]
+_AVX2_PCLMUL = _PCLMUL + ["-mavx2", "-mbmi2"]
+_AVX2 = _AVX2_PCLMUL + ["-mvpclmulqdq"]
 _AVX512 = _AVX2 + ["-mavx512" + part for part in ["f", "vl", "bw", "dq", "vbmi", "vbmi2"]] + ["-mgfni"]
 
+# For each architecture and back end, its header in field/internal/backends and its flags.
 # field/internal/dispatch.cc asks the CPU for the same features.
-_X86_BACKENDS = {
-    "avx2": _AVX2,
-    "avx512": _AVX512,
-    "pclmul": _PCLMUL,
+_BACKENDS = {
+    "aarch64": {
+        "neon": ("neon", ["-march=armv8-a+crypto"]),
+    },
+    "x86_64": {
+        "avx2": ("avx2", _AVX2),
+        "avx2_pclmul": ("avx2", _AVX2_PCLMUL),
+        "avx512": ("avx512", _AVX512),
+        "pclmul": ("pclmul", _PCLMUL),
+    },
 }
+
+# The headers that are also compiled on SIMDe.
+_EMULATED = ["avx2", "avx512", "pclmul"]
 
 _FEW_FIELDS = ["-DCURVESUM_FEW_FIELDS"]
 
@@ -48,28 +59,34 @@ def kernel_library(name, srcs, deps, visibility = None):
     few = select({Label("//bazel:few_fields"): _FEW_FIELDS, "//conditions:default": []})
     few_unless_all = select({Label("//bazel:all_fields"): [], "//conditions:default": _FEW_FIELDS})
     portable = _one_backend(name, "portable", "portable", few, srcs = srcs, deps = deps)
-    x86 = []
-    emulated = []
-    for backend, flags in _X86_BACKENDS.items():
-        x86.append(_one_backend(
+    by_cpu = {"//conditions:default": []}
+    for cpu, backends in _BACKENDS.items():
+        constraint = "@platforms//cpu:" + cpu
+        by_cpu[constraint] = [
+            _one_backend(
+                name,
+                backend,
+                source,
+                flags + few,
+                srcs = srcs,
+                deps = deps,
+                target_compatible_with = [constraint],
+            )
+            for backend, (source, flags) in backends.items()
+        ]
+    emulated = [
+        _one_backend(
             name,
-            backend,
-            backend,
-            flags + few,
-            srcs = srcs,
-            deps = deps,
-            target_compatible_with = ["@platforms//cpu:x86_64"],
-        ))
-        emulated.append(_one_backend(
-            name,
-            backend + "_simde",
-            backend,
+            source + "_simde",
+            source,
             ["-DCURVESUM_SIMDE", "-O1"] + few_unless_all,
             srcs = srcs,
             deps = deps + ["@simde"],
             testonly = True,
-        ))
-    native_backends = [portable] + select({"@platforms//cpu:x86_64": x86, "//conditions:default": []})
+        )
+        for source in _EMULATED
+    ]
+    native_backends = [portable] + select(by_cpu)
     curvesum_library(name = name, deps = native_backends, visibility = visibility)
     native.filegroup(
         name = name + "_archives",

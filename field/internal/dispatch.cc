@@ -1,5 +1,9 @@
 #include "curvesum/field/internal/dispatch.h"
 
+#if defined(__aarch64__)
+#include <sys/auxv.h>
+#endif
+
 #include <atomic>
 #include <cstdlib>
 #include <string>
@@ -24,11 +28,16 @@ namespace {
 
 // These follow the compiler flags in bazel/kernels.bzl.
 bool RunsAnywhere() { return true; }
-bool HasPclmul() { return CURVESUM_CPU_HAS("sse4.1") && CURVESUM_CPU_HAS("pclmul"); }
-bool HasAvx2() {
-  return HasPclmul() && CURVESUM_CPU_HAS("avx2") && CURVESUM_CPU_HAS("bmi2") &&
-         CURVESUM_CPU_HAS("vpclmulqdq");
+bool HasPmull() {
+#if defined(__aarch64__)
+  return (getauxval(AT_HWCAP) & HWCAP_PMULL) != 0;
+#else
+  return false;
+#endif
 }
+bool HasPclmul() { return CURVESUM_CPU_HAS("sse4.1") && CURVESUM_CPU_HAS("pclmul"); }
+bool HasAvx2Pclmul() { return HasPclmul() && CURVESUM_CPU_HAS("avx2") && CURVESUM_CPU_HAS("bmi2"); }
+bool HasAvx2() { return HasAvx2Pclmul() && CURVESUM_CPU_HAS("vpclmulqdq"); }
 bool HasAvx512() {
   return HasAvx2() && CURVESUM_CPU_HAS("avx512f") && CURVESUM_CPU_HAS("avx512vl") &&
          CURVESUM_CPU_HAS("avx512bw") && CURVESUM_CPU_HAS("avx512dq") &&
@@ -44,9 +53,14 @@ struct BackendRow {
 
 // In the order of the enumeration.
 constexpr BackendRow kBackends[kBackendCount] = {
-    {"pclmul-simde", Backend::pclmul, RunsAnywhere}, {"avx2-simde", Backend::avx2, RunsAnywhere},
-    {"avx512-simde", Backend::avx512, RunsAnywhere}, {"portable", Backend::portable, RunsAnywhere},
-    {"pclmul", Backend::pclmul, HasPclmul},          {"avx2", Backend::avx2, HasAvx2},
+    {"pclmul-simde", Backend::pclmul, RunsAnywhere},
+    {"avx2-simde", Backend::avx2, RunsAnywhere},
+    {"avx512-simde", Backend::avx512, RunsAnywhere},
+    {"portable", Backend::portable, RunsAnywhere},
+    {"neon", Backend::neon, HasPmull},
+    {"pclmul", Backend::pclmul, HasPclmul},
+    {"avx2-pclmul", Backend::avx2_pclmul, HasAvx2Pclmul},
+    {"avx2", Backend::avx2, HasAvx2},
     {"avx512", Backend::avx512, HasAvx512},
 };
 

@@ -20,7 +20,9 @@
   X(avx2_simde, __VA_ARGS__)              \
   X(avx512_simde, __VA_ARGS__)            \
   X(portable, __VA_ARGS__)                \
+  X(neon, __VA_ARGS__)                    \
   X(pclmul, __VA_ARGS__)                  \
+  X(avx2_pclmul, __VA_ARGS__)             \
   X(avx2, __VA_ARGS__)                    \
   X(avx512, __VA_ARGS__)
 
@@ -33,7 +35,7 @@ inline constexpr int kBackendCount = static_cast<int>(Backend::avx512) + 1;
 
 std::string_view NameOf(Backend backend);
 
-// The back end whose source `backend` is compiled from: itself, unless it is emulated.
+// The back end that `backend` emulates, or else itself.
 Backend SourceOf(Backend backend);
 
 // The back ends that are linked in and that this CPU and OS can run, slowest first.

@@ -13,7 +13,8 @@ namespace curvesum::internal {
 // The plan in the file that --//invert/plans:file names, or else the default.
 Plan BuiltInPlan(Backend backend, int m, PlanUse use);
 
-// The plan in invert/plans/default.json, which is portable's for a back end that has none.
+// The plan in invert/plans/default.json. Where that has none, avx2-pclmul takes avx2's, neon takes
+// pclmul's, and any other back end portable's.
 Plan DefaultPlan(const PlanKey& key);
 
 struct PlanOrigin {

@@ -17,6 +17,8 @@ TEST(Backends, EverySourceRunsNativelyOrEmulated) {
     const auto backend = static_cast<Backend>(i);
     const bool runs = std::ranges::count(supported, backend) == 1;
     std::cout << NameOf(backend) << (runs ? ": tested\n" : ": NOT TESTED on this machine\n");
+    // Where the CPU cannot run these two, tests/cpus does so under QEMU.
+    if (backend == Backend::neon || backend == Backend::avx2_pclmul) continue;
     EXPECT_TRUE(std::ranges::any_of(supported, [&](Backend b) {
       return SourceOf(b) == SourceOf(backend);
     })) << NameOf(backend);

@@ -2,7 +2,7 @@
 //
 // A test runs on each back end that the CPU supports, and on each emulated one. One that cannot run
 // has no test case, so it never looks like a pass, and tests/field/backend_test.cc fails unless
-// every back end's source runs one way or the other.
+// every x86 back end's source runs one way or the other. tests/cpus runs `neon`.
 
 #ifndef CURVESUM_TESTS_SUPPORT_BACKENDS_H_
 #define CURVESUM_TESTS_SUPPORT_BACKENDS_H_

@@ -1,4 +1,5 @@
-// The back end for AVX2 with VPCLMULQDQ. pack.h says what each primitive does.
+// The back ends for AVX2: `avx2` with VPCLMULQDQ, and `avx2-pclmul` without it. pack.h says what
+// each primitive does.
 
 #ifndef CURVESUM_FIELD_INTERNAL_BACKENDS_AVX2_H_
 #define CURVESUM_FIELD_INTERNAL_BACKENDS_AVX2_H_
@@ -16,7 +17,15 @@ struct Isa : X86 {
   using X86::Clmul;
   template <int kOdd>
   static CURVESUM_INTRINSIC Native Clmul(Native a, Native b) {
+#if defined(__VPCLMULQDQ__) || defined(CURVESUM_SIMDE)
     return As<uint64_t>(_mm256_clmulepi64_epi128(Raw(a), Raw(b), 0x11 * kOdd));
+#else
+    const Vector128 low =
+        Clmul<kOdd>(__builtin_shufflevector(a, a, 0, 1), __builtin_shufflevector(b, b, 0, 1));
+    const Vector128 high =
+        Clmul<kOdd>(__builtin_shufflevector(a, a, 2, 3), __builtin_shufflevector(b, b, 2, 3));
+    return __builtin_shufflevector(low, high, 0, 1, 2, 3);
+#endif
   }
 
   static CURVESUM_INTRINSIC Native LookUpNibbles(const void* table, Native nibbles) {

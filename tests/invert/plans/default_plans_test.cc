@@ -16,14 +16,16 @@ TEST(DefaultPlans, FollowFromTheCostFiles) {
       << kDefaults << " is stale: run ./bazelw run //invert/optimizer/measure:update_defaults";
 }
 
-TEST(DefaultPlans, EveryBackEndHasThoseOfItsSourceOrElsePortables) {
+TEST(DefaultPlans, EveryBackEndHasThoseOfItsSourceOrElseANeighbours) {
   const PlansFile file = ParseFile(kDefaults, ParsePlansFile).value();
   for (int i = 0; i < kBackendCount; ++i) {
     const auto backend = static_cast<Backend>(i);
     for (const FieldSpec& field : kFields) {
       for (const PlanUse use : kPlanUses) {
         PlanKey source = {SourceOf(backend), field.m, use};
-        if (!file.contains(source)) source.backend = Backend::portable;
+        if (!file.contains(source)) {
+          source.backend = backend == Backend::neon ? Backend::pclmul : Backend::avx2;
+        }
         EXPECT_EQ(DefaultPlan({backend, field.m, use}), file.at(source).plan) << Describe(source);
       }
     }
