@@ -39,3 +39,14 @@ curvesum_library(
     hdrs = ["usable_cpus.h"],
     deps = ["@abseil-cpp//absl/strings"],
 )
+
+curvesum_library(
+    name = "json_cursor",
+    srcs = ["json_cursor.cc"],
+    hdrs = ["json_cursor.h"],
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)

@@ -20,10 +20,17 @@ curvesum_binary(
 
 curvesum_library(
     name = "arguments",
-    srcs = ["arguments.cc"],
-    hdrs = ["arguments.h"],
+    srcs = [
+        "arguments.cc",
+        "flag_values.cc",
+    ],
+    hdrs = [
+        "arguments.h",
+        "flag_values.h",
+    ],
     deps = [
         ":requests",
+        ":usage",
         "//bazel:version",
         "//cli/input",
         "@abseil-cpp//absl/status",
@@ -36,20 +43,22 @@ curvesum_library(
 curvesum_library(
     name = "commands",
     srcs = [
-        "checks.cc",
+        "check_command.cc",
+        "differences.cc",
         "digest_command.cc",
+        "guards.cc",
         "info_command.cc",
         "merge_command.cc",
         "point_command.cc",
     ],
     hdrs = [
-        "checks.h",
         "commands.h",
+        "differences.h",
+        "guards.h",
     ],
     deps = [
         ":console",
-        ":digest_file",
-        ":json_output",
+        ":digester",
         ":manifest",
         ":plans_in_use",
         ":requests",
@@ -67,55 +76,70 @@ curvesum_library(
 
 curvesum_library(
     name = "console",
-    srcs = ["console.cc"],
-    hdrs = ["console.h"],
+    srcs = [
+        "console.cc",
+        "progress.cc",
+    ],
+    hdrs = [
+        "console.h",
+        "progress.h",
+    ],
     deps = [
         "//bazel:text",
         "//cli/input",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
     ],
 )
 
 curvesum_library(
-    name = "digest_file",
-    srcs = ["digest_file.cc"],
-    hdrs = ["digest_file.h"],
+    name = "digester",
+    srcs = [
+        "column_sets.cc",
+        "digester.cc",
+        "sum.cc",
+    ],
+    hdrs = [
+        "column_sets.h",
+        "digester.h",
+        "sum.h",
+    ],
     deps = [
+        ":requests",
         "//cli/input",
         "//hash",
+        "//hash/internal:records",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-curvesum_library(
-    name = "json_output",
-    srcs = ["json_output.cc"],
-    hdrs = ["json_output.h"],
-    deps = [
-        ":digest_file",
-        ":plans_in_use",
-        ":requests",
-        "//bazel:text",
-        "//bazel:version",
-        "//cli/input",
-        "//field",
-        "//hash",
-        "@abseil-cpp//absl/strings",
-        "@nlohmann_json//:json",
     ],
 )
 
 curvesum_library(
     name = "manifest",
-    srcs = ["manifest.cc"],
-    hdrs = ["manifest.h"],
+    srcs = [
+        "json_input.cc",
+        "json_output.cc",
+        "manifest.cc",
+    ],
+    hdrs = [
+        "json_input.h",
+        "json_output.h",
+        "manifest.h",
+    ],
     deps = [
+        ":plans_in_use",
+        ":requests",
+        "//bazel:json_cursor",
+        "//bazel:text",
+        "//bazel:version",
+        "//cli/input",
+        "//field",
         "//hash",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )
 
@@ -128,9 +152,25 @@ curvesum_library(
 
 curvesum_library(
     name = "requests",
-    hdrs = ["requests.h"],
+    hdrs = [
+        "requests.h",
+        "summary.h",
+    ],
     deps = [
         "//cli/input",
         "//hash",
+    ],
+)
+
+curvesum_library(
+    name = "usage",
+    srcs = [
+        "completion.cc",
+        "manual.cc",
+    ],
+    hdrs = ["usage.h"],
+    deps = [
+        "//bazel:version",
+        "@abseil-cpp//absl/strings",
     ],
 )

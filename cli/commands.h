@@ -8,6 +8,7 @@ namespace curvesum::cli {
 
 // Each runs one command, and prints its results and its errors. docs/cli.md describes them.
 Exit Run(const DigestRequest& request);
+Exit Run(const CheckRequest& request);
 Exit Run(const PointRequest& request);
 Exit Run(const MergeRequest& request);
 Exit Run(const InfoRequest& request);

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -36,16 +38,27 @@ int WriteAll(int descriptor, std::string_view text) {
   return 0;
 }
 
-void Say(std::string_view message) {
-  // A failure here has nowhere to be reported.
-  WriteAll(STDERR_FILENO, absl::StrCat("curvesum: ", Printable(message), "\n"));
+bool OutputIsTerminal() {
+  static const bool terminal = isatty(STDOUT_FILENO) != 0;
+  return terminal;
 }
+
+// A failure here has nowhere to be reported.
+void WriteToError(std::string_view text) { WriteAll(STDERR_FILENO, text); }
+
+// Only the thread whose turn it is to read shows the line, and it is wiped between reads.
+bool status_line_shown = false;
 
 }  // namespace
 
 absl::Status Print(std::string_view text) {
+  if (OutputIsTerminal()) ClearStatusLine();
   const int error = WriteAll(STDOUT_FILENO, text);
   return error == 0 ? absl::OkStatus() : WriteError(error);
+}
+
+absl::Status PrintLine(std::string_view line) {
+  return Print(OutputIsTerminal() ? Printable(line) + "\n" : absl::StrCat(line, "\n"));
 }
 
 absl::Status CloseOutput() {
@@ -58,11 +71,31 @@ Exit Report(const absl::Status& status) {
   return Exit::kError;
 }
 
+void Say(std::string_view message) {
+  ClearStatusLine();
+  WriteToError(absl::StrCat("curvesum: ", Printable(message), "\n"));
+}
+
 void Warn(std::string_view message) { Say(absl::StrCat("warning: ", message)); }
 
-absl::Status At(std::string_view place, const absl::Status& status) {
-  if (status.ok()) return status;
-  return {status.code(), absl::StrCat(place, ": ", status.message())};
+bool HasStatusLine() {
+  static const bool has = [] {
+    const char* kind = std::getenv("TERM");
+    return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  }();
+  return has;
+}
+
+void ShowStatusLine(std::string_view text) {
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  if (foreground >= 0 && foreground != getpgrp()) return;  // The screen is another job's.
+  // With wrapping turned off, a long line stays on one row of the screen.
+  WriteToError(absl::StrCat("\r\x1b[K\x1b[?7l", Printable(text), "\x1b[?7h"));
+  status_line_shown = true;
+}
+
+void ClearStatusLine() {
+  if (std::exchange(status_line_shown, false)) WriteToError("\r\x1b[K");
 }
 
 std::string_view InputName(std::string_view path) {

@@ -7,27 +7,34 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "curvesum/cli/input/place.h"
 
 namespace curvesum::cli {
 
-// The process's exit status. 1 is reserved for a mismatch.
-enum class Exit : uint8_t { kOk = 0, kError = 2 };
+// The process's exit status.
+enum class Exit : uint8_t { kOk = 0, kMismatch = 1, kError = 2 };
 
 // Writes `text` to standard output at once. Where a closed pipe does not end the process by
 // SIGPIPE, it gives an error that Report keeps quiet about.
 absl::Status Print(std::string_view text);
 
+// The same for a line that may hold any bytes, which a terminal gets in a harmless form.
+absl::Status PrintLine(std::string_view line);
+
 // Closes standard output, which is when some file systems report a failed write.
 absl::Status CloseOutput();
 
 // Shows `status` if it is an error, and returns the exit status that goes with it. Messages here
-// and in Warn may hold any bytes.
+// and in Say and Warn may hold any bytes.
 Exit Report(const absl::Status& status);
 
+void Say(std::string_view message);
 void Warn(std::string_view message);
 
-// `status` with "<place>: " before its message, unless it is OK.
-absl::Status At(std::string_view place, const absl::Status& status);
+// The last line of a terminal on standard error, which any other output there wipes first.
+bool HasStatusLine();
+void ShowStatusLine(std::string_view text);
+void ClearStatusLine();
 
 // What messages call the input at `path`.
 std::string_view InputName(std::string_view path);

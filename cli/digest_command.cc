@@ -1,68 +1,73 @@
-#include <cstdint>
-#include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/bazel/text.h"
 #include "curvesum/bazel/usable_cpus.h"
-#include "curvesum/cli/checks.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/console.h"
-#include "curvesum/cli/digest_file.h"
-#include "curvesum/cli/json_output.h"
+#include "curvesum/cli/digester.h"
+#include "curvesum/cli/guards.h"
 #include "curvesum/cli/manifest.h"
-#include "curvesum/cli/requests.h"
-#include "curvesum/hash/multiset.h"
+#include "curvesum/cli/progress.h"
+#include "curvesum/cli/sum.h"
 
 namespace curvesum::cli {
 namespace {
 
-// Errors name the input.
-absl::StatusOr<CountedDigest> DigestInput(const DigestRequest& request, const std::string& path,
-                                          const Multiset& empty, int threads) {
-  const std::string_view name = InputName(path);
-  if (absl::Status status = CheckNameFitsFormat(request, path); !status.ok())
-    return At(name, status);
-  absl::StatusOr<CountedDigest> result = DigestFile(path, request.input, empty, threads);
-  if (!result.ok()) return At(name, result.status());
-  if (result->elements == 0) Warn(absl::StrCat(name, ": no elements; all empty inputs match"));
-  return result;
+absl::StatusOr<Summary> DigestFile(const DigestRequest& request, const Digester& digester,
+                                   const std::string& path, Progress& progress) {
+  absl::StatusOr<std::unique_ptr<ByteSource>> source =
+      OpenInput(path, request.format_given, progress);
+  if (!source.ok()) return source.status();
+  absl::StatusOr<Digester::Result> result = digester.Read(*std::move(source));
+  if (!result.ok()) return result.status();
+  if (!result->warning.empty()) Warn(absl::StrCat(InputName(path), ": ", result->warning));
+  return std::move(result->summary);
 }
 
-// No path means the total.
-absl::Status PrintResult(const DigestRequest& request, std::optional<std::string_view> path,
-                         const CountedDigest& result) {
-  if (request.json) return Print(DigestJson(request, path, result));
-  return Print(FormatManifestLine({result.digest, std::string(path.value_or(""))}) + "\n");
+absl::Status PrintResult(const DigestRequest& request, std::vector<std::string> paths,
+                         Summary summary) {
+  ManifestEntry entry = {.summary = std::move(summary), .total = request.total};
+  if (request.json || !request.total) entry.paths = std::move(paths);
+  if (request.json) {
+    entry.recipe = request.recipe;
+    return Print(FormatManifestLine(entry) + "\n");
+  }
+  absl::Status status = PrintLine(FormatManifestLine(entry));
+  // As comments, so that `merge` and `check` pass them by.
+  for (const ColumnSummary& column : entry.summary.columns) {
+    if (!status.ok() || !column.digest) break;
+    status = Print(absl::StrCat("# ", *column.digest, "  column ", Printable(column.name), "\n"));
+  }
+  return status;
 }
 
 }  // namespace
 
 Exit Run(const DigestRequest& request) {
-  const absl::StatusOr<Multiset> empty =
-      Multiset::Create(request.suite, {.domain = request.domain});
-  if (!empty.ok()) return Report(empty.status());
+  const absl::StatusOr<Digester> digester =
+      Digester::Create(request.suite, request.recipe, request.per_column,
+                       request.threads ? *request.threads : UsableCpus());
+  if (!digester.ok()) return Report(digester.status());
   WarnIfWeak(request.suite);
-  const int threads = request.threads ? *request.threads : UsableCpus();
 
   Exit exit = Exit::kOk;
-  Multiset total = *empty;
-  uint64_t total_elements = 0;
+  Progress progress;
+  Total total;
   for (const std::string& path : request.paths) {
-    const absl::StatusOr<CountedDigest> result = DigestInput(request, path, *empty, threads);
-    if (!result.ok()) {
-      exit = Report(result.status());
+    absl::StatusOr<Summary> summary = DigestFile(request, *digester, path, progress);
+    if (!summary.ok()) {
+      exit = Report(At(InputName(path), summary.status()));
       continue;
     }
-    total_elements += result->elements;
     const absl::Status status =
-        request.total ? total.Merge(result->digest) : PrintResult(request, path, *result);
+        request.total ? total.Add(*summary) : PrintResult(request, {path}, *std::move(summary));
     if (!status.ok()) return Report(status);
   }
   if (!request.total || exit != Exit::kOk) return exit;
-  return Report(PrintResult(request, std::nullopt, {total.digest(), total_elements}));
+  if (total.columns_differ()) Warn("the files do not all have the same columns");
+  return Report(PrintResult(request, request.paths, total.summary()));
 }
 
 }  // namespace curvesum::cli

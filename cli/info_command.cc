@@ -59,7 +59,7 @@ std::string InfoText(std::string_view backend) {
 Exit Run(const InfoRequest& request) {
   const absl::StatusOr<std::string_view> backend = BackendName();
   if (!backend.ok()) return Report(backend.status());
-  return Report(Print(request.json ? InfoJson(*backend) : InfoText(*backend)));
+  return Report(Print(request.json ? InfoJson(*backend) + "\n" : InfoText(*backend)));
 }
 
 }  // namespace curvesum::cli

@@ -1,20 +1,20 @@
-// What --json prints: one object on one line, with its line end.
+// What --json prints: one object, with no line end.
 
 #ifndef CURVESUM_CLI_JSON_OUTPUT_H_
 #define CURVESUM_CLI_JSON_OUTPUT_H_
 
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "curvesum/cli/digest_file.h"
-#include "curvesum/cli/requests.h"
+#include "curvesum/cli/manifest.h"
 
 namespace curvesum::cli {
 
-// For the file at `path`, or with no path, for the total of all the files in `request`.
-std::string DigestJson(const DigestRequest& request, std::optional<std::string_view> path,
-                       const CountedDigest& result);
+// Goes up when a key is removed or changes its meaning.
+inline constexpr int kFormatVersion = 1;
+
+// Requires a recipe, and one path unless it is a total.
+std::string FormatJsonEntry(const ManifestEntry& entry);
 
 std::string InfoJson(std::string_view backend);
 

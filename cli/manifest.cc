@@ -12,10 +12,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "curvesum/hash/digest.h"
+#include "curvesum/cli/input/read_elements.h"
+#include "curvesum/cli/json_input.h"
+#include "curvesum/cli/json_output.h"
 
 namespace curvesum::cli {
 namespace {
+
+// Room for the JSON of the widest table.
+constexpr size_t kMaxLineBytes = size_t{64} << 20;
 
 std::string Escape(std::string_view path) {
   return absl::StrReplaceAll(path, {{"\\", "\\\\"}, {"\n", "\\n"}, {"\r", "\\r"}});
@@ -29,18 +34,21 @@ absl::StatusOr<std::string> Unescape(std::string_view text) {
 
 }  // namespace
 
+std::string LineWithName(std::string_view before, std::string_view path, std::string_view after) {
+  const std::string name = Escape(path);
+  return absl::StrCat(name == path ? "" : "\\", before, name, after);
+}
+
 std::string FormatManifestLine(const ManifestEntry& entry) {
-  if (entry.path.empty()) return entry.digest.ToString();
-  const std::string name = Escape(entry.path);
-  return absl::StrCat(name == entry.path ? "" : "\\", entry.digest.ToString(), "  ", name);
+  if (entry.recipe) return FormatJsonEntry(entry);
+  const std::string digest = entry.summary.digest.ToString();
+  return entry.paths.empty() ? digest : LineWithName(digest + "  ", entry.paths.front(), "");
 }
 
 absl::StatusOr<std::optional<ManifestEntry>> ParseManifestLine(std::string_view line) {
   line = absl::StripLeadingAsciiWhitespace(line);
   if (line.empty() || line.starts_with('#')) return std::nullopt;
-  if (line.starts_with('{')) {
-    return absl::InvalidArgumentError("expected a digest, not JSON: leave out --json");
-  }
+  if (line.starts_with('{')) return ParseJsonEntry(line);
   const bool escaped = absl::ConsumePrefix(&line, "\\");
 
   const std::string_view word = line.substr(0, line.find_first_of(" \t"));
@@ -56,7 +64,27 @@ absl::StatusOr<std::optional<ManifestEntry>> ParseManifestLine(std::string_view 
   }
   absl::StatusOr<std::string> path = escaped ? Unescape(rest) : std::string(rest);
   if (!path.ok()) return path.status();
-  return ManifestEntry{.digest = *std::move(digest), .path = *std::move(path)};
+  ManifestEntry entry = {.summary = {*std::move(digest)}};
+  if (!path->empty()) entry.paths = {*std::move(path)};
+  return entry;
+}
+
+absl::Status ReadManifest(std::unique_ptr<ByteSource> source, const EntryVisitor& visit) {
+  uint64_t number = 0;
+  const auto visit_lines = [&](std::span<const std::string_view> lines) {
+    for (const std::string_view line : lines) {
+      ++number;
+      absl::StatusOr<std::optional<ManifestEntry>> parsed = ParseManifestLine(line);
+      if (parsed.ok() && !parsed->has_value()) continue;
+      absl::Status status =
+          parsed.ok() ? visit(number, **std::move(parsed)) : visit(number, parsed.status());
+      if (!status.ok()) return status;
+    }
+    return absl::OkStatus();
+  };
+  return ReadElements(std::move(source), {.max_element_bytes = kMaxLineBytes}, {.threads = 1},
+                      [&] { return visit_lines; })
+      .status();
 }
 
 }  // namespace curvesum::cli

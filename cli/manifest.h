@@ -1,21 +1,30 @@
-// The lines that `curvesum digest` prints: a digest, two spaces and a file name, as sha256sum has
-// them. If the name holds a backslash, LF or CR, those are escaped and a backslash opens the line.
+// The lines that `curvesum digest` prints. A plain one has a digest, two spaces and a file name, as
+// sha256sum has them. If the name holds a backslash, LF or CR, those are escaped and a backslash
+// opens the line. The other kind is a JSON object.
 
 #ifndef CURVESUM_CLI_MANIFEST_H_
 #define CURVESUM_CLI_MANIFEST_H_
 
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/hash/digest.h"
+#include "curvesum/cli/input/byte_source.h"
+#include "curvesum/cli/summary.h"
 
 namespace curvesum::cli {
 
 struct ManifestEntry {
-  Digest digest;
-  std::string path;  // Empty for a digest that stands alone.
+  Summary summary;                      // A plain line holds only the digest.
+  std::vector<std::string> paths = {};  // On a plain line, one or none.
+  std::optional<Recipe> recipe = {};    // Set for JSON, and only then.
+  bool total = false;                   // Whether JSON lists the paths as `files`.
 
   friend bool operator==(const ManifestEntry&, const ManifestEntry&) = default;
 };
@@ -26,6 +35,14 @@ std::string FormatManifestLine(const ManifestEntry& entry);
 // The inverse, which also takes sha256sum's " *" in place of the two spaces. Blank lines and those
 // that start with '#' hold no entry.
 absl::StatusOr<std::optional<ManifestEntry>> ParseManifestLine(std::string_view line);
+
+// before + path + after, escaped as a plain line is.
+std::string LineWithName(std::string_view before, std::string_view path, std::string_view after);
+
+// Gives `visit` each entry of a manifest, or what is wrong with its line, until it fails.
+using EntryVisitor =
+    std::function<absl::Status(uint64_t line, const absl::StatusOr<ManifestEntry>& entry)>;
+absl::Status ReadManifest(std::unique_ptr<ByteSource> source, const EntryVisitor& visit);
 
 }  // namespace curvesum::cli
 

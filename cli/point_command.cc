@@ -6,9 +6,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/cli/checks.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/input/file_source.h"
+#include "curvesum/cli/guards.h"
 #include "curvesum/cli/input/read_elements.h"
 #include "curvesum/hash/curve_hasher.h"
 
@@ -17,11 +16,10 @@ namespace {
 
 // An error in printing is not about the input, so it does not name it.
 absl::Status PrintPoints(const PointRequest& request, const CurveHasher& hasher,
-                         const std::string& path) {
+                         const std::string& path, Progress& progress) {
   const std::string_view name = InputName(path);
-  if (absl::Status status = CheckNameFitsFormat(request, path); !status.ok())
-    return At(name, status);
-  absl::StatusOr<std::unique_ptr<ByteSource>> source = OpenFile(path);
+  absl::StatusOr<std::unique_ptr<ByteSource>> source =
+      OpenInput(path, request.format_given, progress);
   if (!source.ok()) return At(name, source.status());
 
   absl::Status printed;
@@ -35,11 +33,11 @@ absl::Status PrintPoints(const PointRequest& request, const CurveHasher& hasher,
     return printed;
   };
   // One thread keeps the order.
-  const absl::StatusOr<uint64_t> count =
-      ReadElements(*std::move(source), request.input, {.threads = 1}, [&] { return print; });
+  const absl::StatusOr<InputSummary> input =
+      ReadElements(*std::move(source), request.recipe.input, {.threads = 1}, [&] { return print; });
   if (!printed.ok()) return printed;
-  if (count.ok() && *count == 0) Warn(absl::StrCat(name, ": no elements"));
-  return At(name, count.status());
+  if (input.ok() && input->counts.elements == 0) Warn(absl::StrCat(name, ": no elements"));
+  return At(name, input.status());
 }
 
 }  // namespace
@@ -48,9 +46,10 @@ Exit Run(const PointRequest& request) {
   const absl::StatusOr<CurveHasher> hasher = CurveHasher::Create(request.suite, request.dst);
   if (!hasher.ok()) return Report(At("--dst", hasher.status()));
   WarnIfWeak(request.suite);
+  Progress progress;
   for (const std::string& path : request.paths) {
     // Going on after an error would put the later points on the wrong lines.
-    if (const absl::Status status = PrintPoints(request, *hasher, path); !status.ok())
+    if (const absl::Status status = PrintPoints(request, *hasher, path, progress); !status.ok())
       return Report(status);
   }
   return Exit::kOk;

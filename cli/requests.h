@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "curvesum/cli/input/options.h"
+#include "curvesum/cli/summary.h"
 #include "curvesum/hash/suite.h"
 
 namespace curvesum::cli {
@@ -16,19 +16,28 @@ namespace curvesum::cli {
 // What the commands that hash files have in common.
 struct InputRequest {
   std::vector<std::string> paths;  // At least one.
-  InputOptions input;
+  Recipe recipe;
   bool format_given = false;
-  Suite suite;
 };
 
 struct DigestRequest : InputRequest {
-  std::string domain;
+  Suite suite;
   bool total = false;
   bool json = false;
+  bool per_column = false;
   std::optional<int> threads;  // At least 1.
 };
 
+// Its paths are those of the manifests, and its recipe is for their plain lines.
+struct CheckRequest : InputRequest {
+  bool quiet = false;
+  bool status = false;
+  bool ignore_missing = false;
+  std::optional<int> threads;
+};
+
 struct PointRequest : InputRequest {
+  Suite suite;
   std::string dst;
   bool nonuniform = false;
 };
@@ -42,12 +51,13 @@ struct InfoRequest {
   bool json = false;
 };
 
-// --help or --version.
+// The help, the version, the manual page or a completion script.
 struct TextRequest {
   std::string text;
 };
 
-using Request = std::variant<TextRequest, DigestRequest, PointRequest, MergeRequest, InfoRequest>;
+using Request =
+    std::variant<TextRequest, DigestRequest, CheckRequest, PointRequest, MergeRequest, InfoRequest>;
 
 }  // namespace curvesum::cli
 

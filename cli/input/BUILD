@@ -9,32 +9,15 @@ package(default_visibility = [
 # Turns files into elements. It knows nothing of hashing.
 curvesum_library(
     name = "input",
-    srcs = [
-        "block_reader.cc",
-        "file_source.cc",
-        "hex.cc",
-        "ledger.cc",
-        "read_elements.cc",
-        "splitter.cc",
-        "unpack.cc",
-    ],
-    hdrs = [
-        "block_reader.h",
-        "buffer.h",
-        "byte_mask.h",
-        "byte_source.h",
-        "file_source.h",
-        "hex.h",
-        "ledger.h",
-        "options.h",
-        "read_elements.h",
-        "splitter.h",
-        "unpack.h",
-    ],
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
     linkopts = ["-pthread"],
     deps = [
+        "//hash/internal:records",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@zlib",
+        "@zstd",
     ],
 )

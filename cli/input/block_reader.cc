@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
-#include <cstring>
 #include <span>
 
 #include "absl/status/status.h"
@@ -14,9 +13,10 @@
 
 namespace curvesum::cli {
 
-BlockReader::BlockReader(ByteSource& source, const InputOptions& options, size_t block_bytes)
+BlockReader::BlockReader(ByteSource& source, Splitter& splitter, const InputOptions& options,
+                         size_t block_bytes)
     : source_(source),
-      terminator_(options.terminator()),
+      splitter_(splitter),
       max_line_bytes_(options.max_text_bytes() + (options.drops_cr() ? 1 : 0)),
       block_bytes_(block_bytes) {}
 
@@ -31,14 +31,12 @@ absl::StatusOr<std::span<char>> BlockReader::Next(Buffer& buffer) {
     carry_.copy(buffer.data(), carry_.size());
     carry_.clear();
 
-    char* fresh = buffer.data() + size;
-    const size_t got = Fill({fresh, wanted});
+    const size_t got = Fill({buffer.data() + size, wanted});
     size += got;
     const bool at_end = got < wanted && error_.ok();
-    char* last = at_end ? nullptr : static_cast<char*>(memrchr(fresh, terminator_, got));
-    if (last != nullptr) {
-      carry_.assign(last + 1, fresh + got);
-      return std::span(buffer.data(), last + 1);
+    if (const size_t whole = at_end ? 0 : splitter_.WholePart({buffer.data(), size}); whole != 0) {
+      carry_.assign(buffer.data() + whole, size - whole);
+      return std::span(buffer.data(), whole);
     }
     if (at_end || size > max_line_bytes_) {
       done_ = true;

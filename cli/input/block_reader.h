@@ -10,15 +10,18 @@
 #include "curvesum/cli/input/buffer.h"
 #include "curvesum/cli/input/byte_source.h"
 #include "curvesum/cli/input/options.h"
+#include "curvesum/cli/input/splitter.h"
 
 namespace curvesum::cli {
 
-// Cuts a stream into blocks of whole lines, which can then be split independently. The cuts do not
-// depend on how many bytes each read returns. Not thread-safe.
+// Cuts a stream into blocks of whole lines or rows, which can then be split independently. The cuts
+// do not depend on how many bytes each read returns. Not thread-safe.
 class BlockReader {
  public:
-  // `source` must outlive the reader. It is read `block_bytes` at a time, which must not be 0.
-  BlockReader(ByteSource& source, const InputOptions& options, size_t block_bytes);
+  // `source` and `splitter` must outlive the reader. It reads `block_bytes` at a time, which must
+  // not be 0.
+  BlockReader(ByteSource& source, Splitter& splitter, const InputOptions& options,
+              size_t block_bytes);
 
   // Whether the last block, or an error, has been returned.
   bool done() const { return done_; }
@@ -28,7 +31,7 @@ class BlockReader {
   // may be empty.
   //
   // Reading stops at the first byte that makes a line too long for any element. The last block is
-  // then that piece of line, which SplitBlock refuses. A read error is returned after the whole
+  // then that piece of line, which the splitter refuses. A read error is returned after the whole
   // lines that came before it.
   absl::StatusOr<std::span<char>> Next(Buffer& buffer);
 
@@ -37,7 +40,7 @@ class BlockReader {
   size_t Fill(std::span<char> out);
 
   ByteSource& source_;
-  char terminator_;
+  Splitter& splitter_;
   size_t max_line_bytes_;
   size_t block_bytes_;
   std::string carry_;  // The unfinished line that followed the previous block.

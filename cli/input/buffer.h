@@ -11,6 +11,9 @@ namespace curvesum::cli {
 // a second copy in memory, and survives a failed allocation.
 class Buffer {
  public:
+  // This many bytes past the capacity may be read, so that short copies can be of one size.
+  static constexpr size_t kSlack = 32;
+
   char* data() const { return data_.get(); }
   size_t capacity() const { return capacity_; }
 
@@ -18,7 +21,7 @@ class Buffer {
   [[nodiscard]] bool Reserve(size_t capacity) {
     if (capacity <= capacity_) return true;
     char* old = data_.release();
-    char* grown = static_cast<char*>(std::realloc(old, capacity));
+    char* grown = static_cast<char*>(std::realloc(old, capacity + kSlack));
     data_.reset(grown != nullptr ? grown : old);
     if (grown != nullptr) capacity_ = capacity;
     return grown != nullptr;

@@ -3,10 +3,12 @@
 #ifndef CURVESUM_CLI_INPUT_BYTE_MASK_H_
 #define CURVESUM_CLI_INPUT_BYTE_MASK_H_
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -46,6 +48,37 @@ inline uint64_t ByteMask(const char* bytes, char wanted) {
 #else
   return PortableByteMask(bytes, wanted);
 #endif
+}
+
+// The kMaskBytes bytes of a text at an offset, or as many as it has.
+class Window {
+ public:
+  Window(std::string_view text, size_t offset) : bytes_(text.data() + offset) {
+    if (text.size() - offset >= kMaskBytes) return;
+    padded_.fill(0);
+    present_ = (uint64_t{1} << text.copy(padded_.data(), kMaskBytes, offset)) - 1;
+    bytes_ = padded_.data();
+  }
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  uint64_t Find(char wanted) const { return ByteMask(bytes_, wanted) & present_; }
+
+  // The bits of the places past the end of the text.
+  uint64_t absent() const { return ~present_; }
+
+ private:
+  const char* bytes_;
+  uint64_t present_ = ~uint64_t{0};
+  std::array<char, kMaskBytes> padded_;  // Written only for a short window.
+};
+
+// Moves each bit of `mask` on to the next byte. `carry` comes from the previous window, and goes to
+// the next.
+inline uint64_t ShiftIn(uint64_t mask, uint64_t& carry) {
+  const uint64_t shifted = mask << 1 | carry;
+  carry = mask >> 63;
+  return shifted;
 }
 
 }  // namespace curvesum::cli

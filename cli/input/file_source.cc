@@ -54,9 +54,16 @@ class FileSource final : public ByteSource {
 
 absl::StatusOr<std::unique_ptr<ByteSource>> OpenFile(const std::string& path) {
   if (path == kStandardInput) return std::make_unique<FileSource>(STDIN_FILENO, /*owned=*/false);
+  if (path.find('\0') != std::string::npos) {  // The system would open another file.
+    return absl::InvalidArgumentError("cannot open: the name holds a NUL");
+  }
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY);
   if (descriptor < 0) return absl::ErrnoToStatus(errno, "cannot open");
   return std::make_unique<FileSource>(descriptor, /*owned=*/true);
+}
+
+bool IsMissing(const std::string& path) {
+  return path != kStandardInput && access(path.c_str(), F_OK) != 0 && errno == ENOENT;
 }
 
 }  // namespace curvesum::cli

@@ -16,6 +16,9 @@ inline constexpr std::string_view kStandardInput = "-";
 // directory fails at the first read.
 absl::StatusOr<std::unique_ptr<ByteSource>> OpenFile(const std::string& path);
 
+// Whether there is nothing at `path`, as opposed to something that cannot be read.
+bool IsMissing(const std::string& path);
+
 }  // namespace curvesum::cli
 
 #endif  // CURVESUM_CLI_INPUT_FILE_SOURCE_H_

@@ -15,7 +15,8 @@ namespace curvesum::cli {
 // the first in the file and has its line number. Not thread-safe.
 class Ledger {
  public:
-  explicit Ledger(Format format) : format_(format) {}
+  // `lines` come before the first block.
+  Ledger(Format format, uint64_t lines) : format_(format), lines_(lines) {}
 
   // Blocks are numbered from 0, and each is recorded once.
   void Record(uint64_t block, SplitResult result);
@@ -23,15 +24,16 @@ class Ledger {
   // Whether any block has failed, so that there is no use in starting another.
   bool failed() const { return failed_; }
 
-  // The number of elements, or the first error. Requires that the recorded blocks have no gap.
-  absl::StatusOr<uint64_t> Total() const;
+  // The sum of the counts, or the first error. Requires that the recorded blocks have no gap.
+  absl::StatusOr<Counts> Total() const;
 
  private:
   Format format_;
   std::map<uint64_t, SplitResult> early_;  // Blocks that wait for one before them.
   uint64_t next_block_ = 0;
-  uint64_t lines_ = 0;
-  uint64_t elements_ = 0;
+  uint64_t lines_;
+  Counts counts_;
+  absl::Status if_more_;
   absl::Status first_error_;
   bool failed_ = false;
 };

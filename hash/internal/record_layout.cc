@@ -15,6 +15,15 @@ std::string Varint(uint64_t value) {
   return {bytes.data(), WriteVarint(value, bytes.data())};
 }
 
+uint64_t ReadVarint(const char*& in) {
+  uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const auto byte = static_cast<uint8_t>(*in++);
+    value |= uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
 }  // namespace
 
 std::string NormalizeName(std::string_view name) {
@@ -53,6 +62,16 @@ absl::StatusOr<std::vector<FieldWriter>> LayOutRecord(std::span<const std::strin
                      "' (letter case and the spaces around a name do not count)"));
   }
   return fields;
+}
+
+std::string_view TakeField(std::string_view& record) {
+  const char* end = record.data();
+  const uint64_t name_size = ReadVarint(end);
+  end += name_size;
+  const uint64_t value_size = std::max<uint64_t>(ReadVarint(end), 1) - 1;
+  const std::string_view field(record.data(), end + value_size);
+  record.remove_prefix(field.size());
+  return field;
 }
 
 }  // namespace curvesum::internal

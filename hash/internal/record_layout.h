@@ -84,6 +84,9 @@ class FieldWriter {
 // empty or repeated once normalised.
 absl::StatusOr<std::vector<FieldWriter>> LayOutRecord(std::span<const std::string> names);
 
+// Takes the first field off `record`, which must be well formed and not empty.
+std::string_view TakeField(std::string_view& record);
+
 }  // namespace curvesum::internal
 
 #endif  // CURVESUM_HASH_INTERNAL_RECORD_LAYOUT_H_

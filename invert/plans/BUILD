@@ -71,6 +71,7 @@ curvesum_library(
     hdrs = ["json.h"],
     deps = [
         ":plan_key",
+        "//bazel:json_cursor",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",

@@ -35,7 +35,7 @@ absl::StatusOr<PlansFile> ParsePlansFile(std::string_view json) {
   PlansFile file;
   const absl::Status status = ReadJson(json, kFormat, [&](const JsonCursor& root) {
     for (const JsonCursor& entry : root["plans"].Items()) {
-      const PlanKey key = entry.Key();
+      const PlanKey key = ReadKey(entry);
       const Plan plan = ReadPlan(entry);
       if (const absl::Status fault = ValidatePlan(plan, key.m, key.use); !fault.ok()) {
         entry.Refuse(absl::StrCat(Describe(key), ": ", fault.message()));

@@ -71,7 +71,7 @@ absl::StatusOr<CostFile> ParseCostFile(std::string_view json) {
   const absl::Status status = ReadJson(json, kFormat, [&](const JsonCursor& root) {
     file.cpu = root["cpu"].String();
     for (const JsonCursor& entry : root["costs"].Items()) {
-      const PlanKey key = entry.Key();
+      const PlanKey key = ReadKey(entry);
       if (!file.costs.emplace(key, ReadCosts(entry, key)).second) {
         entry.Refuse(absl::StrCat("a second entry for ", Describe(key)));
       }

@@ -1,18 +1,16 @@
-#include "curvesum/cli/input/splitter.h"
+#include "curvesum/cli/input/line_splitter.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/str_cat.h"
 #include "curvesum/cli/input/byte_mask.h"
 #include "curvesum/cli/input/hex.h"
 #include "curvesum/cli/input/options.h"
@@ -20,16 +18,10 @@
 namespace curvesum::cli {
 namespace {
 
-// A multiple of the library's own batch, and small enough for the views to stay in cache.
-constexpr size_t kBatchLines = 2048;
-
 // Terminators stand in for the bytes past the end of `text`, so its last line needs none.
 uint64_t TerminatorMask(std::string_view text, size_t offset, char terminator) {
-  if (text.size() - offset >= kMaskBytes) return ByteMask(&text[offset], terminator);
-  std::array<char, kMaskBytes> padded{};
-  padded.fill(terminator);
-  text.copy(padded.data(), padded.size(), offset);
-  return ByteMask(padded.data(), terminator);
+  const Window window(text, offset);
+  return window.Find(terminator) | window.absent();
 }
 
 // Moves lines from the front of `rest` into `room`, without their line ends, until either runs out.
@@ -54,13 +46,6 @@ uint64_t TerminatorMask(std::string_view text, size_t offset, char terminator) {
   }
 }
 
-absl::Status TooLong(size_t limit) {
-  constexpr size_t kMebibyte = size_t{1} << 20;
-  const std::string size = limit % kMebibyte == 0 ? absl::StrCat(limit / kMebibyte, " MiB")
-                                                  : absl::StrCat(limit, " bytes");
-  return absl::InvalidArgumentError(absl::StrCat("longer than the limit of ", size));
-}
-
 // Turns `lines`, which point into `block`, into elements in place, up to the first bad one. Returns
 // the elements, and records their number and the error in `result`.
 std::span<const std::string_view> ToElements(std::span<std::string_view> lines,
@@ -68,13 +53,13 @@ std::span<const std::string_view> ToElements(std::span<std::string_view> lines,
                                              SplitResult& result) {
   const size_t limit = options.max_text_bytes();
   const bool hex = options.format == Format::kHex;
-  size_t good =
-      hex || block.size() > limit ? 0 : lines.size();  // Most blocks have nothing to check.
+  // Most blocks have nothing to check.
+  size_t good = hex || block.size() > limit ? 0 : lines.size();
   for (; good < lines.size(); ++good) {
     std::string_view& line = lines[good];
     absl::StatusOr<std::string_view> element = line;
     if (line.size() > limit) {
-      element = TooLong(options.max_element_bytes);
+      element = TooLong(options);
     } else if (hex) {
       element = DecodeHexInPlace(block.subspan(line.data() - block.data(), line.size()));
     }
@@ -91,26 +76,45 @@ std::span<const std::string_view> ToElements(std::span<std::string_view> lines,
     elements = elements.first(good - std::ranges::remove(elements, std::string_view()).size());
   }
   result.lines += good;
-  result.elements += elements.size();
+  result.counts.elements += elements.size();
   return elements;
 }
 
+class LineSplitter final : public Splitter {
+ public:
+  explicit LineSplitter(const InputOptions& options) : options_(options) {}
+
+  size_t WholePart(std::string_view text) override {
+    const auto* last = static_cast<const char*>(
+        memrchr(text.data() + scanned_, options_.terminator(), text.size() - scanned_));
+    scanned_ = last == nullptr ? text.size() : 0;
+    return last == nullptr ? 0 : last + 1 - text.data();
+  }
+
+  SplitResult Split(std::span<char> block, const ElementSink& sink) const override {
+    SplitResult result;
+    std::string_view rest(block.data(), block.size());
+    std::vector<std::string_view> batch(std::min(kBatchElements, block.size()));
+    while (result.status.ok() && !rest.empty()) {
+      const size_t lines = CutLines(rest, options_.terminator(), options_.drops_cr(), batch);
+      const absl::Status status = sink(ToElements({batch.data(), lines}, block, options_, result));
+      if (!status.ok()) {  // It wins over a bad line, which came later.
+        result.status = status;
+        result.bad_line = false;
+      }
+    }
+    return result;
+  }
+
+ private:
+  const InputOptions& options_;
+  size_t scanned_ = 0;  // How far WholePart has come in a text that has no terminator yet.
+};
+
 }  // namespace
 
-SplitResult SplitBlock(std::span<char> block, const InputOptions& options,
-                       const ElementSink& sink) {
-  SplitResult result;
-  std::string_view rest(block.data(), block.size());
-  std::vector<std::string_view> batch(std::min(kBatchLines, block.size()));
-  while (result.status.ok() && !rest.empty()) {
-    const size_t lines = CutLines(rest, options.terminator(), options.drops_cr(), batch);
-    const absl::Status status = sink(ToElements({batch.data(), lines}, block, options, result));
-    if (!status.ok()) {  // It wins over a bad line, which came later.
-      result.status = status;
-      result.bad_line = false;
-    }
-  }
-  return result;
+std::unique_ptr<Splitter> NewLineSplitter(const InputOptions& options) {
+  return std::make_unique<LineSplitter>(options);
 }
 
 }  // namespace curvesum::cli
