@@ -9,3 +9,8 @@ grpc_libraries(
     name = "health",
     visibility = ["//:__subpackages__"],
 )
+
+exports_files(
+    ["curvesum.proto"],
+    visibility = ["//release:__pkg__"],
+)

@@ -1,0 +1,4 @@
+exports_files(
+    ["walkthrough.md"],
+    visibility = ["//tests/walkthrough:__pkg__"],
+)

@@ -1,0 +1,10 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "digest_lines",
+    srcs = ["digest_lines.cc"],
+    deps = [
+        "@abseil-cpp//absl/status:statusor",
+        "@curvesum//hash",
+    ],
+)

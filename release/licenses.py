@@ -1,0 +1,57 @@
+"""Collects the licences of other projects' code in the tarball."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from release.environment import PREFIX, Package, installed_packages
+
+# These are compiled into the programs, so no library gives them away.
+_HEADER_ONLY = ["cli11", "nlohmann_json"]
+
+_INDEX_HEADING = """\
+The programs hold or load code from these conda-forge packages, whose licences are in the folders
+beside this file. A package's recipe, at https://github.com/conda-forge, names its source code.
+The libraries differ from the packages' only in their paths and in having no debugging data.
+
+"""
+
+
+def _owner(library: Path, packages: dict[str, Package]) -> Package:
+    name = str(library.resolve().relative_to(PREFIX.resolve()))
+    for package in packages.values():
+        if name in package.files:
+            return package
+    sys.exit(f"no package owns {library}, so its licence is unknown")
+
+
+def _copy_texts(package: Package, packages: dict[str, Package], folder: Path) -> None:
+    if "GCC-exception" in package.license:
+        # GCC's libraries come with their exception to the GPL, but not with the GPL itself.
+        binutils = next(p for name, p in packages.items() if name.startswith("binutils_impl"))
+        texts = [PREFIX / name for name in package.files if name.startswith("share/licenses/")]
+        texts.append(binutils.unpacked / "info/licenses/COPYING3")
+        names = {Path(text.name): text for text in texts}
+    else:
+        source = package.unpacked / "info/licenses"
+        names = {text.relative_to(source): text for text in source.rglob("*") if text.is_file()}
+    if not names or not all(text.is_file() for text in names.values()):
+        sys.exit(
+            f"found no licence of {package.name} in {package.unpacked}. If that cache was cleaned, "
+            f"delete {PREFIX} and build again."
+        )
+    for name, text in names.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(text, folder / name)
+
+
+def collect(libraries: list[Path], folder: Path) -> None:
+    """Fills `folder` with a subfolder for each package that is shipped, and an index."""
+    packages = installed_packages()
+    shipped = {_owner(library, packages).name for library in libraries}.union(_HEADER_ONLY)
+    index = _INDEX_HEADING
+    for name in sorted(shipped):
+        package = packages[name]
+        _copy_texts(package, packages, folder / name)
+        index += f"{name} {package.version} ({package.build}): {package.license}\n"
+    (folder / "README").write_text(index)

@@ -1,0 +1,97 @@
+"""Sets up examples/consumer in a temporary folder, by the commands in docs/install.md.
+
+This runs Bazel, so it is no Bazel test. `.ci/run consumer` starts it.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from tests.walkthrough import code_blocks
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "docs/install.md"
+
+# No compiled file can be shared with the main workspace, and speed is not what this checks.
+CHEAP_BUILD = """
+build --define=fields=few --copt=-DCURVESUM_QUICK_BUILD
+build --per_file_copt=.*@-O0 --host_per_file_copt=.*@-O0
+build --show_progress_rate_limit=60
+"""
+
+
+def output_of(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+def commit_working_tree(repository, environment):
+    """Makes a repository of the files as they are now, whether committed or not."""
+    listing = output_of("git", "ls-files", "-zco", "--exclude-standard", cwd=ROOT)
+    for name in listing.split("\0"):
+        if (ROOT / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, repository / name)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "init.defaultBranch=main"]
+    for arguments in (["init"], ["add", "."], ["commit", "--message=Snapshot"]):
+        output_of(*git, *arguments, cwd=repository, env=environment)
+
+
+class ConsumerTest(unittest.TestCase):
+    maxDiff = None
+
+    @classmethod
+    def setUpClass(cls):
+        home = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        (home / ".bazelrc").write_text(CHEAP_BUILD)
+        prefix = Path(output_of(ROOT / "bazel/environment.sh").strip())
+        cls.workspace = home / "myapp"
+        cls.environment = {
+            "HOME": str(home),
+            "PATH": os.defpath,
+            "TOOLCHAIN_HOME": str(prefix.parent),
+            "url": (home / "origin").as_uri(),
+        }
+        commit_working_tree(home / "origin", cls.environment)
+        cls.addClassCleanup(lambda: cls.workspace.exists() and cls.bazel("clean", "--expunge"))
+        cls.results = code_blocks.run(PAGE, home, cls.environment, with_errors=False)
+
+    @classmethod
+    def bazel(cls, *arguments):
+        return output_of("./bazelw", *arguments, cwd=cls.workspace, env=cls.environment)
+
+    def repositories_used(self):
+        # Without implicit ones, which are Bazel's own tools, but with those of our own rules.
+        query = "deps(//:digest_lines + @curvesum//invert/plans:embed_plans)"
+        labels = self.bazel("cquery", "--noimplicit_deps", query)
+        return set(re.findall(r"^@+([\w-]+)//", labels, re.MULTILINE)) - {"curvesum"}
+
+    def test_the_commands_print_what_the_page_shows(self):
+        self.assertTrue(any(result.shown for result in self.results))
+        for result in self.results:
+            self.assertEqual(result.printed, result.shown, result.place)
+
+    def test_the_page_quotes_the_example(self):
+        for name in ("WORKSPACE", ".bazelrc", "BUILD"):
+            self.assertIn((ROOT / "examples/consumer" / name).read_text(), PAGE.read_text())
+
+    def test_grpc_is_neither_fetched_nor_linked(self):
+        fetched = os.listdir(Path(self.bazel("info", "output_base").strip(), "external"))
+        self.assertIn("abseil-cpp", fetched)
+        self.assertFalse({"grpc", "protobuf"}.intersection(fetched))
+        loaded = output_of("ldd", self.workspace / "bazel-bin/digest_lines")
+        self.assertIn("libabsl", loaded)
+        self.assertNotRegex(loaded, "libgrpc|libprotobuf")
+
+    def test_the_module_file_names_what_the_library_uses(self):
+        named = re.findall(r'bazel_dep\(name = "(.*?)"', (ROOT / "MODULE.bazel").read_text())
+        used = self.repositories_used()
+        self.assertIn("openssl", used)
+        self.assertLessEqual(used, set(named))
+
+
+if __name__ == "__main__":
+    unittest.main()
