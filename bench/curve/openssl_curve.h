@@ -33,12 +33,22 @@ class OpenSslCurve {
     return {EC_POINT_dup(EC_GROUP_get0_generator(group_.get()), group_.get()), EC_POINT_free};
   }
 
-  // Aborts unless OpenSSL accepts the bytes.
-  Point Decode(std::string_view bytes) const {
+  // Null unless OpenSSL accepts the bytes, as it does those of any point of the curve.
+  Point TryDecode(std::string_view bytes) const {
     Point p = NewPoint();
-    CURVESUM_CHECK(
-        EC_POINT_oct2point(group_.get(), p.get(), Data(bytes), bytes.size(), context_.get()) == 1);
+    if (EC_POINT_oct2point(group_.get(), p.get(), Data(bytes), bytes.size(), context_.get()) != 1)
+      p.reset();
     return p;
+  }
+
+  Point Decode(std::string_view bytes) const {
+    Point p = TryDecode(bytes);
+    CURVESUM_CHECK(p != nullptr);
+    return p;
+  }
+
+  bool IsIdentity(const Point& p) const {
+    return EC_POINT_is_at_infinity(group_.get(), p.get()) == 1;
   }
 
   std::string Encode(const Point& p, point_conversion_form_t form) const {

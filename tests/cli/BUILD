@@ -1,4 +1,5 @@
-load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library", "curvesum_test")
+load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
 
 curvesum_library(
     name = "reference",
@@ -49,12 +50,8 @@ curvesum_test(
     ],
 )
 
-curvesum_binary(
+curvesum_fuzzer(
     name = "input_fuzzer",
-    testonly = True,
-    srcs = ["input_fuzzer.cc"],
-    linkopts = ["-fsanitize=fuzzer"],
-    tags = ["manual"],
     deps = [
         ":reference",
         "//bazel:text",

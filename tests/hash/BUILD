@@ -1,4 +1,5 @@
 load("//bazel:rules.bzl", "curvesum_test")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
 
 curvesum_test(
     name = "blake3_test",
@@ -40,5 +41,27 @@ curvesum_test(
     deps = [
         "//hash",
         "//tests/support",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "decode_fuzzer",
+    deps = [
+        "//bench/curve:openssl_curve",
+        "//curve",
+        "//hash",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "backends_fuzzer",
+    deps = [
+        "//bench:each_field",
+        "//curve",
+        "//hash",
+        "//invert",
+        "//tests/support:backends",
+        "//tests/support:elements",
     ],
 )

@@ -1,5 +1,6 @@
 load("@rules_python//python:defs.bzl", "py_library", "py_test")
-load("//bazel:rules.bzl", "curvesum_binary", "curvesum_test")
+load("//bazel:rules.bzl", "curvesum_test")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
 
 py_library(
     name = "harness",
@@ -42,14 +43,9 @@ curvesum_test(
     deps = ["//service:scheduling"],
 )
 
-curvesum_binary(
+curvesum_fuzzer(
     name = "request_fuzzer",
-    testonly = True,
-    srcs = ["request_fuzzer.cc"],
-    linkopts = ["-fsanitize=fuzzer"],
-    tags = ["manual"],
     deps = [
-        "//field/internal",
         "//service:handlers",
         "@protobuf",
     ],

@@ -1,17 +1,19 @@
 // Any bytes, as a request to each handler.
 
-#include <cstdint>
 #include <memory>
+#include <string_view>
 
-#include "curvesum/field/internal/check.h"
 #include "curvesum/service/handler.h"
 #include "curvesum/service/wire_census.h"
+#include "curvesum/tests/fuzz/fuzz.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t length) {
+void curvesum::testing::Fuzz(std::string_view input) {
   using namespace curvesum::service;
   static const Limits limits;
-  const auto size = static_cast<int>(length);
+  if (MayNameMissingCurve(input)) return;
+  const char* data = input.data();
+  const auto size = static_cast<int>(input.size());
   for (const auto new_handler : {NewHashToCurveHandler, NewMultisetHandler, NewMergeHandler}) {
     const std::unique_ptr<Handler> handler = new_handler(limits);
     google::protobuf::Message& request = handler->NewRequest();
@@ -24,9 +26,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t length) {
     CURVESUM_CHECK(census->values == again->values);
     const absl::StatusOr<Work> work = handler->Plan();
     if (!work.ok()) continue;
-    CURVESUM_CHECK(work->elements <= census->values && work->bytes <= length);
+    CURVESUM_CHECK(work->elements <= census->values && work->bytes <= input.size());
     for (size_t slice = 0; slice < work->slices; ++slice) handler->RunSlice(slice);
     handler->Conclude().IgnoreError();
   }
-  return 0;
 }

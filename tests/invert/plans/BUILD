@@ -1,5 +1,6 @@
-load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library", "curvesum_test")
+load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
 load("//invert/plans:embed.bzl", "embedded_plans")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
 
 curvesum_library(
     name = "support",
@@ -26,12 +27,8 @@ curvesum_test(
     ],
 )
 
-curvesum_binary(
+curvesum_fuzzer(
     name = "formats_fuzzer",
-    testonly = True,
-    srcs = ["formats_fuzzer.cc"],
-    linkopts = ["-fsanitize=fuzzer"],
-    tags = ["manual"],
     deps = [
         "//invert/optimizer/measure:cost_file",
         "//invert/plans:plans_file",
