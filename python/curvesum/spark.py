@@ -1,0 +1,242 @@
+"""The digest of a Spark DataFrame, computed where its partitions are.
+
+Partial digests travel as rows of the job's result, never through an accumulator, so Spark counts
+each partition once however often its task is retried.
+"""
+
+import datetime
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+try:
+    import pyarrow as pa
+    from pyspark.sql import Column, DataFrame, functions
+    from pyspark.sql import types as sql_types
+    from pyspark.sql.pandas.types import to_arrow_type
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"{error}: install curvesum with its extra [spark]", name=error.name
+    ) from error
+
+from curvesum import _arrow, _columns, _native
+from curvesum._columns import ColumnChoice, TypeName
+from curvesum._digest import Digest
+from curvesum._table import NO_ROWS
+
+__all__ = ["digest"]
+
+_Keys = str | Column | Sequence[str | Column]
+_DIGEST = sql_types.StructField("digest", sql_types.StringType())
+
+# A task groups its rows in windows of about this size. Each group costs some microseconds in each.
+_WINDOW_BYTES = 16 << 20
+
+
+def _windows(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    window, size = [], 0
+    for batch in batches:
+        if batch.num_rows:
+            window.append(batch)
+            size += batch.nbytes + 16 * batch.num_rows
+        if size >= _WINDOW_BYTES:
+            yield pa.Table.from_batches(window)
+            window, size = [], 0
+    if window:
+        yield pa.Table.from_batches(window)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """What the executors run. A batch has the columns to hash, and then the keys."""
+
+    columns: list[_columns.Column]
+    keys: list[str]
+    empty_as_null: bool
+    suite: str
+    domain: bytes | str
+
+    def empty(self) -> _native.Sum:
+        return _native.Sum(self.suite, self.domain, False)
+
+    def hasher(self, stream: _native.Stream) -> _native.RowHasher:
+        return _native.RowHasher.of(stream, [*self.columns], self.empty_as_null)
+
+    def merge(self, digests: Iterable[str]) -> str:
+        total = self.empty()
+        for text in digests:
+            total.merge(text, False)
+        return total.digest()
+
+    def digest_partition(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        total, rows = self.empty(), 0
+        for batch in batches:
+            with _arrow.open_stream(batch) as stream:
+                hasher = self.hasher(stream)
+                for piece in _arrow.slices(stream, rows):
+                    hasher.add(total, *piece)
+            rows += batch.num_rows
+        if rows:
+            yield pa.record_batch({_DIGEST.name: [total.digest()]})
+
+    def digest_groups(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for window in _windows(batches):
+            numbered = window.select(self.keys).append_column("row", pa.arange(0, len(window)))
+            groups = numbered.group_by(self.keys, use_threads=False).aggregate([("row", "list")])
+            members = groups["row_list"].combine_chunks()
+            ordered = window.drop_columns(self.keys).take(members.flatten())
+            digests = self._digest_runs(ordered, members.value_lengths().to_pylist())
+            yield from groups.select(self.keys).append_column(_DIGEST.name, [digests]).to_batches()
+
+    def _digest_runs(self, table: pa.Table, lengths: list[int]) -> list[str]:
+        """The digests of consecutive runs of rows, which may cross the table's batches."""
+        digests: list[str] = []
+        total, done = self.empty(), 0
+        with _arrow.open_stream(table) as stream:
+            hasher = self.hasher(stream)
+            for batch, start, stop, rows_before in _arrow.slices(stream):
+                while start < stop:
+                    count = min(lengths[len(digests)] - done, stop - start)
+                    hasher.add(total, batch, start, start + count, rows_before)
+                    start, done = start + count, done + count  # noqa: PLW2901
+                    if done == lengths[len(digests)]:
+                        digests.append(total.digest())
+                        total, done = self.empty(), 0
+        return digests
+
+    def merge_groups(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            merged = [self.merge(parts.as_py()) for parts in batch[_DIGEST.name]]
+            yield batch.select(self.keys).append_column(_DIGEST.name, pa.array(merged, pa.string()))
+
+
+def _arrow_type(field: sql_types.StructField, name: str) -> pa.DataType:
+    try:
+        return to_arrow_type(field.dataType)
+    except TypeError:
+        raise TypeError(
+            f"column {name!r} has the type {field.dataType.simpleString()}, which Spark cannot"
+            " give to Arrow: cast it to a string"
+        ) from None
+
+
+def _key_columns(by: _Keys | None) -> list[Column]:
+    if by is None:
+        return []
+    keys = list(by) if isinstance(by, list | tuple) else [by]
+    if not keys:
+        raise ValueError("by names no column: pass None for one digest of the whole table")
+    for key in keys:
+        if not isinstance(key, str | Column):
+            raise TypeError(f"by must be a name, a Column or a list of them, not {key!r}")
+    return [functions.col(key) if isinstance(key, str) else key for key in keys]
+
+
+def _as_dict_key(value: object) -> object:
+    """Makes Python's equality that of Spark: NaN equals NaN, and a repeated hour is two hours."""
+    if isinstance(value, float) and math.isnan(value):
+        return math.nan
+    if isinstance(value, datetime.datetime) and value.tzinfo is not None:
+        return value.astimezone(datetime.timezone.utc)
+    return value
+
+
+def _digest_by_keys(rows: DataFrame, job: _Job) -> dict[tuple[object, ...], Digest]:
+    fields = [sql_types.StructField(key, rows.schema[key].dataType) for key in job.keys]
+    for field in fields:
+        if pa.types.is_nested(_arrow_type(field, "by")):
+            raise TypeError(f"by: cannot group by a {field.dataType.simpleString()}: cast it")
+    schema = sql_types.StructType([*fields, _DIGEST])
+    groups = (
+        rows.mapInArrow(job.digest_groups, schema)
+        .groupBy(*job.keys)
+        .agg(functions.collect_list(_DIGEST.name).alias(_DIGEST.name))
+        .mapInArrow(job.merge_groups, schema)
+        .toArrow()
+    )
+    return {
+        tuple(map(_as_dict_key, key)): Digest(text)
+        for *key, text in zip(*(column.to_pylist() for column in groups.columns), strict=True)
+    }
+
+
+@overload
+def digest(
+    df: DataFrame,
+    columns: Iterable[str] | None = ...,
+    *,
+    by: None = ...,
+    exclude_columns: Iterable[str] = ...,
+    rename: Mapping[str, str] | None = ...,
+    types: Mapping[str, TypeName] | None = ...,
+    empty_as_null: bool = ...,
+    allow_empty: bool = ...,
+    suite: str = ...,
+    domain: bytes | str = ...,
+) -> Digest: ...
+@overload
+def digest(
+    df: DataFrame,
+    columns: Iterable[str] | None = ...,
+    *,
+    by: _Keys,
+    exclude_columns: Iterable[str] = ...,
+    rename: Mapping[str, str] | None = ...,
+    types: Mapping[str, TypeName] | None = ...,
+    empty_as_null: bool = ...,
+    allow_empty: bool = ...,
+    suite: str = ...,
+    domain: bytes | str = ...,
+) -> dict[Any, Digest]: ...
+def digest(
+    df: DataFrame,
+    columns: Iterable[str] | None = None,
+    *,
+    by: _Keys | None = None,
+    exclude_columns: Iterable[str] = (),
+    rename: Mapping[str, str] | None = None,
+    types: Mapping[str, TypeName] | None = None,
+    empty_as_null: bool = False,
+    allow_empty: bool = False,
+    suite: str = _native.DEFAULT_SUITE,
+    domain: bytes | str = b"",
+) -> Digest | dict[Any, Digest]:
+    """What `curvesum.digest_table` gives for the rows of `df`. Only digests reach the driver.
+
+    With `by`, a column's name or an expression, the result is a dict from each of its values to the
+    digest of that group's rows. With a list of them, the dict's keys are tuples.
+    """
+    if not isinstance(df, DataFrame):
+        raise TypeError(f"expected a Spark DataFrame, not {type(df).__name__}")
+    choice = ColumnChoice(columns, exclude_columns, rename, types)
+    chosen = choice.apply(dict(enumerate(df.columns)))
+    keys = _key_columns(by)
+    job = _Job(
+        [column._replace(position=i) for i, column in enumerate(chosen)],
+        [f"key{i}" for i in range(len(keys))],
+        bool(empty_as_null),
+        suite,
+        domain,
+    )
+
+    # Columns are picked by position, since their own names may repeat or hold dots and backticks.
+    names = [f"column{i}" for i in range(len(df.columns))]
+    rows = df.select("*", *keys).toDF(*names, *job.keys)
+    rows = rows.select(*(names[column.position] for column in chosen), *job.keys)
+
+    # A bad name, type or suite fails here, before any task runs.
+    job.empty()
+    schema = [(c.name, _arrow_type(rows.schema[c.position], c.name)) for c in job.columns]
+    with _arrow.open_stream(pa.RecordBatchReader.from_batches(pa.schema(schema), [])) as stream:
+        job.hasher(stream)
+
+    if not keys:
+        parts = rows.mapInArrow(job.digest_partition, sql_types.StructType([_DIGEST])).collect()
+        if not parts and not allow_empty:
+            raise ValueError(NO_ROWS)
+        return Digest(job.merge(text for (text,) in parts))
+    groups = _digest_by_keys(rows, job)
+    if not groups and not allow_empty:
+        raise ValueError(NO_ROWS)
+    return groups if isinstance(by, list | tuple) else {key: d for (key,), d in groups.items()}
