@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: environment.sh [LIST]
 # Prints the folder that holds the packages of LIST (default: the toolchain's environment.yml),
-# installing them first if need be.
+# installing them first if need be. A line "subdir: linux-aarch64" asks for that platform's packages.
 #
 # The folder is named after the package list and is never updated, so a build never sees its tools
 # change under it and two checkouts with different lists do not fight. Environments share their
@@ -11,7 +11,8 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 state=$(readlink -m "${TOOLCHAIN_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/curvesum}")
 list=${1:-$root/environment.yml}
 mapfile -t packages < <(sed -n 's/^ *- *\([^ #\r]*\).*/\1/p' "$list" | LC_ALL=C sort)
-prefix=$state/env-$(printf '%s\n' "${packages[@]}" | sha256sum | cut -c1-12)
+subdir=$(sed -n 's/^subdir: *\([a-z0-9-]*\).*/\1/p' "$list")
+prefix=$state/env-$(printf '%s\n' "${packages[@]}" $subdir | sha256sum | cut -c1-12)
 complete=$prefix/.complete
 scratch=$state/installer
 
@@ -42,7 +43,7 @@ find_pip() {
 
 install_with_micromamba() {
   micromamba create --yes --quiet --root-prefix "$state/mamba" --prefix "$prefix" \
-    --override-channels --channel conda-forge "${packages[@]}"
+    --platform "${subdir:-linux-64}" --override-channels --channel conda-forge "${packages[@]}"
 }
 
 install_with_rattler() {
@@ -55,7 +56,7 @@ install_with_rattler() {
     --disable-pip-version-check --only-binary :all: --target "$scratch/site" py-rattler==0.30.0 ||
     die "pip could not fetch py-rattler for $(python3 --version)." "$remedy"
   PYTHONPATH=$scratch/site python3 "$root/bazel/install_with_rattler.py" \
-    "$prefix" "$state/rattler" "${packages[@]}"
+    "$prefix" "$state/rattler" "${subdir:-linux-64}" "${packages[@]}"
 }
 
 create() {
