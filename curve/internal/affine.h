@@ -30,6 +30,16 @@ struct CurveFieldOf<127, P> {
 template <int kM, class P>
 using CurveField = typename CurveFieldOf<kM, P>::Type;
 
+// The curve over GF(2^254) has a = u, and knowing that saves the additions of three zero words.
+template <class F>
+CURVESUM_INLINE F CoefficientA(const CurveConstants& curve) {
+  if constexpr (F::kDegree == 254) {
+    return F::Of(F::Base::Zero(), F::Base::One());
+  } else {
+    return F::Broadcast(curve.a);
+  }
+}
+
 template <class F>
 struct Affine {
   static constexpr size_t kStride = 2 * F::kStride;
@@ -104,7 +114,7 @@ void AddPoints(const CurveConstants& curve, uint64_t* sums, const uint64_t* term
                bool constant_time) {
   using Base = typename F::Base;
   constexpr size_t kStride = Affine<F>::kStride;
-  const F a = F::Broadcast(curve.a);
+  const F a = CoefficientA<F>(curve);
   bool special[kMaxBatch / F::Pack::kLanes];
   DivideByEach(
       *curve.inversion, Base::One(), packs,

@@ -17,7 +17,7 @@ struct CurveConstants {
   Words a, b, sqrt_b;
   // For the map; both lie in the base field.
   Words inverse_d;  // 1 / (1 + z + z^2)
-  Words t_scale;    // sqrt(b) / (z + z^2)
+  Words t_scale;    // sqrt(b) (1 + z + z^2) / (z + z^2)
   bool trace_a;
   int cofactor;
   // These suit the back end and width of the kernels.

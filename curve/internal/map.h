@@ -2,7 +2,7 @@
 //
 // With c = w^2 + w + a and k = c / (1 + z + z^2), the three candidates for x are
 //
-//   x1 = z k,    x2 = (1 + z) k,    x3 = z (1 + z) k.
+//   x1 = z k,    x2 = (1 + z) k,    x3 = z (1 + z) k = c + k.
 //
 // x is on the curve if s^2 + s = b/x^2 + x + a has a root, and then y = x s. Put t = sqrt(b) / x
 // and s = r + t: the equation becomes r^2 + r = t + x + a, which saves a square. One division gives
@@ -56,42 +56,43 @@ void MapToCurve(const CurveConstants& curve, const uint64_t* uniform, size_t uni
     const size_t piece = i >= packs;
     return ReadUniform<F>(uniform + (i - piece * packs) * uniform_words * F::Pack::kLanes, piece);
   };
-  const F a = F::Broadcast(curve.a);
+  const F a = CoefficientA<F>(curve);
+  const bool c_may_be_zero = F::kDegree != 254 && !curve.trace_a;
   const Base inverse_d = Base::Broadcast(curve.inverse_d);
 
-  // On the way, a point's x holds k and its y holds t.
+  // On the way, a point's x holds c and its y holds t.
   DivideByEach(
       *curve.inversion, Base::Broadcast(curve.t_scale), total,
       [&](size_t i) CURVESUM_LAMBDA {
         const F w = input(i);
-        const F k = (Square(w) + w + a) * inverse_d;
-        k.Store(points + i * kStride);
-        return curve.trace_a ? Norm(k) : NormOrOne(k);
+        const F c = Square(w) + w + a;
+        c.Store(points + i * kStride);
+        return c_may_be_zero ? NormOrOne(c) : Norm(c);
       },
       [&](size_t i, const Base& scaled_inverse_norm) CURVESUM_LAMBDA {
-        const F k = F::Load(points + i * kStride);
-        const F t3 = TimesConjugate(k, scaled_inverse_norm);
+        const F c = F::Load(points + i * kStride);
+        const F k = c * inverse_d;
+        const F t3 = TimesConjugate(c, scaled_inverse_norm);
         const F t2 = TimesZ(t3);
         const F x1 = TimesZ(k);
-        const F x2 = x1 + k;
-        const Word past_first = Trace(t2 + t3 + x1 + a);
-        const Word past_second = Trace(t2 + x2 + a);
-        const F x = Select(past_first, Select(past_second, TimesZ(x2), x2), x1);
-        const F t = Select(past_first, Select(past_second, t3, t2), t2 + t3);
+        const F shared = t2 + x1 + a;
+        const Word past_first = Trace(shared + t3);
+        const Word past_second = past_first & Trace(shared + k);
+        const F x = Keep(past_first, k) + Select(past_second, c, x1);
+        const F t = Keep(~past_second, t2) + Keep(~past_first | past_second, t3);
         Affine<F>{x, t}.Store(points + i * kStride);
       });
 
-  ForEachGroup<F>(
-      total,
+  SolveQuadratics<F>(
+      curve.half_trace, total,
       [&](size_t i) CURVESUM_LAMBDA {
         return F::Load(points + i * kStride) + F::Load(points + i * kStride + F::kStride) + a;
       },
-      [&](F* group) CURVESUM_LAMBDA { SolveQuadratics(curve.half_trace, group); },
       [&](size_t i, const F& r) CURVESUM_LAMBDA {
         const auto [x, t] = Affine<F>::Load(points + i * kStride);
         const F s = r + t;
         F y = x * AddBit(s, Canonical(s).word[0] ^ input(i).word[0]);
-        if (!curve.trace_a) y = Select(IsZero(x), F::Broadcast(curve.sqrt_b), y);
+        if (c_may_be_zero) y = Select(IsZero(x), F::Broadcast(curve.sqrt_b), y);
         y.Store(points + i * kStride + F::kStride);
       });
 }

@@ -43,7 +43,7 @@ PreparedCurve::PreparedCurve(const CurveSpec& spec, Backend backend, Width width
       .b = b,
       .sqrt_b = sqrt_b,
       .inverse_d = inverse_of(0b111),
-      .t_scale = field_.Multiply(sqrt_b, inverse_of(0b110)),
+      .t_scale = field_.Multiply(sqrt_b, inverse_of(0b110)) ^ sqrt_b,
       .trace_a = field_.Trace(spec.quadratic() ? Words{{a.word[2], a.word[3]}} : a),
       .cofactor = spec.cofactor,
       .inversion = &inverter.program(),

@@ -167,35 +167,59 @@ CURVESUM_INLINE void RotateByteAddresses(V* v) {
   }
 }
 
-// Eight packs, in place, by kNibbles. A vector takes the same nibble of every element, and a byte
+// kNibbles works on eight packs. A vector takes the same nibble of every element, and a byte
 // shuffle looks up its share of one output byte, in a register and so at no secret address.
-template <class F>
-CURVESUM_NOINLINE void ApplyNibbles(const void* matrix, F* packs) {
-  using P = typename F::Pack;
-  using Word = typename F::Word;
-  constexpr int kNibbles = 2 * BytesOf(F::kDegree);
-  Word nibbles[16 * F::kWords];
-  for (int k = 0; k < 8; ++k) packs[k] = MapInput(packs[k]);
-  for (int w = 0; w < F::kWords; ++w) {
-    Word v[8];
-    CURVESUM_UNROLL
-    for (int k = 0; k < 8; ++k) v[k] = packs[k].word[w];
-    RotateByteAddresses<4>(v);
-    CURVESUM_UNROLL
-    for (int i = 0; i < 16; ++i) nibbles[16 * w + i] = v[i / 2] >> i % 2 * 4 & 0x0f0f0f0f0f0f0f0f;
-  }
+
+// Calls take(j, vector) for each byte j of word w of the elements.
+template <class F, class Take>
+CURVESUM_INLINE void ForEachByteOfWord(const F* packs, int w, Take take) {
+  typename F::Word v[8];
+  CURVESUM_UNROLL
+  for (int k = 0; k < 8; ++k) v[k] = packs[k].word[w];
+  RotateByteAddresses<4>(v);
+  CURVESUM_UNROLL
+  for (int i = 0; i < 8; ++i) take(8 * w + i, v[i]);
+}
+
+template <class Word>
+CURVESUM_INLINE void SplitNibbles(Word bytes, Word* low_and_high) {
+  low_and_high[0] = bytes & 0x0f0f0f0f0f0f0f0f;
+  low_and_high[1] = bytes >> 4 & 0x0f0f0f0f0f0f0f0f;
+}
+
+// Byte j of the elements becomes that of the images of their nibbles, plus addend(j).
+template <int kNibbles, class F, class Addend>
+CURVESUM_INLINE void SumNibbleImages(const void* matrix, const typename F::Word* nibbles,
+                                     Addend addend, F* packs) {
   const char* table = static_cast<const char*>(matrix);
   for (int w = 0; w < F::kWords; ++w) {
-    Word v[8] = {};
+    typename F::Word v[8];
+    CURVESUM_UNROLL
+    for (int o = 0; o < 8; ++o) v[o] = addend(8 * w + o);
     CURVESUM_KEEP_LOOP
     for (int j = 0; j < kNibbles; ++j) {
       CURVESUM_UNROLL
-      for (int o = 0; o < 8; ++o, table += 16) v[o] ^= P::Isa::LookUpNibbles(table, nibbles[j]);
+      for (int o = 0; o < 8; ++o, table += 16)
+        v[o] ^= F::Pack::Isa::LookUpNibbles(table, nibbles[j]);
     }
     RotateByteAddresses<3>(v);
     CURVESUM_UNROLL
     for (int k = 0; k < 8; ++k) packs[k].word[w] = v[k];
   }
+}
+
+// Eight packs, in place, by kNibbles.
+template <class F>
+CURVESUM_NOINLINE void ApplyNibbles(const void* matrix, F* packs) {
+  using Word = typename F::Word;
+  Word nibbles[16 * F::kWords];
+  for (int k = 0; k < 8; ++k) packs[k] = MapInput(packs[k]);
+  for (int w = 0; w < F::kWords; ++w) {
+    ForEachByteOfWord(packs, w,
+                      [&](int j, Word v) CURVESUM_LAMBDA { SplitNibbles(v, nibbles + 2 * j); });
+  }
+  SumNibbleImages<2 * BytesOf(F::kDegree)>(
+      matrix, nibbles, [](int /*j*/) CURVESUM_LAMBDA { return Word{}; }, packs);
 }
 
 // Takes a matrix in kPackForm. Constant-time.

@@ -10,15 +10,18 @@ namespace {
 
 // Back ends that take the same form share the matrix.
 template <LinearMap (*kBuild)(const Field&)>
-const void* KeptMatrix(const Field& field, Width width) {
+const void* KeptMatrix(const Field& field, Width width, bool folds) {
   static Lazy<LinearMap> maps[kFieldCount];
   static Lazy<MapMemory> matrices[kFieldCount][kMatrixFormCount];
   const int index = FieldIndex(field.m());
   const MapForm form = FieldKernelsFor(field.backend(), field.m(), width).array_form;
   Lazy<MapMemory>& matrix =
       matrices[index][static_cast<int>(form) - static_cast<int>(MapForm::kRows)];
-  return matrix.Get([&] { return maps[index].Get([&] { return kBuild(field); }).Store(form); })
-      .data();
+  const auto store = [&] {
+    const LinearMap& map = maps[index].Get([&] { return kBuild(field); });
+    return folds && form == MapForm::kNibbles ? map.OnFoldedInput().Store(form) : map.Store(form);
+  };
+  return matrix.Get(store).data();
 }
 
 LinearMap SquareRootMap(const Field& field) { return LinearMap::MultiSquare(field, field.m() - 1); }
@@ -56,11 +59,11 @@ Words Field::HalfTrace(const Words& a) const {
 }
 
 const void* Field::SquareRootMatrix(Width width) const {
-  return KeptMatrix<SquareRootMap>(*this, width);
+  return KeptMatrix<SquareRootMap>(*this, width, /*folds=*/false);
 }
 
 const void* Field::HalfTraceMatrix(Width width) const {
-  return KeptMatrix<LinearMap::HalfTrace>(*this, width);
+  return KeptMatrix<LinearMap::HalfTrace>(*this, width, /*folds=*/true);
 }
 
 Words Monomial(int i) {

@@ -30,7 +30,7 @@ class Field {
   Words HalfTrace(const Words& a) const;
 
   // The matrices of the last two, in the array_form of this back end's kernels of that width.
-  // Each is built on first use and kept.
+  // Each is built on first use and kept. In kNibbles the half-trace is for SolveByFolding.
   const void* SquareRootMatrix(Width width) const;
   const void* HalfTraceMatrix(Width width) const;
 

@@ -23,11 +23,24 @@ struct Gf254 : Bits<Gf254<P>, 4, P> {
 
   // 3M, with two reductions: (a0 b0 + a1 b1) + (a0 b0 + (a0 + a1)(b0 + b1)) u.
   friend CURVESUM_INLINE Gf254 operator*(const Gf254& a, const Gf254& b) {
-    const auto terms = [](const Base& x, const Base& y)
-                           CURVESUM_LAMBDA { return Base::Terms::Of(x.word, y.word); };
-    const auto low = terms(a.x0(), b.x0());
-    return Of(Base::Reduce((low + terms(a.x1(), b.x1())).Collect()),
-              Base::Reduce((low + terms(a.x0() + a.x1(), b.x0() + b.x1())).Collect()));
+    using Product = typename P::Product;
+    typename Base::Terms r0;
+    typename Base::Terms r1;
+    // One of Karatsuba's terms at a time, which is the order that needs the fewest registers.
+    const auto term = [&](auto word_of, Product& to0, Product& to1) CURVESUM_LAMBDA {
+      const Word a0 = word_of(a.x0());
+      const Word a1 = word_of(a.x1());
+      const Word b0 = word_of(b.x0());
+      const Word b1 = word_of(b.x1());
+      const Product low = P::Multiply(a0, b0);
+      to0 = low ^ P::Multiply(a1, b1);
+      to1 = low ^ P::Multiply(a0 ^ a1, b0 ^ b1);
+    };
+    term([](const Base& x) CURVESUM_LAMBDA { return x.word[0] ^ x.word[1]; }, r0.cross[0],
+         r1.cross[0]);
+    term([](const Base& x) CURVESUM_LAMBDA { return x.word[0]; }, r0.diagonal[0], r1.diagonal[0]);
+    term([](const Base& x) CURVESUM_LAMBDA { return x.word[1]; }, r0.diagonal[1], r1.diagonal[1]);
+    return Of(Base::ReduceTerms(r0), Base::ReduceTerms(r1));
   }
 
   // 2M.

@@ -82,11 +82,33 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
   static CURVESUM_INLINE Wide WideProductInline(const Gf2m& a, const Gf2m& b) {
     return Terms::Of(a.word, b.word).Collect();
   }
+
+  // In GF(2^127), z^128 = z^64 + z takes the words d0 to d3 to
+  //
+  //   (d0 + z t) + (d1 + t + z d3) z^64,    with t = d2 + d3.
+  //
+  // Written in Karatsuba's terms, a third of its additions cancel.
+  static CURVESUM_INLINE Gf2m ReduceTerms(const Terms& terms) {
+    if constexpr (kM == 127) {
+      const auto [l0, l1] = P::Split(terms.diagonal[0]);
+      const auto [m0, m1] = P::Split(terms.cross[0]);
+      const auto [h0, h1] = P::Split(terms.diagonal[1]);
+      return {{{l0 ^ (l1 ^ m1 ^ h0) << 1, l0 ^ m0 ^ m1 ^ (h1 << 1 | h0 >> 63)}}};
+    } else {
+      return ReduceInline(terms.Collect());
+    }
+  }
   static CURVESUM_INLINE Gf2m SquareInline(const Gf2m& a) {
-    return ReduceInline(WideSquareInline(a));
+    const Wide d = WideSquareInline(a);
+    if constexpr (kM == 127) {
+      const Word t = d.word[2] ^ d.word[3];  // A square has no odd bits, so z t has no carry.
+      return {{{d.word[0] ^ t << 1, d.word[1] ^ t ^ d.word[3] << 1}}};
+    } else {
+      return ReduceInline(d);
+    }
   }
   static CURVESUM_INLINE Gf2m ProductInline(const Gf2m& a, const Gf2m& b) {
-    return ReduceInline(WideProductInline(a, b));
+    return ReduceTerms(Terms::Of(a.word, b.word));
   }
 
   // Only GF(2^127) is inlined: in the larger fields that gains little and costs minutes to compile.

@@ -67,8 +67,17 @@ LinearMap LinearMap::HalfTrace(const Field& field) {
   return map;
 }
 
+LinearMap LinearMap::OnFoldedInput() const {
+  LinearMap map(m_);
+  map.images_.resize(size_t{8} * FoldedBytes(m_));
+  for (int i = 0; i < std::ssize(map.images_); ++i) {
+    if (UnfoldedBit(m_, i) < MapInputBits(m_)) map.images_[i] = images_[UnfoldedBit(m_, i)];
+  }
+  return map;
+}
+
 void LinearMap::StoreSums(int first, int bits, int row_words, uint64_t* rows) const {
-  for (int bit = 0; bit < bits && first + bit < MapInputBits(m_); ++bit) {
+  for (int bit = 0; bit < bits && first + bit < std::ssize(images_); ++bit) {
     const Words& image = images_[first + bit];
     const size_t filled = (size_t{1} << bit) * row_words;
     for (size_t at = 0; at < filled; at += row_words) {
@@ -94,7 +103,7 @@ void LinearMap::Store(MapForm form, std::byte* out) const {
       words += static_cast<size_t>(TableRowWords(m_)) << bits;
     }
   } else if (form == MapForm::kNibbles) {
-    const size_t nibbles = MapInputBits(m_) / 4;
+    const size_t nibbles = images_.size() / 4;
     for (size_t j = 0; j < nibbles; ++j) {
       uint64_t sums[16][kMaxWords] = {};
       StoreSums(static_cast<int>(4 * j), 4, kMaxWords, &sums[0][0]);

@@ -20,6 +20,9 @@ class LinearMap {
   static LinearMap MultiSquare(const Field& field, int squarings);
   static LinearMap HalfTrace(const Field& field);
 
+  // The same map on the input that FoldedBytes describes. It is only for storing in kNibbles.
+  LinearMap OnFoldedInput() const;
+
   // `out` is StoredMapBytes(m, form) zero bytes, aligned to a word.
   void Store(MapForm form, std::byte* out) const;
   MapMemory Store(MapForm form) const;

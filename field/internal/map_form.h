@@ -42,6 +42,16 @@ constexpr int BlockBits(MapForm form) { return static_cast<int>(form); }
 // The input bits that a stored map covers.
 constexpr int MapInputBits(int m) { return 8 * BytesOf(m); }
 
+// In kNibbles the half-trace takes a folded input of this many bytes, as roots.h explains: the odd
+// bits of each two bytes, and then the even bits of the first two.
+constexpr int FoldedBytes(int m) { return (BytesOf(m) + 1) / 2 + 1; }
+
+// The bit of an element that bit i of the folded input stands for. The two bytes' bits alternate.
+constexpr int UnfoldedBit(int m, int i) {
+  const int in_pair = i % 2 * 8 + i % 8 / 2 * 2;
+  return i / 8 == FoldedBytes(m) - 1 ? in_pair : i / 8 * 16 + in_pair + 1;
+}
+
 // Rows are padded so that each touches as few cache lines as it can.
 constexpr int TableRowWords(int m) {
   const int words = WordsOf(m);

@@ -6,7 +6,8 @@
 //   Clmul<odd>(a, b)           in each 128 bits, the carry-less product of the even or odd words;
 //                              for Native and for Vector128
 //   TopBits(v)                 the top bit of each byte, as an integer
-//   LoadPrefix(from, size)     as LoadPrefixByCopy, for a size of at most 64
+//   LoadPrefix(from, size)     as LoadPrefixByCopy, for a size of at most 64; or else
+//   LoadMaskedWords(from, m)   the 32-bit words that m has set, and zeros. Reads no others
 //   kSquaresWithoutMultiplier  whether it has Spread(a), the carry-less square of each word
 //   kArrayForm                 the bit matrices that it applies fastest to many elements:
 //     kNibbles needs LookUpNibbles(table, nibbles), a look-up in 16 bytes for each byte

@@ -8,30 +8,91 @@
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
-// Replaces each c in a group of packs by one of the two roots of s^2 + s = c, which differ by 1.
-// Where Tr(c) = 1 there is none, and the result means nothing. `half_trace` is the half-trace H of
-// the base field in kArrayForm: H(c)^2 + H(c) = c + Tr(c).
+// Eight packs, in place, with half the look-ups of a general map. If r is a root for z^i, then
+// r + z^i is one for z^(2i). So from the top down, the even bits of c move to half their place and
+// join the root, and only odd bits are left (Fong, Hankerson, Lopez and Menezes).
 template <class F>
-CURVESUM_INLINE void SolveQuadratics(const void* half_trace, F* group) {
+CURVESUM_NOINLINE void SolveByFolding(const void* folded_half_trace, F* packs) {
+  using Word = typename F::Word;
+  constexpr int kPairs = FoldedBytes(F::kDegree) - 1;
+  // Each parts the bits of two bytes that alternate in a nibble.
+  static constexpr uint8_t kPartLow[16] = {0x00, 0x01, 0x10, 0x11, 0x02, 0x03, 0x12, 0x13,
+                                           0x20, 0x21, 0x30, 0x31, 0x22, 0x23, 0x32, 0x33};
+  static constexpr uint8_t kPartHigh[16] = {0x00, 0x04, 0x40, 0x44, 0x08, 0x0c, 0x48, 0x4c,
+                                            0x80, 0x84, 0xc0, 0xc4, 0x88, 0x8c, 0xc8, 0xcc};
+  Word bytes[8 * F::kWords];
+  for (int k = 0; k < 8; ++k) packs[k] = MapInput(packs[k]);
+  Word nibbles[2 * (kPairs + 1)];
+  Word* even = nibbles + 2 * kPairs;
+  Word moved[8 * F::kWords];
+  // A word at a time, so that its bytes stay in registers.
+  CURVESUM_UNROLL
+  for (int w = F::kWords - 1; w >= 0; --w) {
+    ForEachByteOfWord(packs, w, [&](int j, Word v) CURVESUM_LAMBDA { bytes[j] = v; });
+    CURVESUM_UNROLL
+    for (int k = 4 * w + 3; k >= 4 * w; --k) {
+      if (k >= kPairs) continue;
+      const auto byte = [&](int j) CURVESUM_LAMBDA {
+        return j > 0 && j < kPairs ? bytes[j] ^ moved[j] : bytes[j];
+      };
+      const Word exchanged = (byte(2 * k) >> 1 ^ byte(2 * k + 1)) & 0x5555555555555555;
+      SplitNibbles(byte(2 * k + 1) ^ exchanged, nibbles + 2 * k);
+      SplitNibbles(byte(2 * k) ^ exchanged << 1, even);
+      if (k == 0) continue;
+      moved[k] = F::Pack::Isa::LookUpNibbles(kPartLow, even[0]) |
+                 F::Pack::Isa::LookUpNibbles(kPartHigh, even[1]);
+    }
+  }
+  moved[0] = Word{};
+  CURVESUM_UNROLL
+  for (int j = kPairs; j < 8 * F::kWords; ++j) moved[j] = Word{};
+  SumNibbleImages<2 * (kPairs + 1)>(
+      folded_half_trace, nibbles, [&](int j) CURVESUM_LAMBDA { return moved[j]; }, packs);
+}
+
+// Replaces each c in a group of packs of the base field by a root of s^2 + s = c + Tr(c).
+template <class F>
+CURVESUM_INLINE void SolveInBase(const void* half_trace, F* group) {
+  if constexpr (kArrayForm<typename F::Pack> == MapForm::kNibbles) {
+    SolveByFolding(half_trace, group);
+  } else {
+    ApplyToGroup(half_trace, group);
+  }
+}
+
+// Calls root(i, s) for i = 0 to count - 1, where s is one of the two roots of s^2 + s = c(i), which
+// differ by 1. Where Tr(c) = 1 there is none, and s means nothing. `half_trace` is what
+// Field::HalfTraceMatrix gives for the base field.
+template <class F, class C, class Root>
+CURVESUM_INLINE void SolveQuadratics(const void* half_trace, size_t count, C c, Root root) {
   using Base = typename F::Base;
   if constexpr (F::kDegree == Base::kDegree) {
-    ApplyToGroup(half_trace, group);
+    ForEachGroup<F>(
+        count, c, [&](F* group) CURVESUM_LAMBDA { SolveInBase(half_trace, group); }, root);
   } else {
     // By components, s1^2 + s1 = c1 and s0^2 + s0 = c0 + s1^2. Adding 1 to s1 flips the trace of
     // the second right-hand side, so exactly one s1 leads to a solution.
     constexpr size_t kSize = kGroupSize<F>;
-    Base s0[kSize];
     Base s1[kSize];
-    for (size_t i = 0; i < kSize; ++i) s1[i] = group[i].x1();
-    ApplyToGroup(half_trace, s1);
-    for (size_t i = 0; i < kSize; ++i) {
-      const Base right = group[i].x0() + group[i].x1() + s1[i];
-      const typename F::Word flip = Trace(right);
-      s0[i] = AddBit(right, flip);
-      s1[i] = AddBit(s1[i], flip);
-    }
-    ApplyToGroup(half_trace, s0);
-    for (size_t i = 0; i < kSize; ++i) group[i] = F::Of(s0[i], s1[i]);
+    size_t next = 0;
+    ForEachGroup<Base>(
+        count,
+        [&](size_t i) CURVESUM_LAMBDA {
+          const F right = c(i);
+          s1[next++ % kSize] = right.x1();
+          return right.x0() + right.x1();
+        },
+        [&](Base* s0) CURVESUM_LAMBDA {
+          SolveInBase(half_trace, s1);
+          for (size_t i = 0; i < kSize; ++i) {
+            const Base right = s0[i] + s1[i];
+            const typename F::Word flip = Trace(right);
+            s0[i] = AddBit(right, flip);
+            s1[i] = AddBit(s1[i], flip);
+          }
+          SolveInBase(half_trace, s0);
+        },
+        [&](size_t i, const Base& s0) CURVESUM_LAMBDA { root(i, F::Of(s0, s1[i % kSize])); });
   }
 }
 
@@ -39,8 +100,9 @@ CURVESUM_INLINE void SolveQuadratics(const void* half_trace, F* group) {
 
 template <class F>
 CURVESUM_INLINE F SolveQuadratic(const void* half_trace, F c) {
-  static_assert(kGroupSize<F> == 1);
-  SolveQuadratics(half_trace, &c);
+  SolveQuadratics<F>(
+      half_trace, 1, [&](size_t /*i*/) CURVESUM_LAMBDA { return c; },
+      [&](size_t /*i*/, const F& root) CURVESUM_LAMBDA { c = root; });
   return c;
 }
 

@@ -24,10 +24,8 @@ constexpr Schedule kSchedule = [] {
   return s;
 }();
 
-struct Piece {
-  const char* data;
-  size_t size;
-};
+// What a lane reads while it waits for longer inputs.
+constexpr char kIdleBlock[kBlake3BlockBytes] = {};
 
 // Compresses C::kCount inputs at a time.
 template <class C>
@@ -81,10 +79,11 @@ class Compressor {
   static CURVESUM_INLINE Column All(uint32_t value) { return Column{} + value; }
 
   template <class Function>
-  static CURVESUM_INLINE Column ColumnOf(Function value_in_lane) {
+  static CURVESUM_INLINE Column ColumnOf(Function value_of_input) {
     uint32_t values[kCount];
     CURVESUM_UNROLL
-    for (size_t i = 0; i < kCount; ++i) values[i] = static_cast<uint32_t>(value_in_lane(i));
+    for (size_t i = 0; i < kCount; ++i)
+      values[i] = static_cast<uint32_t>(value_of_input(C::InputOf(i)));
     return LoadUnaligned<Column>(values);
   }
 
@@ -113,9 +112,9 @@ class Compressor {
         Column& c = v[8 + (i + 2 * slant) % 4];
         Column& d = v[12 + (i + 3 * slant) % 4];
         const int word = kSchedule.word[step / 4][8 * slant + 2 * i + half];
-        if (word < kWords) a += block.word[word];
+        if (word < kWords) a = C::Settled(a + block.word[word]);
         a += b;
-        d = RotateRight(d ^ a, half == 0 ? 16 : 8);
+        d = RotateRight(C::Settled(d ^ a), half == 0 ? 16 : 8);
         c += d;
         b = RotateRight(b ^ c, half == 0 ? 12 : 7);
       }
@@ -139,24 +138,32 @@ class Compressor {
                                              Column* low_and_high) {
     uint32_t halves[2][kCount] = {};
     CURVESUM_KEEP_LOOP
-    for (size_t i = 0; i < kCount && first + i < nodes.count; ++i) {
-      halves[0][i] = static_cast<uint32_t>(nodes.counters[first + i]);
-      halves[1][i] = static_cast<uint32_t>(nodes.counters[first + i] >> 32);
+    for (size_t i = 0; i < kCount; ++i) {
+      const size_t node = first + C::InputOf(i);
+      if (node >= nodes.count) continue;
+      halves[0][i] = static_cast<uint32_t>(nodes.counters[node]);
+      halves[1][i] = static_cast<uint32_t>(nodes.counters[node] >> 32);
     }
     __builtin_memcpy(low_and_high, halves, sizeof halves);
   }
 
-  // Nodes of one block of at most kWords words, with no counter and at most one block of output.
-  template <int kWords, class PieceOf>
-  static CURVESUM_NOINLINE void OneBlock(const Blake3Nodes& nodes, Column sizes, PieceOf piece,
-                                         const Place& place) {
+  // Nodes of one block, with no counter and at most one block of output. With kWords below 16, all
+  // have just that many words.
+  template <int kWords>
+  static CURVESUM_NOINLINE void OneBlock(const Blake3Nodes& nodes, const std::string_view* inputs,
+                                         Column sizes, const Place& place) {
     Column chain[8];
     CURVESUM_UNROLL
     for (int i = 0; i < 8; ++i) chain[i] = All(nodes.key[i]);
     Block block = {};
     block.size = sizes;
     block.flags = All(nodes.flags | nodes.first_flags | nodes.last_flags);
-    C::template LoadBlock<kWords>(piece, block.word);
+    if constexpr (kWords == 16) {
+      C::LoadLast(inputs, Column{}, sizes, block.word);
+    } else {
+      C::template LoadWhole<kWords>(
+          [&](size_t lane) CURVESUM_LAMBDA { return inputs[C::InputOf(lane)].data(); }, block.word);
+    }
     Column v[16];
     Rounds<kWords>(chain, block, v);
     Output(nodes, chain, v, 0, place);
@@ -171,6 +178,12 @@ class Compressor {
     Column counters[2] = {};
     if (nodes.counters != nullptr) LoadCounters(nodes, place.first, counters);
     const Column last_start = (sizes - 1) & ~C::MaskOfZero(sizes) & ~63U;
+    const char* whole_blocks[kCount];
+    CURVESUM_UNROLL
+    for (size_t lane = 0; lane < kCount; ++lane) {
+      const std::string_view& input = inputs[C::InputOf(lane)];
+      whole_blocks[lane] = input.size() >= kBlake3BlockBytes ? input.data() : kIdleBlock;
+    }
     // The bytes from the current block to the last. It is negative for further blocks of output.
     for (auto ahead = static_cast<int>(C::Largest(last_start));; ahead -= 64) {
       const Column place_or_negative = last_start - static_cast<uint32_t>(ahead > 0 ? ahead : 0);
@@ -179,26 +192,20 @@ class Compressor {
       Block block;
       block.counter_low = counters[0];
       block.counter_high = counters[1];
-      block.size = ahead > 0 ? ~waiting & 64 : sizes - start;
+      block.size = ahead > 0 ? All(64) : sizes - start;
       block.flags = (C::MaskOfZero(start) & nodes.first_flags) | nodes.flags |
                     (ahead > 0 ? 0 : nodes.last_flags);
-      uint32_t starts[kCount];
-      uint32_t block_sizes[kCount];
-      StoreUnaligned(starts, start);
-      StoreUnaligned(block_sizes, block.size);
-      asm("" : "+m"(starts), "+m"(block_sizes));  // Loads are cheaper than lane extractions.
-      if (C::AllAre(block.size, 64)) {
-        C::template LoadBlock<16>(
-            [&](size_t i) CURVESUM_LAMBDA {
-              __builtin_prefetch(inputs[i].data() + starts[i] + kBytesAhead);
-              return Piece{inputs[i].data() + starts[i], 64};
+      if (ahead > 0 || C::AllAre(block.size, 64)) {
+        const InMemory<Column> offset(start);
+        C::template LoadWhole<16>(
+            [&](size_t lane) CURVESUM_LAMBDA {
+              const char* data = whole_blocks[lane] + offset[lane];
+              __builtin_prefetch(data + kBytesAhead);
+              return data;
             },
             block.word);
       } else {
-        C::template LoadBlock<16>(
-            [&](size_t i)
-                CURVESUM_LAMBDA { return Piece{inputs[i].data() + starts[i], block_sizes[i]}; },
-            block.word);
+        C::LoadLast(inputs, start, block.size, block.word);
       }
       Column v[16];
       Rounds<16>(chain, block, v);
@@ -228,14 +235,9 @@ class Compressor {
       ManyBlocks(nodes, inputs, sizes, place);
     } else if (C::AllAre(sizes, 32)) {
       // Hashes and keys, the commonest elements, need neither masks nor the block's second half.
-      OneBlock<8>(
-          nodes, sizes, [inputs](size_t i) CURVESUM_LAMBDA { return Piece{inputs[i].data(), 32}; },
-          place);
+      OneBlock<8>(nodes, inputs, sizes, place);
     } else {
-      OneBlock<16>(
-          nodes, sizes,
-          [inputs](size_t i) CURVESUM_LAMBDA { return Piece{inputs[i].data(), inputs[i].size()}; },
-          place);
+      OneBlock<16>(nodes, inputs, sizes, place);
     }
   }
 };

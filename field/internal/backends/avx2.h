@@ -37,24 +37,8 @@ struct Isa : X86 {
     return static_cast<uint32_t>(_mm256_movemask_epi8(Raw(v)));
   }
 
-  // AVX2 masks loads only by groups of four bytes, so the last few come from a load that ends with
-  // them. Copying instead would cost a branch on the size, which mixed lengths mispredict.
-  static CURVESUM_INTRINSIC Native LoadPrefix(const char* from, size_t size) {
-    if (size >= sizeof(Native)) return LoadUnaligned<Native>(from);
-    if (size < 4) {
-      if (size == 0) return Native{};
-      const auto byte = [&](size_t i) CURVESUM_LAMBDA {
-        return uint64_t{static_cast<uint8_t>(from[i])} << 8 * i;
-      };
-      return Native{byte(0) | byte(size / 2) | byte(size - 1)};
-    }
-    const Vector<int32_t, 32> group = {0, 1, 2, 3, 4, 5, 6, 7};
-    const auto whole = static_cast<int32_t>(size / 4);
-    const __m256i head = _mm256_maskload_epi32(reinterpret_cast<const int32_t*>(from),
-                                               Raw(As<uint64_t>(group < whole)));
-    const auto tail = static_cast<int32_t>(uint64_t{LoadUnaligned<uint32_t>(from + size - 4)} >>
-                                           (32 - size % 4 * 8));
-    return As<uint64_t>(head) | As<uint64_t>((group == whole) & tail);
+  static CURVESUM_INTRINSIC Native LoadMaskedWords(const void* from, Native mask) {
+    return As<uint64_t>(_mm256_maskload_epi32(static_cast<const int32_t*>(from), Raw(mask)));
   }
 };
 
