@@ -1,4 +1,6 @@
 exports_files([
     "LICENSE",
     "MODULE.bazel",
+    "README.md",
+    "pyproject.toml",
 ])

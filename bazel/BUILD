@@ -50,3 +50,5 @@ curvesum_library(
         "@nlohmann_json//:json",
     ],
 )
+
+exports_files(["version.h"])

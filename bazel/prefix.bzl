@@ -1,11 +1,11 @@
 """Maps the usual Bazel Central Registry labels onto libraries installed under $DEPS_PREFIX."""
 
+load(":environment.bzl", "toolchain_prefix")
+
 _PUBLIC = 'package(default_visibility = ["//visibility:public"])\n'
 
 def _prefix_repo_impl(ctx):
-    prefix = ctx.getenv("DEPS_PREFIX")
-    if not prefix:
-        fail("DEPS_PREFIX is not set: run ./bazelw, or point it at an installed environment")
+    prefix = toolchain_prefix(ctx)
     builds = {}
     for label, modules in ctx.attr.libraries.items():
         package, name = label.split(":")

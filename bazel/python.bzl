@@ -1,5 +1,7 @@
 """Makes py_binary and py_test run on the Python under $DEPS_PREFIX instead of the system's."""
 
+load(":environment.bzl", "toolchain_python")
+
 _BUILD = """
 py_runtime(
     name = "runtime",
@@ -18,11 +20,8 @@ toolchain(
 """
 
 def _python_repo_impl(ctx):
-    prefix = ctx.getenv("DEPS_PREFIX")
-    if not prefix:
-        fail("DEPS_PREFIX is not set: run ./bazelw, or point it at an installed environment")
     load_pair = 'load("@bazel_tools//tools/python:toolchain.bzl", "py_runtime_pair")\n'
-    ctx.file("BUILD", load_pair + _BUILD.format(python = prefix + "/bin/python3"))
+    ctx.file("BUILD", load_pair + _BUILD.format(python = toolchain_python(ctx)))
 
 _python_repo = repository_rule(implementation = _python_repo_impl)
 

@@ -5,6 +5,7 @@
 #include "curvesum/curve/internal/secret_multiply.h"
 #include "curvesum/curve/internal/vartime_multiply.h"
 #include "curvesum/field/internal/lazy.h"
+#include "curvesum/field/internal/wipe_stack.h"
 
 namespace curvesum {
 
@@ -22,11 +23,9 @@ absl::Status CheckScalar(std::string_view name, std::string_view scalar) {
       absl::StrCat(name, " has ", scalar.size(), " bytes, over the limit of ", kMaxScalarBytes));
 }
 
-// The point that product(prepared curve, reduced scalar) gives. It is not inlined, so that a
-// caller's WipeStack reaches all that it leaves behind.
+// The point that product(prepared curve, reduced scalar) gives.
 template <class Product>
-__attribute__((noinline)) absl::StatusOr<Point> Compute(Curve curve, std::string_view scalar,
-                                                        Product product) {
+absl::StatusOr<Point> Compute(Curve curve, std::string_view scalar, Product product) {
   absl::Status status = CheckScalar("the scalar", scalar);
   status.Update(internal::ActiveBackend().status());
   if (!status.ok()) return status;
@@ -37,9 +36,8 @@ __attribute__((noinline)) absl::StatusOr<Point> Compute(Curve curve, std::string
 
 template <class Product>
 absl::StatusOr<Point> ComputeAndWipe(Curve curve, std::string_view scalar, Product product) {
-  absl::StatusOr<Point> result = Compute(curve, scalar, product);
-  internal::WipeStack();
-  return result;
+  return internal::WipingStack(internal::kMultiplyStackBytes,
+                               [&] { return Compute(curve, scalar, product); });
 }
 
 const Comb& GeneratorComb(const PreparedCurve& curve) {

@@ -1,4 +1,7 @@
 exports_files(
-    ["walkthrough.md"],
-    visibility = ["//tests/walkthrough:__pkg__"],
+    [
+        "python.md",
+        "walkthrough.md",
+    ],
+    visibility = ["//tests:__subpackages__"],
 )

@@ -1,12 +1,15 @@
 #include "curvesum/hash/curve_hasher.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/curve/internal/point_array.h"
 #include "curvesum/curve/internal/point_bytes.h"
+#include "curvesum/field/internal/wipe_stack.h"
 #include "curvesum/hash/internal/message_mapper.h"
 #include "curvesum/hash/internal/suite_access.h"
 
@@ -16,27 +19,50 @@ using internal::AffinePoint;
 using internal::CurveAccess;
 using internal::CurveSpec;
 using internal::PointArray;
+using internal::PreparedCurve;
 using internal::Timing;
 using internal::Width;
+using internal::WipingStack;
 
-PointBatch::PointBatch(Curve curve, size_t size)
-    : curve_(curve),
-      coordinates_(size * 2 * CurveAccess::SpecOf(curve).words()),
-      bytes_(size * CompressedSize(CurveAccess::SpecOf(curve)), '\0'),
-      sizes_(size) {}
+struct PointBatch::Points {
+  Points(Curve curve, size_t size)
+      : curve(curve),
+        words(CurveAccess::SpecOf(curve).words()),
+        stride(CompressedSize(CurveAccess::SpecOf(curve))),
+        coordinates(size * 2 * words),
+        bytes(size * stride),
+        sizes(size) {}
+  Points(const Points&) = delete;
+  Points& operator=(const Points&) = delete;
+  ~Points() {
+    internal::Wipe(coordinates.data(), coordinates.size() * sizeof(uint64_t));
+    internal::Wipe(bytes.data(), bytes.size());
+  }
+
+  Curve curve;
+  size_t words;   // of a coordinate
+  size_t stride;  // of the encodings
+  internal::WordBuffer coordinates;
+  std::vector<char, internal::CacheLineAllocator<char>> bytes;
+  std::vector<uint8_t> sizes;
+};
+
+PointBatch::PointBatch(std::shared_ptr<const Points> points) : points_(std::move(points)) {}
+
+size_t PointBatch::size() const { return points_ == nullptr ? 0 : points_->sizes.size(); }
 
 Point PointBatch::operator[](size_t i) const {
   CURVESUM_CHECK(i < size());
-  const size_t words = CurveAccess::SpecOf(curve_).words();
+  const size_t words = points_->words;
   AffinePoint point;
-  std::copy_n(&coordinates_[2 * i * words], words, point.x.word);
-  std::copy_n(&coordinates_[(2 * i + 1) * words], words, point.y.word);
-  return CurveAccess::PointOf(curve_, point);
+  std::copy_n(&points_->coordinates[2 * i * words], words, point.x.word);
+  std::copy_n(&points_->coordinates[(2 * i + 1) * words], words, point.y.word);
+  return CurveAccess::PointOf(points_->curve, point);
 }
 
 std::string_view PointBatch::bytes(size_t i) const {
   CURVESUM_CHECK(i < size());
-  return {&bytes_[i * CompressedSize(CurveAccess::SpecOf(curve_))], sizes_[i]};
+  return {&points_->bytes[i * points_->stride], points_->sizes[i]};
 }
 
 // hash_to_curve or encode_to_curve.
@@ -48,32 +74,37 @@ class CurveHasher::Mapper {
         mapper_(spec(), internal::SuiteAccess::HashOf(suite), backend, dst, pieces) {}
 
   Point One(std::string_view message) const {
-    PointArray points = ArrayOf(Width::kSingle);
-    Map({&message, 1}, points);
-    return CurveAccess::PointOf(curve_, points.Get(0));
+    const PreparedCurve& curve = PreparedCurve::For(spec(), backend_, Width::kSingle);
+    return WipingStack(mapper_.StackBytes(curve, 1), [&] {
+      PointArray points(curve, Timing::kConstant);
+      Map({&message, 1}, points);
+      return CurveAccess::PointOf(curve_, points.Get(0));
+    });
   }
 
   PointBatch Many(std::span<const std::string_view> messages) const {
-    PointBatch batch(curve_, messages.size());
-    const size_t stride = CompressedSize(spec());
-    PointArray points = ArrayOf(messages.size() <= 2 ? Width::kSingle : Width::kLanes);
-    for (size_t first = 0; first < messages.size(); first += mapper_.batch_size()) {
-      Map(messages.subspan(first, std::min(messages.size() - first, mapper_.batch_size())), points);
-      points.Unpack(&batch.coordinates_[first * 2 * spec().words()]);
-      points.Compress();
-      for (size_t i = 0; i < points.size(); ++i) {
-        batch.sizes_[first + i] =
-            static_cast<uint8_t>(WriteCompressed(points, i, &batch.bytes_[(first + i) * stride]));
-      }
-    }
-    return batch;
+    const PreparedCurve& curve =
+        PreparedCurve::For(spec(), backend_, messages.size() <= 2 ? Width::kSingle : Width::kLanes);
+    auto batch = std::make_shared<PointBatch::Points>(curve_, messages.size());
+    WipingStack(mapper_.StackBytes(curve, messages.size()), [&] { Fill(curve, messages, *batch); });
+    return PointBatch(std::move(batch));
   }
 
  private:
   const CurveSpec& spec() const { return CurveAccess::SpecOf(curve_); }
 
-  PointArray ArrayOf(Width width) const {
-    return {internal::PreparedCurve::For(spec(), backend_, width), Timing::kConstant};
+  void Fill(const PreparedCurve& curve, std::span<const std::string_view> messages,
+            PointBatch::Points& batch) const {
+    PointArray points(curve, Timing::kConstant);
+    for (size_t first = 0; first < messages.size(); first += mapper_.batch_size()) {
+      Map(messages.subspan(first, std::min(messages.size() - first, mapper_.batch_size())), points);
+      points.Unpack(&batch.coordinates[first * 2 * batch.words]);
+      points.Compress();
+      for (size_t i = 0; i < points.size(); ++i) {
+        batch.sizes[first + i] = static_cast<uint8_t>(
+            WriteCompressed(points, i, &batch.bytes[(first + i) * batch.stride]));
+      }
+    }
   }
 
   void Map(std::span<const std::string_view> messages, PointArray& points) const {

@@ -2,12 +2,9 @@
 #define CURVESUM_HASH_CURVE_HASHER_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "curvesum/curve/point.h"
@@ -15,10 +12,11 @@
 
 namespace curvesum {
 
-// The points of a batch of messages, in order, with their encodings already made.
+// The points of a batch of messages, in order, with their encodings already made. Copies share
+// them, and the last to go wipes them.
 class PointBatch {
  public:
-  size_t size() const { return sizes_.size(); }
+  size_t size() const;
   // These require i < size().
   Point operator[](size_t i) const;
   // The same as (*this)[i].Encode(), at no cost. It lasts as long as the batch.
@@ -26,16 +24,15 @@ class PointBatch {
 
  private:
   friend class CurveHasher;
-  PointBatch(Curve curve, size_t size);
+  struct Points;
+  explicit PointBatch(std::shared_ptr<const Points> points);
 
-  Curve curve_;
-  std::vector<uint64_t> coordinates_;
-  std::string bytes_;
-  std::vector<uint8_t> sizes_;
+  std::shared_ptr<const Points> points_;
 };
 
 // Hashes messages to points of a suite's curve, in a time that depends on their lengths but not on
-// their bytes. It is immutable, so threads may share it, and cheap to copy.
+// their bytes, and wipes its working memory. It is immutable, so threads may share it, and cheap to
+// copy.
 class CurveHasher {
  public:
   // `dst`, the domain separation tag, should name the application and the suite. Fails unless it

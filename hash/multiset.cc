@@ -6,7 +6,9 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/curve/internal/point_array.h"
 #include "curvesum/curve/internal/point_bytes.h"
+#include "curvesum/curve/internal/secret_multiply.h"
 #include "curvesum/curve/internal/weighted_sum.h"
+#include "curvesum/field/internal/wipe_stack.h"
 #include "curvesum/hash/internal/element_queue.h"
 #include "curvesum/hash/internal/message_mapper.h"
 #include "curvesum/hash/internal/suite_access.h"
@@ -40,6 +42,10 @@ class Accumulator {
         batch_(*curve_, timing_),
         sums_(*curve_, timing_) {}
 
+  Accumulator(const Accumulator&) = default;
+  Accumulator& operator=(const Accumulator&) = delete;
+  ~Accumulator() { internal::Wipe(&total_, sizeof total_); }
+
   Suite suite() const { return suite_; }
 
   void Add(std::string_view element, Weight weight) {
@@ -64,25 +70,36 @@ class Accumulator {
     const absl::StatusOr<AffinePoint> point =
         DecodePoint(single(), other.bytes(), internal::PointForms::kCompressed);
     if (!point.ok()) return point.status();
-    total_ = AddPoints(single(), total_, subtract ? -*point : *point);
+    WipingIfSecret(1, [&] { total_ = AddPoints(single(), total_, subtract ? -*point : *point); });
     return absl::OkStatus();
   }
 
   // Moves everything into total_, so that asking again costs only what was added since.
   std::string Encode() {
     Flush();
-    if (sums_.size() > 0) {
-      PointArray sum(single(), timing_);
-      sum.Resize(1);
-      sum.Set(0, sums_.TakeSum());
-      sum.MultiplyByCofactor();
-      total_ = AddPoints(single(), total_, sum.Get(0));
-    }
-    return EncodePoint(single(), total_);
+    std::string bytes;
+    WipingIfSecret(sums_.size(), [&] {
+      if (sums_.size() > 0) {
+        PointArray sum(single(), timing_);
+        sum.Resize(1);
+        sum.Set(0, sums_.TakeSum());
+        sum.MultiplyByCofactor();
+        total_ = AddPoints(single(), total_, sum.Get(0));
+      }
+      bytes = EncodePoint(single(), total_);
+    });
+    return bytes;
   }
 
  private:
   const PreparedCurve& single() const { return curve_->WithWidth(Width::kSingle); }
+
+  // Does work on up to `count` elements or points.
+  template <class Work>
+  void WipingIfSecret(size_t count, Work work) {
+    if (timing_ == Timing::kVariable) return work();
+    internal::WipingStack(internal::kMultiplyStackBytes + mapper_.StackBytes(*curve_, count), work);
+  }
 
   void Flush() {
     if (queue_.elements().empty()) return;
@@ -92,12 +109,14 @@ class Accumulator {
 
   // No weights stand for all ones.
   void AddBatch(std::span<const std::string_view> elements, std::span<const Weight> weights) {
-    mapper_.Map(elements, batch_);
-    if (weights.empty()) {
-      sums_.Add(batch_);
-    } else {
-      AddWeighted(sums_, batch_, weights);
-    }
+    WipingIfSecret(elements.size(), [&] {
+      mapper_.Map(elements, batch_);
+      if (weights.empty()) {
+        sums_.Add(batch_);
+      } else {
+        AddWeighted(sums_, batch_, weights);
+      }
+    });
   }
 
   Suite suite_;
@@ -113,7 +132,8 @@ class Accumulator {
 }  // namespace
 
 struct Multiset::State {
-  explicit State(const Accumulator& initial) : accumulator(initial) {}
+  template <class... Arguments>
+  explicit State(const Arguments&... arguments) : accumulator(arguments...) {}
 
   Accumulator accumulator;
   // Held by the const methods, since digest() settles the accumulator.
@@ -127,7 +147,7 @@ absl::StatusOr<Multiset> Multiset::Create(Suite suite, const MultisetOptions& op
   }
   const absl::StatusOr<internal::Backend> backend = internal::ActiveBackend();
   if (!backend.ok()) return backend.status();
-  return Multiset(std::make_unique<State>(Accumulator(suite, options, *backend)));
+  return Multiset(std::make_unique<State>(suite, options, *backend));
 }
 
 Multiset::Multiset(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -19,7 +19,7 @@ struct MultisetOptions {
   // and merging them is not detected.
   std::string domain = {};
   // Makes the time and the memory accesses independent of the elements' bytes, though not of their
-  // lengths or multiplicities, and wipes the buffers. It costs about a tenth more.
+  // lengths or multiplicities, and wipes its working memory. It costs about a tenth more.
   bool constant_time = false;
 };
 

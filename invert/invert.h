@@ -1,5 +1,6 @@
 // Inversion in GF(2^M). In all of these the inverse of zero is zero. The first call for a field
-// builds its tables; docs/inversion.md says how to retune them for a CPU.
+// builds its tables; docs/inversion.md says how to retune them for a CPU. All but InvertVartime
+// wipe their working memory.
 
 #ifndef CURVESUM_INVERT_INVERT_H_
 #define CURVESUM_INVERT_INVERT_H_

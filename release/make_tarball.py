@@ -15,6 +15,10 @@ _DOCUMENTS = "share/doc/curvesum"
 
 # Files that the command prints, and the arguments that make it do so.
 _PRINTED: dict[str, list[str]] = {
+    "share/man/man1/curvesum.1": ["manual"],
+    "share/bash-completion/completions/curvesum": ["completion", "bash"],
+    "share/zsh/site-functions/_curvesum": ["completion", "zsh"],
+    "share/fish/vendor_completions.d/curvesum.fish": ["completion", "fish"],
 }
 
 _README = """\

@@ -97,7 +97,7 @@ CURVESUM_NOINLINE void StoreAffine(const Program& inversion, const Projective<F>
 template <class F>
 void Normalize(const Program& inversion, const LambdaPoint* points, size_t count,
                LambdaAffine* out) {
-  DivideByEach<kMaxNormalized>(
+  DivideByEach(
       inversion, F::Base::One(), count,
       [&](size_t i) CURVESUM_LAMBDA { return Norm(F::Load(points[i].z.word)); },
       [&](size_t i, const typename F::Base& inverse_norm) CURVESUM_LAMBDA {

@@ -16,6 +16,7 @@ enum class Timing : uint8_t { kVariable, kConstant };
 // inversion. They may be any points of the curve. The lanes past the last hold the identity.
 //
 // With Timing::kConstant only the sizes affect the time, and the points are wiped at the end.
+// The stack is the caller's to wipe.
 class PointArray {
  public:
   PointArray(const PreparedCurve& curve, Timing timing)
@@ -68,10 +69,7 @@ class PointArray {
   const uint64_t* data() const { return large_.empty() ? small_ : large_.data(); }
   void WipeIfSecret();
   // Of the lowest word of point i. The others follow, lanes_ apart.
-  size_t OffsetOf(size_t i) const {
-    const size_t lane = i & (lanes_ - 1);
-    return (i - lane) * 2 * coordinate_words_ + lane;
-  }
+  size_t OffsetOf(size_t i) const { return PackedOffset(i, 2 * coordinate_words_, lanes_); }
   Words Coordinate(size_t offset) const;
   // Changes the size, and leaves the values of any new points open.
   void Reserve(size_t size);

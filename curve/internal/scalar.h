@@ -20,7 +20,7 @@ inline uint64_t BitsAt(const Scalar& k, int first, int count) {
 }
 
 // The integers modulo the order n of a curve. No branch or address depends on a value, but values
-// stay on the stack: see WipeStack.
+// stay on the stack: see WipingStack.
 class ScalarRing {
  public:
   // Made on first use and kept. `spec` is one of Curves().

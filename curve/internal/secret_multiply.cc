@@ -1,7 +1,6 @@
 #include "curvesum/curve/internal/secret_multiply.h"
 
 #include "curvesum/curve/internal/lambda_curve.h"
-#include "curvesum/field/internal/memory.h"
 
 namespace curvesum::internal {
 
@@ -51,12 +50,6 @@ AffinePoint Comb::Multiply(const Scalar& k) const {
   MultiplyKernelsOf(*curve_).comb(curve_->constants(), table_.data(), digits, rows_, result.x,
                                   result.y);
   return result;
-}
-
-__attribute__((noinline)) void WipeStack() {
-  // The deepest chain of calls, which ends in an inversion in GF(2^571), takes about half of this.
-  char below[24 << 10];
-  Wipe(below, sizeof below);
 }
 
 }  // namespace curvesum::internal

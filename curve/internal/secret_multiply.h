@@ -3,6 +3,7 @@
 #ifndef CURVESUM_CURVE_INTERNAL_SECRET_MULTIPLY_H_
 #define CURVESUM_CURVE_INTERNAL_SECRET_MULTIPLY_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -34,8 +35,9 @@ class Comb {
   std::vector<uint64_t> table_;
 };
 
-// Overwrites what the functions above, and those of ScalarRing, left below the caller's frame.
-void WipeStack();
+// The stack to wipe after the functions above and those of ScalarRing. The deepest chain of calls,
+// which ends in an inversion in GF(2^571), takes about half of this.
+inline constexpr size_t kMultiplyStackBytes = size_t{24} << 10;
 
 }  // namespace curvesum::internal
 

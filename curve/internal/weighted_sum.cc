@@ -23,8 +23,7 @@ bool LaddersAreFaster(const CurveSpec& spec, std::span<const uint64_t> weights) 
   return ladders < rounds * round_cost;
 }
 
-// Not inlined, so that WipeStack reaches its copies of the points.
-__attribute__((noinline)) void MultiplyEach(PointArray& points, std::span<const uint64_t> weights) {
+void MultiplyEach(PointArray& points, std::span<const uint64_t> weights) {
   const PreparedCurve& curve = points.curve().WithWidth(Width::kSingle);
   for (size_t i = 0; i < weights.size(); ++i) {
     if (weights[i] == 1) continue;
@@ -53,7 +52,6 @@ void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> w
   while (points.size() > 0) {
     if (LaddersAreFaster(points.curve().spec(), {bits, points.size()})) {
       MultiplyEach(points, {bits, points.size()});
-      if (points.timing() == Timing::kConstant) WipeStack();
       return sums.Add(points);
     }
     odd.Resize(points.size());

@@ -90,8 +90,7 @@ void WindowMethod::FoldInLanes(Multiples& multiples) const {
   // Calls copy(a word of the run, its place in the buffer). A point takes two neighbouring lanes.
   const auto for_each_word = [&](LambdaAffine* run, auto copy) {
     for (size_t i = 0; i < count; ++i) {
-      const size_t lane = 2 * i & (lanes - 1);
-      uint64_t* at = &buffer[(2 * i - lane) * words + lane];
+      uint64_t* at = &buffer[PackedOffset(2 * i, words, lanes)];
       for (size_t w = 0; w < words; ++w, at += lanes) {
         copy(run[i].x.word[w], at[0]);
         copy(run[i].lambda.word[w], at[1]);

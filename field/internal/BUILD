@@ -86,6 +86,7 @@ curvesum_library(
         "lazy.h",
         "linear_map.h",
         "memory.h",
+        "wipe_stack.h",
     ],
     linkopts = ["-pthread"],
     deps = [

@@ -20,6 +20,12 @@ enum class Width : uint8_t { kSingle, kLanes };
 
 inline constexpr int kMaxLanes = 8;
 
+// Where word 0 of item `index` lies in an array of packs. Its other words follow, `lanes` apart.
+constexpr size_t PackedOffset(size_t index, size_t words, size_t lanes) {
+  const size_t lane = index & (lanes - 1);
+  return (index - lane) * words + lane;
+}
+
 // A back end's tables of functions. Those of a field that the build leaves out are null.
 template <class Kernels>
 struct PerField {

@@ -80,6 +80,7 @@ curvesum_library(
         "record_layout.h",
         "spelling.h",
         "text_cursor.h",
+        "typed_field.h",
     ],
     visibility = [
         "//bench:__subpackages__",

@@ -120,8 +120,8 @@ void Blake3::CompressMixed(const Blake3Nodes& nodes, Take take) const {
 
     kernels.compress(slice, out.data());
     for (size_t place = 0; place < slice.count; ++place) {
-      const size_t lane = place & (kernels.lanes - 1);
-      take(origins[place], out.data() + (place - lane) * nodes.out_words + lane, kernels.lanes);
+      take(origins[place], &out[PackedOffset(place, nodes.out_words, kernels.lanes)],
+           kernels.lanes);
     }
   }
   Wipe(out.data(), out.size() * sizeof(uint64_t));
@@ -184,8 +184,7 @@ void Blake3::Hash(std::span<const std::string_view> messages, Width width, size_
   const size_t last_pack = (messages.size() - 1) & ~(lanes - 1);
   std::fill_n(out + last_pack * out_words, lanes * out_words, 0);
   const auto place = [&](size_t message, const uint64_t* words, size_t stride) {
-    const size_t lane = message & (lanes - 1);
-    uint64_t* to = out + (message - lane) * out_words + lane;
+    uint64_t* to = out + PackedOffset(message, out_words, lanes);
     for (size_t i = 0; i < out_words; ++i) to[i * lanes] = words[i * stride];
   };
 

@@ -59,8 +59,7 @@ class XmdExpander final : public Expander {
     std::fill_n(out + (messages.size() - 1) / lanes * lanes * words(), lanes * words(), 0);
     Secrets secrets;
     for (size_t i = 0; i < messages.size(); ++i) {
-      const size_t lane = i & (lanes - 1);
-      ExpandOne(messages[i], secrets, out + (i - lane) * words() + lane, lanes);
+      ExpandOne(messages[i], secrets, out + PackedOffset(i, words(), lanes), lanes);
     }
     Wipe(&secrets, sizeof secrets);
   }

@@ -7,20 +7,19 @@
 #include <functional>
 
 #include "absl/strings/str_cat.h"
+#include "curvesum/field/internal/wipe_stack.h"
 #include "curvesum/invert/internal/inverter.h"
 
 namespace curvesum::internal {
+namespace {
 
-void InvertElement(int m, uint64_t* x) {
-  Inverter::For(ActiveBackendOrDie(), m, PlanUse::kConstantTime).Invert(x, x);
-}
-
-void InvertElementVartime(int m, uint64_t* x) {
-  Inverter::For(ActiveBackendOrDie(), m, PlanUse::kVariableTime).Invert(x, x);
+// What one inversion takes: the values of its plan, and the temporaries of a product.
+size_t InversionStackBytes(int m, size_t lanes) {
+  return 512 + StackBytesOfPacks(kMaxPlanSteps + 24, WordsOf(m), lanes);
 }
 
 // 1/x = r / (r x), and r x is uniform among the elements other than zero if r is.
-absl::Status InvertElementBlinded(int m, uint64_t* x) {
+absl::Status InvertBehindFactor(int m, uint64_t* x) {
   const absl::StatusOr<Backend> backend = ActiveBackend();
   if (!backend.ok()) return backend.status();
   const int words = WordsOf(m);
@@ -41,15 +40,34 @@ absl::Status InvertElementBlinded(int m, uint64_t* x) {
   InvertElementVartime(m, x);
   field.multiply(x, r.word, x, 1);
   x[0] ^= is_zero;
-  Wipe(&r, sizeof r);
   return absl::OkStatus();
+}
+
+}  // namespace
+
+void InvertElement(int m, uint64_t* x) {
+  const Inverter& inverter = Inverter::For(ActiveBackendOrDie(), m, PlanUse::kConstantTime);
+  WipingStack(InversionStackBytes(m, 1), [&] { inverter.Invert(x, x); });
+}
+
+void InvertElementVartime(int m, uint64_t* x) {
+  Inverter::For(ActiveBackendOrDie(), m, PlanUse::kVariableTime).Invert(x, x);
+}
+
+absl::Status InvertElementBlinded(int m, uint64_t* x) {
+  return WipingStack(1024 + InversionStackBytes(m, 1), [&] { return InvertBehindFactor(m, x); });
 }
 
 void InvertElements(int m, const uint64_t* in, uint64_t* out, size_t count) {
   // Below this, the dearer inversion of a whole pack outweighs what its lanes save.
   constexpr size_t kLeastForLanes = 8;
   const PlanUse use = count < kLeastForLanes ? PlanUse::kConstantTime : PlanUse::kLanes;
-  Inverter::For(ActiveBackendOrDie(), m, use).InvertBatch(in, out, count);
+  const Inverter& inverter = Inverter::For(ActiveBackendOrDie(), m, use);
+  // Each pack keeps a mask, itself and a partial product.
+  const size_t lanes = inverter.lanes();
+  const size_t packs = std::min(count, kMaxInvertBatch) / lanes + 16;
+  WipingStack(InversionStackBytes(m, lanes) + StackBytesOfPacks(packs, 2 * WordsOf(m) + 1, lanes),
+              [&] { inverter.InvertBatch(in, out, count); });
 }
 
 absl::Status CheckBatch(std::span<const std::byte> in, std::span<const std::byte> out,

@@ -10,8 +10,6 @@ template <int kM, class P>
 struct Make {
   using F = Gf2m<kM, P>;
   using Word = typename P::Word;
-  // With only three products an element, the shared inversion weighs more here than on a curve.
-  static constexpr size_t kChunk = 2 * kMaxBatch;
 
   static void Invert(const Program& program, const uint64_t* in, uint64_t* out) {
     Canonical(RunProgram(program, F::Load(in))).Store(out);
@@ -32,14 +30,15 @@ struct Make {
       elements[at] = x.word[at % F::kWords][at / F::kWords];
   }
 
-  // Requires count <= kChunk.
+  // Requires count <= kMaxInvertBatch.
   static void InvertSome(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
     const size_t whole = count / P::kLanes;
     const size_t spare_bytes = count % P::kLanes * F::kWords * sizeof(uint64_t);
     uint64_t last[F::kStride] = {};
     __builtin_memcpy(last, in + whole * F::kStride, spare_bytes);
-    Word zero[kChunk / P::kLanes];
-    DivideByEach<kChunk>(
+    auto* zero = static_cast<Word*>(
+        __builtin_alloca_with_align((whole + 1) * sizeof(Word), 8 * alignof(Word)));
+    DivideByEach(
         program, F::One(), whole + (spare_bytes > 0),
         [&](size_t i) CURVESUM_LAMBDA {
           const F x = Gather(i < whole ? in + i * F::kStride : last);
@@ -54,10 +53,10 @@ struct Make {
   }
 
   static void InvertBatch(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
-    for (size_t done = 0; done < count; done += kChunk) {
+    for (size_t done = 0; done < count; done += kMaxInvertBatch) {
       const size_t left = count - done;
       InvertSome(program, in + done * F::kWords, out + done * F::kWords,
-                 left < kChunk ? left : kChunk);
+                 left < kMaxInvertBatch ? left : kMaxInvertBatch);
     }
   }
 

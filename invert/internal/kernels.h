@@ -14,6 +14,8 @@ inline constexpr size_t kMaxPlanSteps = 40;
 
 // The most elements that share one inversion. Kernels keep their partial products on the stack.
 inline constexpr size_t kMaxBatch = 512;
+// The same for invert_batch, where the inversion weighs more, against three products an element.
+inline constexpr size_t kMaxInvertBatch = 2 * kMaxBatch;
 
 // Appends value[base]^(2^squarings) * value[factor] to a list of values that starts with the input.
 struct Instruction {

@@ -18,13 +18,16 @@ CURVESUM_INLINE F OneForZero(const F& x, typename F::Word zero) {
 
 // Calls divisor(i) for i = 0 to packs - 1, and then quotient(i, numerator / divisor(i)) in the
 // reverse order. No lane of a divisor may be zero, or it would spoil all that share the lane.
-// Requires 0 < packs * lanes <= kMost.
-template <size_t kMost = kMaxBatch, class F, class Divisor, class Quotient>
+// Requires packs > 0, and few enough for the stack.
+template <class F, class Divisor, class Quotient>
 CURVESUM_INLINE void DivideByEach(const Program& program, const F& numerator, size_t packs,
                                   Divisor divisor, Quotient quotient) {
-  struct {
+  struct Term {
     F x, product_before;
-  } terms[kMost / F::Pack::kLanes];
+  };
+  // No larger than need be, since the callers with secrets wipe all the stack that they used.
+  auto* terms =
+      static_cast<Term*>(__builtin_alloca_with_align(packs * sizeof(Term), 8 * alignof(Term)));
   F product = F::One();
   for (size_t i = 0; i < packs; ++i) {
     const F x = divisor(i);

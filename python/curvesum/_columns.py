@@ -70,14 +70,20 @@ class ColumnChoice:
 
     def apply(self, header: Mapping[int, str]) -> list[Column]:
         """Chooses among the columns of `header`, which gives the name at each position."""
-        names = [normalize_name(name) for name in header.values()]
-        _require_known("rename", self._rename, names)
-        names = [self._rename.get(name, name) for name in names]
-        _require_known("columns", self._columns or (), names)
-        _require_known("exclude_columns", self._excluded, names)
-        _require_known("types", self._types, names)
+        old_names = [normalize_name(name) for name in header.values()]
+        _require_known("rename", self._rename, old_names)
+        names = [self._rename.get(name, name) for name in old_names]
+        # The other options may use an old name, unless a new one has taken it.
+        current = self._rename | {name: name for name in names}
+        _require_known("columns", self._columns or (), list(current))
+        _require_known("exclude_columns", self._excluded, list(current))
+        _require_known("types", self._types, list(current))
 
-        kept = set(names if self._columns is None else self._columns) - set(self._excluded)
+        wanted = names if self._columns is None else [current[name] for name in self._columns]
+        kept = set(wanted) - {current[name] for name in self._excluded}
+        types = {current[name]: kind for name, kind in self._types.items()}
+        if len(types) < len(self._types):
+            raise ValueError("types names a column twice")
         chosen = []
         for position, name in zip(header, names, strict=True):
             if name not in kept:
@@ -87,6 +93,6 @@ class ColumnChoice:
                     f"the column at index {position} has no name: give it one with rename,"
                     " or leave it out with exclude_columns"
                 )
-            kind = self._types.get(name)
+            kind = types.get(name)
             chosen.append(Column(position, name, _native.ValueType[kind] if kind else None))
         return chosen

@@ -32,8 +32,8 @@ curvesum_library(
     srcs = [
         "bind_arrow.cc",
         "bind_hash.cc",
-        "binding.h",
     ],
+    hdrs = ["binding.h"],
     copts = ["-fvisibility=hidden"],
     visibility = ["//python:__pkg__"],
     deps = [

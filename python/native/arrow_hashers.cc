@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/hash/internal/spelling.h"
+#include "curvesum/hash/internal/typed_field.h"
 #include "curvesum/python/native/arrow_column.h"
 
 namespace curvesum::python {
@@ -80,8 +81,7 @@ char* WriteCell(const Field& field, const Column& column, int64_t row, bool empt
   out = buffer.Reserve(out, writer.room() + bytes->size() + internal::kRespellingRoom);
   if (empty_as_null && bytes->empty()) return writer.WriteNull(out);
   if (field.read_as == ValueType::kText) return writer.Write(*bytes, out);
-  return writer.WriteSpelled([&](char* at) { return internal::Respell(field.read_as, *bytes, at); },
-                             out);
+  return internal::WriteTyped(writer, field.read_as, *bytes, empty_as_null, out).end;
 }
 
 std::string WhyBad(const Field& field, const Column& column, int64_t row) {
@@ -98,10 +98,10 @@ absl::StatusOr<Field> MakeField(const internal::FieldWriter& writer, const Chose
                                 const ArrowSchema& schema) {
   const std::optional<ArrowType> type = ArrowType::Of(schema);
   if (!type) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "column '", column.name, "' has the type ", DescribeType(schema),
-        ", whose values have no agreed spelling: cast it to ", SuggestCast(schema),
-        ", or leave it out with exclude_columns"));
+    return absl::FailedPreconditionError(
+        absl::StrCat("column '", column.name, "' has the type ", DescribeType(schema),
+                     ", whose values have no agreed spelling: cast it to ", SuggestCast(schema),
+                     ", or leave it out with exclude_columns"));
   }
   Field field = {writer, column.position, *type, ValueType::kText};
   if (!column.declared_type || column.declared_type == type->value_type) return field;

@@ -14,7 +14,6 @@ namespace curvesum::python {
 namespace {
 
 using enum Storage;
-using enum ValueType;
 
 // A format string, or the start of one if it ends in a colon.
 struct Supported {
@@ -26,32 +25,32 @@ struct Supported {
 
 // A timestamp counts from 1970 in UTC whatever zone follows the colon.
 constexpr Supported kSupported[] = {
-    {"n", "null", kNull, kText},
-    {"b", "bool", Storage::kBool, ValueType::kBool},
-    {"c", "int8", kInt8, kNumber},
-    {"s", "int16", kInt16, kNumber},
-    {"i", "int32", kInt32, kNumber},
-    {"l", "int64", kInt64, kNumber},
-    {"C", "uint8", kUint8, kNumber},
-    {"S", "uint16", kUint16, kNumber},
-    {"I", "uint32", kUint32, kNumber},
-    {"L", "uint64", kUint64, kNumber},
-    {"f", "float32", kFloat32, kNumber},
-    {"g", "float64", kFloat64, kNumber},
-    {"d:", "decimal", kDecimal, kNumber},
-    {"tdD", "date", kDateDays, kDate},
-    {"tdm", "date", kDateMilliseconds, kDate},
-    {"tss:", "timestamp", kSeconds, kTimestamp},
-    {"tsm:", "timestamp", kMilliseconds, kTimestamp},
-    {"tsu:", "timestamp", kMicroseconds, kTimestamp},
-    {"tsn:", "timestamp", kNanoseconds, kTimestamp},
-    {"u", "string", kOffsets32, kText},
-    {"U", "string", kOffsets64, kText},
-    {"vu", "string", kViews, kText},
-    {"z", "binary", kOffsets32, kHex},
-    {"Z", "binary", kOffsets64, kHex},
-    {"vz", "binary", kViews, kHex},
-    {"w:", "binary", kFixedBytes, kHex},
+    {"n", "null", kNull, ValueType::kText},
+    {"b", "bool", kBool, ValueType::kBool},
+    {"c", "int8", kInt8, ValueType::kNumber},
+    {"s", "int16", kInt16, ValueType::kNumber},
+    {"i", "int32", kInt32, ValueType::kNumber},
+    {"l", "int64", kInt64, ValueType::kNumber},
+    {"C", "uint8", kUint8, ValueType::kNumber},
+    {"S", "uint16", kUint16, ValueType::kNumber},
+    {"I", "uint32", kUint32, ValueType::kNumber},
+    {"L", "uint64", kUint64, ValueType::kNumber},
+    {"f", "float32", kFloat32, ValueType::kNumber},
+    {"g", "float64", kFloat64, ValueType::kNumber},
+    {"d:", "decimal", kDecimal, ValueType::kNumber},
+    {"tdD", "date", kDateDays, ValueType::kDate},
+    {"tdm", "date", kDateMilliseconds, ValueType::kDate},
+    {"tss:", "timestamp", kSeconds, ValueType::kTimestamp},
+    {"tsm:", "timestamp", kMilliseconds, ValueType::kTimestamp},
+    {"tsu:", "timestamp", kMicroseconds, ValueType::kTimestamp},
+    {"tsn:", "timestamp", kNanoseconds, ValueType::kTimestamp},
+    {"u", "string", kOffsets32, ValueType::kText},
+    {"U", "string", kOffsets64, ValueType::kText},
+    {"vu", "string", kViews, ValueType::kText},
+    {"z", "binary", kOffsets32, ValueType::kHex},
+    {"Z", "binary", kOffsets64, ValueType::kHex},
+    {"vz", "binary", kViews, ValueType::kHex},
+    {"w:", "binary", kFixedBytes, ValueType::kHex},
 };
 
 // By the start of the format string.
@@ -63,18 +62,12 @@ struct Unsupported {
 
 constexpr std::string_view kToJson = "a string (of JSON, say)";
 constexpr Unsupported kUnsupported[] = {
-    {"e", "float16", "float32"},
-    {"tt", "time", "a string"},
-    {"tD", "duration", "an integer"},
-    {"ti", "interval", "a string"},
-    {"+l", "list", kToJson},
-    {"+L", "list", kToJson},
-    {"+v", "list", kToJson},
-    {"+w", "list", kToJson},
-    {"+s", "struct", kToJson},
-    {"+m", "map", kToJson},
-    {"+u", "union", "a string"},
-    {"+r", "run-end encoded", "the type of its values"},
+    {"e", "float16", "float32"},      {"tt", "time", "a string"},
+    {"tD", "duration", "an integer"}, {"ti", "interval", "a string"},
+    {"+l", "list", kToJson},          {"+L", "list", kToJson},
+    {"+v", "list", kToJson},          {"+w", "list", kToJson},
+    {"+s", "struct", kToJson},        {"+m", "map", kToJson},
+    {"+u", "union", "a string"},      {"+r", "run-end encoded", "the type of its values"},
 };
 
 const Supported* FindSupported(std::string_view format) {
@@ -129,7 +122,8 @@ std::optional<ArrowType> ArrowType::Of(const ArrowSchema& schema) {
   ArrowType type = {.storage = known->storage, .value_type = known->value_type};
   const std::string_view parameters = format.substr(known->format.size());
   if (type.storage == kDecimal && !ReadDecimalParameters(parameters, type)) return std::nullopt;
-  if (type.storage == kFixedBytes && (!absl::SimpleAtoi(parameters, &type.width) || type.width < 0)) {
+  if (type.storage == kFixedBytes &&
+      (!absl::SimpleAtoi(parameters, &type.width) || type.width < 0)) {
     return std::nullopt;
   }
   return type;

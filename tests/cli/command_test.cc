@@ -225,8 +225,6 @@ TEST_F(Command, RefusesBadInput) {
   ExpectRefusal("curvesum digest ''", "'': cannot open");
   ExpectRefusal("curvesum digest .", ".: cannot read: Is a directory");
   ExpectRefusal("curvesum digest 0> write-only", "standard input: cannot read");
-  ExpectRefusal("gzip < ab | curvesum digest", "gzip input is not supported");
-  ExpectRefusal("printf '\\xff\\xfea\\0' | curvesum digest", "UTF-16 input is not supported");
   Output("{ seq 100000 599999; echo 12z4; seq 999999; } > hex");
   for (const int threads : {1, 2, 16}) {
     ExpectRefusal(absl::StrCat("curvesum digest --format hex hex --threads ", threads),
@@ -263,7 +261,7 @@ TEST_F(Command, RefusesBadUsage) {
   ExpectRefusal("curvesum", "see `curvesum --help`");
   ExpectRefusal("curvesum ab", "ab");
   ExpectRefusal("curvesum digest --fast c", "--fast; see `curvesum digest --help`");
-  ExpectRefusal("curvesum digest --format csv c", "'csv' is not one of lines, nul, hex");
+  ExpectRefusal("curvesum digest --format xml c", "'xml' is not one of lines, nul, hex");
   ExpectRefusal("curvesum digest --format '' c", "is not one of");
   ExpectRefusal("curvesum digest --threads 0 c", "--threads");
   ExpectRefusal("curvesum digest --threads two c", "--threads");
@@ -309,7 +307,9 @@ TEST_F(Command, MergeRefusesWhatIsNoDigest) {
   ExpectRefusal("curvesum merge --subtract " + a, "no digests to merge");
   ExpectRefusal("{ curvesum digest c; echo; echo nonsense; } | curvesum merge",
                 "standard input: line 3: ");
-  ExpectRefusal("curvesum digest --json c | curvesum merge", "--json");
+  ExpectRefusal(
+      "{ curvesum digest --json c; curvesum digest --json --domain d c; } | curvesum merge",
+      "line 2: cannot combine a digest of the domain 'd'");
 }
 
 TEST_F(Command, DescribesItself) {

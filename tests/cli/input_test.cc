@@ -27,9 +27,13 @@ namespace curvesum::cli {
 namespace {
 
 using namespace std::string_view_literals;
+using ::testing::AllOf;
+using ::testing::Each;
 using ::testing::ElementsAre;
+using ::testing::Gt;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Lt;
 
 Outcome Read(std::string_view bytes, const InputOptions& options = {}) {
   return ReadReally(StringSource(bytes, 1), options, {});
@@ -54,11 +58,9 @@ TEST(Input, FollowsTheRulesForNulAndHex) {
               ElementsAre("", "\0"sv, "\n\r"));
 }
 
-TEST(Input, RefusesPackedTextUnlessRaw) {
-  for (const std::string_view magic :
-       {"\x1f\x8b", "\x28\xb5\x2f\xfd", "\x5e\x2a\x4d\x18", "\xff\xfe", "\xfe\xff"}) {
-    EXPECT_THAT(Read(magic).error, HasSubstr("not supported"));
-    EXPECT_THAT(Read(magic, {.format = Format::kHex}).error, HasSubstr("not supported"));
+TEST(Input, TakesPackedBytesAsTheyAreIfRaw) {
+  for (const std::string_view magic : {"\x1f\x8b", "\x28\xb5\x2f\xfd", "\x5e\x2a\x4d\x18"}) {
+    EXPECT_THAT(Read(magic).error, HasSubstr("cut short"));
     EXPECT_THAT(Read(magic, {.raw = true}).elements, ElementsAre(magic));
   }
 }
@@ -79,26 +81,58 @@ std::string RandomInput(std::mt19937& random, const InputOptions& options) {
   return bytes;
 }
 
+std::string RandomCell(std::mt19937& random, Format format) {
+  const auto pieces = [&](std::initializer_list<std::string_view> choices) {
+    std::string text;
+    for (size_t count = random() % std::array{2, 5, 90}[random() % 3]; count > 0; --count) {
+      text += std::data(choices)[random() % choices.size()];
+    }
+    return text;
+  };
+  if (random() % 1500 == 0) return pieces({"\"", "\\", ",", "\n", "x"});
+  if (random() % 8 == 0) return random() % 2 == 0 ? "\\N" : "NA";
+  if (format == Format::kPgText) {
+    return pieces({"a", "7", "\"", "\\\\", "\\n", "\\,", "\\\n", "\\x", "\\x4", "\\10", "\\N"});
+  }
+  if (random() % 2 == 0) return "\"" + pieces({"a", "\"\"", ",", "\n", "\r\n", "\r", "\\"}) + "\"";
+  return random() % 4 == 0 ? "" : "b" + pieces({"a", "\"", " ", "\\", "\0"sv});
+}
+
+std::string RandomTable(std::mt19937& random, Format format) {
+  const size_t width = 1 + random() % 4;
+  std::string bytes = std::string("Z,b, c ,10").substr(0, std::array{1, 3, 7, 10}[width - 1]);
+  for (size_t rows = random() % 100; rows > 0; --rows) {
+    bytes += std::array{"\n", "\n", "\r\n", "\r"}[random() % 4];
+    if (random() % 300 == 0) continue;
+    for (size_t i = 0; i < width; ++i) bytes += (i == 0 ? "" : ",") + RandomCell(random, format);
+  }
+  return bytes + std::array{"", "\n", "\r\n", "\n\\.\n", "\n\n"}[random() % 5];
+}
+
 TEST(Input, AgreesWithTheNaiveReaderOnEverySchedule) {
-  int failures = 0;
-  constexpr int kRounds = 1500;
-  for (int seed = 0; seed < kRounds; ++seed) {
+  std::array<int, kFormatNames.size()> failures = {};
+  constexpr int kRoundsEach = 400;
+  for (size_t seed = 0; seed < kRoundsEach * failures.size(); ++seed) {
     std::mt19937 random(seed);
-    InputOptions options = {.format = static_cast<Format>(random() % kFormatNames.size()),
+    InputOptions options = {.format = static_cast<Format>(seed % failures.size()),
                             .raw = random() % 4 == 0,
                             .skip_blank = random() % 4 == 0};
     if (random() % 3 == 0) options.max_element_bytes = random() % 100;
-    const std::string bytes = RandomInput(random, options);
+    if (options.is_table()) {
+      options.table = {.delimiter = ',', .allow_empty = true, .empty_as_null = random() % 4 == 0};
+      if (random() % 4 == 0) options.table.null = "NA";
+    }
+    const std::string bytes =
+        options.is_table() ? RandomTable(random, options.format) : RandomInput(random, options);
     const Schedule schedule = {
         .threads = std::array{1, 2, 3, 8}[random() % 4],
         .block_bytes = std::array<size_t, 7>{1, 7, 63, 64, 65, 500, 9999}[random() % 7]};
     const Outcome expected = ReadNaively(bytes, options);
-    failures += expected.error.empty() ? 0 : 1;
+    failures[seed % failures.size()] += expected.error.empty() ? 0 : 1;
     ASSERT_EQ(ReadReally(StringSource(bytes, 1 + random() % 200), options, schedule), expected)
         << "seed " << seed;
   }
-  EXPECT_GT(failures, kRounds / 10);
-  EXPECT_LT(failures, kRounds / 2);
+  EXPECT_THAT(failures, Each(AllOf(Gt(kRoundsEach / 10), Lt(kRoundsEach * 3 / 4))));
 }
 
 TEST(Input, LosesNothingBetweenBatches) {
@@ -106,6 +140,8 @@ TEST(Input, LosesNothingBetweenBatches) {
     std::string bytes;
     for (size_t i = 0; i < lines; ++i) bytes += std::to_string(i) + "\n";
     EXPECT_EQ(Read(bytes), ReadNaively(bytes, {}));
+    const InputOptions csv = {.format = Format::kCsv, .table = {.delimiter = ','}};
+    EXPECT_EQ(Read("n\n" + bytes, csv), ReadNaively("n\n" + bytes, csv));
   }
 }
 
@@ -121,6 +157,8 @@ TEST(Input, TheLimitIsExact) {
     EXPECT_EQ(error("\n1234\r\r\n", Format::kLines), "line 2");
     EXPECT_EQ(error("1234\0abcde"sv, Format::kNul), "element 2");
     EXPECT_EQ(error("11223344\r\n1122334455", Format::kHex), "line 2");
+    EXPECT_THAT(error("a,b\r\n1,34\r\n\"\n\",", Format::kCsv), IsEmpty());
+    EXPECT_EQ(error("a,b\n\"\n\",\n1,345\n", Format::kCsv), "line 4");
   }
 }
 
@@ -175,7 +213,7 @@ TEST(Input, StartsThreadsOnlyForLongInput) {
                              ++count;
                              return Discard;
                            })
-                  .value_or(0),
+                  ->counts.elements,
               size);
     return count;
   };
@@ -195,18 +233,19 @@ TEST(Input, HoldsOneHugeLineAtATime) {
   };
   EXPECT_EQ(ReadElements(StringSource(bytes, 99), {}, {.threads = 8, .block_bytes = 8},
                          [&] { return sink; })
-                .value_or(0),
+                ->counts.elements,
             30);
 }
 
 TEST(Ledger, ReportsTheFirstErrorWhateverTheOrder) {
-  const std::array<SplitResult, 4> blocks = {{{10, 9, absl::OkStatus(), false},
-                                              {5, 5, absl::InvalidArgumentError("first"), true},
-                                              {7, 7, absl::OkStatus(), false},
-                                              {0, 0, absl::InvalidArgumentError("second"), true}}};
+  const std::array<SplitResult, 4> blocks = {
+      {{.lines = 10},
+       {.lines = 5, .status = absl::InvalidArgumentError("first"), .bad_line = true},
+       {.lines = 7},
+       {.status = absl::InvalidArgumentError("second"), .bad_line = true}}};
   std::array<size_t, 4> order = {0, 1, 2, 3};
   do {
-    Ledger ledger(Format::kLines);
+    Ledger ledger(Format::kLines, 0);
     for (const size_t block : order) ledger.Record(block, blocks[block]);
     EXPECT_EQ(ledger.Total().status().message(), "line 16: first");
   } while (std::ranges::next_permutation(order).found);

@@ -11,7 +11,11 @@ namespace {
 
 std::string Zero() { return "gls254-blake3:" + std::string(64, '0'); }
 
-ManifestEntry Entry(const std::string& path) { return {Digest::Parse(Zero()).value(), path}; }
+ManifestEntry Entry(const std::string& path) {
+  ManifestEntry entry = {.summary = {Digest::Parse(Zero()).value()}};
+  if (!path.empty()) entry.paths = {path};
+  return entry;
+}
 
 TEST(Manifest, EscapesAsSha256sumDoes) {
   EXPECT_EQ(FormatManifestLine(Entry("a b")), Zero() + "  a b");
@@ -22,6 +26,27 @@ TEST(Manifest, ReadsWhatItWrites) {
   for (const char* path : {"", "-", " ", "*a", " a ", "#", "\\n", "\\\n", "a\r", "\xff"}) {
     EXPECT_EQ(ParseManifestLine(FormatManifestLine(Entry(path))).value(), Entry(path));
   }
+}
+
+TEST(Manifest, JsonKeepsEveryFlag) {
+  ManifestEntry entry = Entry("\xff\n");
+  entry.summary.elements = uint64_t{1} << 60;
+  entry.summary.columns = {{"a\"", 3, entry.summary.digest}, {"\xc0", 0}};
+  entry.recipe = {.input = {.format = Format::kPgText,
+                            .raw = true,
+                            .skip_blank = true,
+                            .table = {.delimiter = '|',
+                                      .no_header = true,
+                                      .skip_rows = 2,
+                                      .allow_empty = true,
+                                      .columns = {"a", "\xc0"},
+                                      .exclude_columns = {""},
+                                      .rename = {{"x", "y"}},
+                                      .type = {{"a", ValueType::kTimestamp}},
+                                      .null = "",
+                                      .empty_as_null = true}},
+                  .domain = "d"};
+  EXPECT_EQ(ParseManifestLine(FormatManifestLine(entry)).value(), entry);
 }
 
 TEST(Manifest, ReadsOtherSpellings) {

@@ -17,6 +17,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 namespace curvesum::cli {
 namespace {
@@ -44,13 +45,16 @@ class SteppedSource final : public ByteSource {
 
 Outcome Failure(std::string_view error) { return {{}, std::string(error)}; }
 
-std::string_view Packing(std::string_view bytes) {
-  if (bytes.starts_with("\x1f\x8b")) return "gzip";
-  if (bytes.starts_with("\x28\xb5\x2f\xfd")) return "zstd";
-  if (bytes.size() >= 4 && bytes[0] >= 'P' && bytes[0] <= '_' && bytes.substr(1, 3) == "*M\x18") {
-    return "zstd";
-  }
-  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") ? "UTF-16" : "";
+bool IsPacked(std::string_view bytes) {
+  const bool skippable_frame =
+      bytes.size() >= 4 && bytes[0] >= 'P' && bytes[0] <= '_' && bytes.substr(1, 3) == "*M\x18";
+  return skippable_frame || bytes.starts_with("\x1f\x8b") ||
+         bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with("\xff\xfe") ||
+         bytes.starts_with("\xfe\xff");
+}
+
+std::string_view WithoutBom(std::string_view bytes, const InputOptions& options) {
+  return options.unpacks() ? absl::StripPrefix(bytes, "\xef\xbb\xbf") : bytes;
 }
 
 }  // namespace
@@ -59,14 +63,16 @@ std::unique_ptr<ByteSource> StringSource(std::string_view bytes, size_t step, ab
   return std::make_unique<SteppedSource>(bytes, step, std::move(end));
 }
 
+bool IsBeyondNaiveReader(std::string_view bytes, const InputOptions& options) {
+  return (options.unpacks() && IsPacked(bytes)) ||
+         (options.format == Format::kCsv && WithoutBom(bytes, options).starts_with("sep="));
+}
+
 Outcome ReadNaively(std::string_view bytes, const InputOptions& options) {
+  bytes = WithoutBom(bytes, options);
+  if (options.is_table()) return ReadTableNaively(bytes, options);
   const bool nul = options.format == Format::kNul;
   const bool text = !nul && !options.raw;
-  if (text && !Packing(bytes).empty()) {
-    return Failure(absl::StrCat(Packing(bytes), " input is not supported"));
-  }
-  if (text && bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-
   std::vector<std::string_view> lines = absl::StrSplit(bytes, nul ? '\0' : '\n');
   if (!lines.empty() && lines.back().empty()) lines.pop_back();
   Outcome outcome;
@@ -86,21 +92,21 @@ Outcome ReadNaively(std::string_view bytes, const InputOptions& options) {
 Outcome ReadReally(std::unique_ptr<ByteSource> source, const InputOptions& options,
                    const Schedule& schedule) {
   std::list<std::vector<std::string>> shares;
-  const absl::StatusOr<uint64_t> count = ReadElements(std::move(source), options, schedule, [&] {
+  const absl::StatusOr<InputSummary> read = ReadElements(std::move(source), options, schedule, [&] {
     return [&share = shares.emplace_back()](std::span<const std::string_view> batch) {
       share.insert(share.end(), batch.begin(), batch.end());
       return absl::OkStatus();
     };
   });
-  if (!count.ok()) {
-    const std::string_view message = count.status().message();
+  if (!read.ok()) {
+    const std::string_view message = read.status().message();
     return Failure(message.substr(0, message.find(':')));
   }
   Outcome outcome;
   for (const std::vector<std::string>& share : shares) {
     outcome.elements.insert(outcome.elements.end(), share.begin(), share.end());
   }
-  if (outcome.elements.size() != *count) return Failure("wrong count");
+  if (outcome.elements.size() != read->counts.elements) return Failure("wrong count");
   std::ranges::sort(outcome.elements);
   return outcome;
 }

@@ -23,7 +23,7 @@ std::unique_ptr<ByteSource> StringSource(std::string_view bytes, size_t step,
 
 struct Outcome {
   std::vector<std::string> elements;  // Sorted, and empty after an error.
-  std::string error;                  // Up to its first colon: the place, or the refused packing.
+  std::string error;                  // Up to its first colon, which is the place.
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
   friend std::ostream& operator<<(std::ostream& out, const Outcome& outcome) {
@@ -31,7 +31,13 @@ struct Outcome {
   }
 };
 
+// Whether the real reader would unpack `bytes`, or find a "sep=" line. The naive one does neither.
+bool IsBeyondNaiveReader(std::string_view bytes, const InputOptions& options);
+
+// A table must have a header, a named delimiter and allow_empty, and no flag that names a column.
 Outcome ReadNaively(std::string_view bytes, const InputOptions& options);
+
+Outcome ReadTableNaively(std::string_view text, const InputOptions& options);
 
 // By ReadElements. A count that differs from what the sinks saw shows up as an error.
 Outcome ReadReally(std::unique_ptr<ByteSource> source, const InputOptions& options,

@@ -58,17 +58,3 @@ curvesum_test(
         "@abseil-cpp//absl/strings",
     ],
 )
-
-curvesum_test(
-    name = "wipe_test",
-    # ASan moves locals off the stack.
-    tags = ["no-sanitizer"],
-    deps = [
-        "//curve",
-        "//curve/internal",
-        "//curve/internal:curve_access",
-        "//field/internal",
-        "//tests/support:backends",
-        "//tests/support:elements",
-    ],
-)

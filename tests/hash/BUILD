@@ -65,3 +65,11 @@ curvesum_fuzzer(
         "//tests/support:elements",
     ],
 )
+
+curvesum_test(
+    name = "record_test",
+    deps = [
+        "//hash",
+        "//tests/support:vectors",
+    ],
+)

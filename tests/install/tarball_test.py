@@ -116,6 +116,15 @@ class TarballTest(unittest.TestCase):
             [f"/etc/curvesum/{name}" for name in ("ssl", "lib/engines-3", "lib/ossl-modules")],
         )
 
+    def test_the_manual_page_and_the_completions(self):
+        for name in (
+            "man/man1/curvesum.1",
+            "bash-completion/completions/curvesum",
+            "zsh/site-functions/_curvesum",
+            "fish/vendor_completions.d/curvesum.fish",
+        ):
+            self.assertIn("delimiter", (self.root / "share" / name).read_text())
+
     def test_licences(self):
         documents = self.root / "share/doc/curvesum"
         self.assertIn("Apache License", (documents / "LICENSE").read_text())

@@ -1,6 +1,7 @@
 # Tests on other people's vectors, which this repository does not hold. They read the folder that
 # --test_env=CURVESUM_PUBLIC_VECTORS=/absolute/folder names.
 
+load("@rules_python//python:defs.bzl", "py_test")
 load("//bazel:rules.bzl", "curvesum_test")
 
 curvesum_test(
@@ -39,11 +40,22 @@ curvesum_test(
     ],
 )
 
+py_test(
+    name = "csv_spectrum_test",
+    srcs = ["csv_spectrum_test.py"],
+    tags = [
+        "external",
+        "manual",
+    ],
+    deps = ["//tests/cli:harness"],
+)
+
 test_suite(
     name = "all_tests",
     tags = ["manual"],
     tests = [
         ":blake3_test",
+        ":csv_spectrum_test",
         ":expander_test",
         ":gls254_test",
     ],

@@ -8,20 +8,28 @@ package(
     ],
 )
 
+# The fixtures alone, for tests of only the native back ends.
 curvesum_library(
-    name = "backends",
+    name = "settings",
     srcs = ["backends.cc"],
     hdrs = ["backends.h"],
     deps = [
         "//curve/internal",
+        "//field/internal",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+    ],
+)
+
+curvesum_library(
+    name = "backends",
+    deps = [
+        ":settings",
         "//curve/internal:kernels_simde",
         "//curve/internal:multiply_kernels_simde",
-        "//field/internal",
         "//field/internal:kernels_simde",
         "//hash/internal:kernels_simde",
         "//invert/internal:kernels_simde",
-        "@abseil-cpp//absl/strings",
-        "@googletest//:gtest",
     ],
 )
 

@@ -1,4 +1,4 @@
-# The databases of docs/walkthrough.md. See bazel/test_tools.bzl.
+# The databases of docs/walkthrough.md. See tests/repositories.bzl.
 name: curvesum-databases
 channels: [conda-forge, nodefaults]
 dependencies:

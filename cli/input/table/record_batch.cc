@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/cli/input/table/row_reader.h"
 #include "curvesum/hash/internal/spelling.h"
+#include "curvesum/hash/internal/typed_field.h"
 
 namespace curvesum::cli {
 namespace {
@@ -54,24 +55,17 @@ absl::Status RecordBatch::Add(std::span<const std::string_view> cells, size_t by
   const bool empty_as_null = empty_as_null_;
   for (const Column& column : columns_) {
     const std::string_view cell = cells[column.cell];
-    bool null = cell.empty() && (empty_as_null || IsNull(cell));
-    char* end = nullptr;
-    if (!null && column.type == ValueType::kText) {
-      end = WriteText(column.field, cell, out);
-    } else if (!null) {
-      const auto spell = [&](char* value) {
-        char* const value_end = internal::Respell(column.type, cell, value);
-        null = empty_as_null && value_end == value;  // As "\x" is in a hex column.
-        return value_end;
-      };
-      end = column.field.WriteSpelled(spell, out);
-      if (end == nullptr) return NotOfType(column, cell);
-    }
-    if (null) {
-      end = column.field.WriteNull(out);
+    if (cell.empty() && (empty_as_null || IsNull(cell))) {
+      out = column.field.WriteNull(out);
       ++*nulls;
+    } else if (column.type == ValueType::kText) {
+      out = WriteText(column.field, cell, out);
+    } else {
+      const auto [end, null] = WriteTyped(column.field, column.type, cell, empty_as_null, out);
+      if (end == nullptr) return NotOfType(column, cell);
+      out = end;
+      *nulls += null ? 1 : 0;
     }
-    out = end;
     ++nulls;
   }
   used_ += records_.emplace_back(start, out).size();

@@ -1,0 +1,65 @@
+"""Runs the real command in a folder of its own, and says what its digests should be."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CURVESUM = Path("cli/curvesum").resolve()
+
+
+def as_bytes(data):
+    return data.encode() if isinstance(data, str) else data
+
+
+def varint(value):
+    return bytes([value]) if value < 128 else bytes([value % 128 + 128]) + varint(value // 128)
+
+
+def record(row):
+    """Section 6 of the specification, for a dict whose names are in their normal form."""
+    fields = sorted((as_bytes(name), as_bytes(value)) for name, value in row.items())
+    return b"".join(
+        varint(len(name)) + name + (b"\0" if value is None else varint(len(value) + 1) + value)
+        for name, value in fields
+    )
+
+
+class CommandTest(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def write(self, name, data):
+        (self.folder / os.fsdecode(name)).write_bytes(as_bytes(data))
+
+    def run_command(self, *arguments, stdin=b""):
+        """The exit status, standard output and standard error."""
+        done = subprocess.run(
+            [CURVESUM, *arguments],
+            cwd=self.folder,
+            input=as_bytes(stdin),
+            capture_output=True,
+            check=False,
+        )
+        return done.returncode, os.fsdecode(done.stdout), os.fsdecode(done.stderr)
+
+    def output(self, *arguments, stdin=b""):
+        """Of a run that must succeed with no message."""
+        status, out, err = self.run_command(*arguments, stdin=stdin)
+        self.assertEqual((status, err), (0, ""), arguments)
+        return out
+
+    def digest(self, data, *flags):
+        return self.output("digest", "--total", *flags, stdin=data).strip()
+
+    def digest_of_rows(self, rows):
+        return self.digest("".join(record(row).hex() + "\n" for row in rows), "--format=hex")
+
+    def assert_refused(self, data, flags, *phrases):
+        status, out, err = self.run_command("digest", *flags, stdin=data)
+        self.assertEqual((status, out), (2, ""), (data[:99], flags, err))
+        for phrase in phrases:
+            self.assertIn(phrase, err)

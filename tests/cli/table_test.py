@@ -1,0 +1,173 @@
+"""The table formats and their flags, against records that are encoded here."""
+
+import csv
+import io
+import json
+import random
+import unittest
+from pathlib import Path
+
+from tests.cli.harness import CommandTest, record
+
+CSV = "--format=csv"
+PGTEXT = "--format=pgtext"
+
+
+class TableTest(CommandTest):
+    def assert_rows(self, data, flags, rows):
+        self.assertEqual(self.digest(data, *flags), self.digest_of_rows(rows), (data, flags))
+
+    def test_the_known_answers(self):
+        cases = json.loads(Path("tests/vectors/records.json").read_text())["cases"]
+        self.assertGreater(len(cases), 5)
+        for case in cases:
+            text = io.StringIO()
+            writer = csv.writer(text, quoting=csv.QUOTE_NOTNULL)
+            writer.writerow(case["rows"][0])
+            for row in case["rows"]:
+                # The module refuses a row of one unquoted empty cell.
+                if list(row.values()) == [None]:
+                    text.write("\n")
+                else:
+                    writer.writerow(row[name] for name in case["rows"][0])
+            status, out, _ = self.run_command("digest", "--total", CSV, stdin=text.getvalue())
+            self.assertEqual((status, out), (0, case["digest"] + "\n"))
+
+    def test_quoted_cells_cross_blocks_and_threads(self):
+        pick = random.Random(1)
+        pieces = ['"', ",", "\n", "\r\n", "é", "word " * 9]
+        rows = [
+            {"id": str(i), "text": "".join(pick.choices(pieces, k=pick.choice([1, 9, 9, 300])))}
+            for i in range(6000)
+        ]
+        rows[3000]["text"] = '1,"2"\n' * 300_000
+        rows += [{"id": None, "text": ""}] * 2
+        text = io.StringIO()
+        writer = csv.DictWriter(text, ["text", "id"], quoting=csv.QUOTE_NOTNULL)
+        writer.writeheader()
+        writer.writerows(rows)
+        expected = self.digest_of_rows(rows)
+        for threads in (1, 2, 7):
+            self.assertEqual(self.digest(text.getvalue(), CSV, f"--threads={threads}"), expected)
+        lines = len(text.getvalue().replace("\r\n", "\n").splitlines())
+        self.assert_refused(text.getvalue() + "x", [CSV], f"line {lines + 1}: 1 cell")
+
+    def test_separators(self):
+        rows = [{"a": "1", "b": "2"}]
+        for separator in ",;\t|":
+            self.assert_rows("a,b\n1,2".replace(",", separator), [CSV], rows)
+        self.assert_rows("sep=:\r\na:b\r\n1:2\r\n", [CSV], rows)
+        self.assert_rows("a\tb\n1\t2\n", [CSV, r"--delimiter=\t"], rows)
+        self.assert_rows('"x;y",b\n1;1,2\n', [CSV], [{"x;y": "1;1", "b": "2"}])
+        self.assert_rows("x;y,b\n1,2\n", [CSV, "--delimiter=,"], [{"x;y": "1", "b": "2"}])
+        self.assert_refused("x;y,b\n1,2\n", [CSV], "line 1: ", "--delimiter")
+        self.assert_refused("1,2\n", [CSV, "--no-header"], "--delimiter")
+        self.assert_refused("sep=;\na;b\n1;2", [CSV, "--delimiter=,"], "line 1: ", "--skip-rows 1")
+
+    def test_names(self):
+        self.assert_rows(" B ,É\n1,2\n", [CSV], [{"b": "1", "É": "2"}])
+        row = {str(i): str(-i) for i in range(1, 12)}
+        self.assert_rows(",".join(row.values()), [CSV, "--no-header", "--delimiter=,"], [row])
+        self.assert_refused("id,ID\n1,2\n", [CSV], "line 1: ", "'id'", "--exclude-columns")
+        self.assert_refused(",a\n0,1\n", [CSV], "line 1: column 1 has no name", "--exclude-columns")
+        self.assert_rows(",a\n0,1\n", [CSV, "--exclude-columns="], [{"a": "1"}])
+        self.assert_rows(",a\n0,1\n", [CSV, "--rename", "=i"], [{"i": "0", "a": "1"}])
+
+    def test_titles(self):
+        for title in ("Orders", 'The "best', "Orders,", "Orders, by day; final"):
+            data = f"{title}\n\na,b\n1,2\n"
+            self.assert_refused(data, [CSV], "line 1: ", "--")
+            self.assert_rows(data, [CSV, "--skip-rows=1"], [{"a": "1", "b": "2"}])
+
+    def test_choosing_columns(self):
+        data = 'a,b,"c,d"\n1,2,3\n'
+        self.assert_rows(data, [CSV, '--columns=B,"c,d"'], [{"b": "2", "c,d": "3"}])
+        self.assert_rows(data, [CSV, "--exclude-columns=a,b"], [{"c,d": "3"}])
+        swapped = ["--rename=a=b", "--rename=b=a", "--columns=a"]
+        self.assert_rows(data, [CSV, *swapped], [{"a": "2"}])
+        for flag in ("--columns=z", "--exclude-columns=z", "--rename=z=y", "--type=z=bool"):
+            self.assert_refused(data, [CSV, flag], flag.split("=")[0] + " names 'z'", "'c,d'")
+        self.assert_refused(data, [CSV, "--rename=a=b"], "two columns are named 'b'")
+        self.assert_refused(data, ["--columns=a"], "--format csv")
+
+    def test_nulls(self):
+        data = 'a,b,c,d\n,"",NA,"NA"\n'
+        for flags, values in (
+            ([], [None, "", "NA", "NA"]),
+            (["--null=NA"], ["", "", None, "NA"]),
+            (["--empty-as-null"], [None, None, "NA", "NA"]),
+        ):
+            self.assert_rows(data, [CSV, *flags], [dict(zip("abcd", values, strict=True))])
+        status, _, err = self.run_command("digest", CSV, stdin='a,b\n"",1\n')
+        self.assertEqual(status, 0)
+        self.assertIn("--empty-as-null", err)
+
+    def test_blank_rows(self):
+        self.assert_rows("a\n\n1\n", [CSV], [{"a": None}, {"a": "1"}])
+        self.assert_rows("a,b\n\n,\n", [CSV], [{"a": None, "b": None}])
+        self.assert_rows('a,b\n,\n"",\n1,\n', [CSV, "--skip-blank"], [{"a": "1", "b": None}])
+        for data in ("", "a,b\n"):
+            self.assert_refused(data, [CSV], "no rows", "--allow-empty")
+            self.assertEqual(self.digest(data, CSV, "--allow-empty"), "gls254-blake3:" + "0" * 64)
+
+    def test_types(self):
+        kinds = {"n": "number", "b": "bool", "d": "date", "t": "timestamp", "h": "hex"}
+        flags = [CSV, *(f"--type={name}={kind}" for name, kind in kinds.items())]
+        data = "n,b,d,t,h\n+1.50e1,T,2026-01-31,2026-01-01T00:30:00.10+01,\\x00fF\n,,,,\n"
+        row = {"n": "15", "b": "true", "d": "2026-01-31", "t": "2025-12-31 23:30:00.1"}
+        self.assert_rows(data, flags, [row | {"h": b"\0\xff"}, dict.fromkeys(kinds)])
+        self.assert_rows("n\n1e200\n", [CSV, "--type=n=number"], [{"n": "1" + "0" * 200}])
+        for name in kinds:
+            self.assert_refused(
+                f"{name}\n\n01/02/2026\n",
+                [CSV, f"--type={name}={kinds[name]}"],
+                f"line 3: column '{name}': '01/02/2026' is not",
+            )
+
+    def test_pgtext(self):
+        data = 'a\tb\n\\N\t\\\\N\n\t"x"\\t\\n\\101\\x42\n\\.\n'
+        self.assert_rows(data, [PGTEXT], [{"a": None, "b": "\\N"}, {"a": "", "b": '"x"\t\nAB'}])
+        self.assert_rows("1\t2\n", [PGTEXT, "--no-header"], [{"1": "1", "2": "2"}])
+        self.assert_refused(data + "1\t2\n", [PGTEXT], "line 5: ")
+        self.assert_refused("a\n1\\", [PGTEXT], "line 2: ", "backslash")
+
+    def test_malformed_rows_name_the_file_and_line(self):
+        for row, phrase in (
+            ("1", "1 cell, but line 1 has 2"),
+            ("1,2,", "3 cells, but line 1 has 2"),
+            ('1,"2\n3,4', "cell 2 opens a quote that is never closed"),
+            ('"1"x,2', "cell 1 has text after its closing quote"),
+        ):
+            self.write("t.csv", f'a,b\n"x\ny",0\n{row}\n')
+            self.assert_refused("", [CSV, "t.csv"], f"t.csv: line 4: {phrase}", "--")
+
+    def test_the_limit_on_columns(self):
+        row = {f"c{i}": str(i) for i in range(100_000)}
+        header, values = ",".join(row), ",".join(row.values())
+        self.assert_rows(f"{header}\n{values}\n", [CSV], [row])
+        self.assert_refused(f"{header},x\n{values},0\n", [CSV], "line 1: 100001 columns")
+
+    def test_json_and_digests_of_columns(self):
+        data = "b,A\n1,\n2,\n,3\n"
+        found = json.loads(self.output("digest", CSV, "--json", "--per-column", stdin=data))
+        self.assertEqual((found["elements"], found["digest"]), (3, self.digest(data, CSV)))
+        self.assertEqual(
+            found["columns"],
+            [
+                {"name": name, "nulls": nulls, "digest": self.digest(data, CSV, "--columns", name)}
+                for name, nulls in (("a", 2), ("b", 1))
+            ],
+        )
+        plain = self.output("digest", CSV, "--per-column", stdin=data)
+        self.assertIn(f"# {found['columns'][1]['digest']}  column b\n", plain)
+        self.assertEqual(self.output("merge", stdin=plain), found["digest"] + "\n")
+
+    def test_points_of_rows(self):
+        self.assertEqual(
+            self.output("point", "--dst=t", CSV, stdin="a\n1\n"),
+            self.output("point", "--dst=t", "--format=hex", stdin=record({"a": "1"}).hex()),
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()

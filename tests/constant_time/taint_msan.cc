@@ -1,0 +1,32 @@
+#include <sanitizer/msan_interface.h>
+
+#include "curvesum/tests/constant_time/taint.h"
+
+namespace {
+size_t reports = 0;
+}  // namespace
+
+// The libraries are prebuilt without MemorySanitizer, and so what they write never counts as
+// initialised. Nothing but secrets may start out otherwise.
+extern "C" const char* __msan_default_options() {
+  return "poison_in_malloc=0:poison_in_free=0:poison_in_dtor=0:halt_on_error=0:exitcode=0";
+}
+
+extern "C" void __sanitizer_report_error_summary(const char* /*summary*/) { ++reports; }
+
+namespace curvesum::testing {
+
+void Taint(std::span<const std::byte> secret) { __msan_poison(secret.data(), secret.size()); }
+
+bool IsTainted(std::span<const std::byte> bytes) {
+  return __msan_test_shadow(bytes.data(), bytes.size()) >= 0;
+}
+
+size_t Reports() { return reports; }
+
+// It has no rule for GFNI, and so reports every use.
+bool CanFollow(internal::Backend backend) { return backend != internal::Backend::avx512; }
+
+bool CanFollowSha2() { return false; }
+
+}  // namespace curvesum::testing

@@ -1,0 +1,222 @@
+// Runs a function in two forks of one process, which differ only in a secret. Whatever then differs
+// on their stacks, or differed in a block as it was freed, is a trace of the secret.
+
+#include <malloc.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "curvesum/bench/each_field.h"
+#include "curvesum/curve/internal/curve_access.h"
+#include "curvesum/curve/multiply.h"
+#include "curvesum/field/internal/memory.h"
+#include "curvesum/hash/curve_hasher.h"
+#include "curvesum/hash/multiset.h"
+#include "curvesum/invert/invert.h"
+#include "curvesum/tests/support/backends.h"
+#include "curvesum/tests/support/elements.h"
+#include "gmock/gmock.h"
+
+namespace {
+
+constexpr size_t kStackBytes = size_t{512} << 10;  // what docs/library.md asks for
+
+struct Remains {
+  char stack[kStackBytes];
+  uint64_t hash_of_freed;
+};
+
+Remains* remains_of_this_fork = nullptr;
+
+void Free(void* block) {
+  if (block != nullptr && remains_of_this_fork != nullptr) {
+    uint64_t& hash = remains_of_this_fork->hash_of_freed;
+    for (const uint8_t byte : std::span(static_cast<uint8_t*>(block), malloc_usable_size(block)))
+      hash = (hash ^ byte) * 0x100000001b3;
+  }
+  std::free(block);
+}
+
+}  // namespace
+
+void operator delete(void* block) noexcept { Free(block); }
+void operator delete(void* block, size_t /*size*/) noexcept { Free(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { Free(block); }
+
+namespace curvesum::testing {
+namespace {
+
+using Work = std::function<void()>;
+
+[[noreturn]] void* RunAndExit(void* work) {
+  const auto* top = static_cast<const volatile char*>(__builtin_frame_address(0));
+  (*static_cast<const Work*>(work))();
+  // With no call, which would overwrite some of it.
+  for (size_t i = 0; i < kStackBytes; ++i) remains_of_this_fork->stack[i] = *--top;
+  _exit(0);
+}
+
+// The forks must find all else equal, so this sets out both runs before it starts either.
+std::string TracesOf(std::span<char> secret, const Work& work) {
+  work();  // Builds tables and binds symbols.
+  const internal::MapMemory stack(2 * kStackBytes);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, stack.data(), 2 * kStackBytes);
+  auto* remains = static_cast<Remains*>(mmap(nullptr, 2 * sizeof(Remains), PROT_READ | PROT_WRITE,
+                                             MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  CURVESUM_CHECK(remains != MAP_FAILED);
+  static int fork_number;  // not in a register, where the work could save it
+  for (fork_number = 0; fork_number < 2; ++fork_number) {
+    if (fork() == 0) {
+      Random random(fork_number);
+      for (char& byte : secret) byte = static_cast<char>(random());
+      remains_of_this_fork = remains + fork_number;
+      pthread_t thread;
+      CURVESUM_CHECK(pthread_create(&thread, &attributes, RunAndExit, const_cast<Work*>(&work)) ==
+                     0);
+      pthread_join(thread, nullptr);
+    }
+    int status = 0;
+    CURVESUM_CHECK(wait(&status) > 0 && status == 0);
+  }
+  std::vector<size_t> depths;
+  for (size_t i = 0; i < kStackBytes; ++i) {
+    if (remains[0].stack[i] != remains[1].stack[i]) depths.push_back(i);
+  }
+  std::string traces =
+      remains[0].hash_of_freed != remains[1].hash_of_freed ? "in freed memory; " : "";
+  if (!depths.empty())
+    absl::StrAppend(&traces, "on the stack, ", depths.front(), " to ", depths.back(),
+                    " bytes down");
+  munmap(remains, 2 * sizeof(Remains));
+  pthread_attr_destroy(&attributes);
+  return traces;
+}
+
+// Results are the caller's to wipe, so they are made in place, off the stack.
+template <class Function>
+std::string TracesOfCall(std::span<char> secret, Function function) {
+  using Result = decltype(function());
+  alignas(Result) static std::byte result[sizeof(Result)];
+  return TracesOf(secret, [&] { (new (result) Result(function()))->~Result(); });
+}
+
+std::vector<Setting> Settings() {
+  std::vector<Setting> settings = EveryCurve();
+  std::erase_if(settings, [](const Setting& one) { return one.backend != SourceOf(one.backend); });
+  return settings;
+}
+
+class WipeTest : public BackendTest {
+ protected:
+  Curve curve() const { return internal::CurveAccess::CurveOf(spec()); }
+  Suite suite(std::string_view hash = "-blake3") const {
+    return Suite::FromName(std::string(spec().name) += hash).value();
+  }
+
+  // Parts of the secret. The last is a tree of BLAKE3 chunks.
+  std::vector<std::string_view> Messages(size_t count) const {
+    std::vector<std::string_view> messages;
+    for (size_t i = 1; i <= count; ++i)
+      messages.push_back(std::string_view(secret_).substr(i, i < count ? i % 50 + 8 : 5000));
+    return messages;
+  }
+
+  template <int M>
+  void CheckInversion() {
+    std::vector<FieldElement<M>> elements(1100);
+    const std::span<char> bytes(reinterpret_cast<char*>(elements.data()),
+                                elements.size() * sizeof elements[0]);
+    // What Invert calls, without the copies of its argument and result in the caller's frame.
+    uint64_t* first = internal::ElementAccess::WordsAt(elements.data());
+    EXPECT_EQ(TracesOf(bytes, [&] { internal::InvertElement(M, first); }), "");
+    EXPECT_EQ(TracesOfCall(bytes, [&] { return internal::InvertElementBlinded(M, first); }), "");
+    for (const size_t count : {1, 7, 8, 100, 1100})
+      EXPECT_EQ(TracesOf(bytes, [&] { InvertBatch(std::span(elements).first(count)); }), "")
+          << count;
+    EXPECT_NE(TracesOf(bytes, [&] { internal::InvertElementVartime(M, first); }), "");
+  }
+
+  std::string secret_ = std::string(8000, 's');
+};
+CURVESUM_TEST_IN(WipeTest, Settings());
+
+TEST_P(WipeTest, Inversion) {
+  bench::ForEachField([&](auto degree) {
+    if (degree == m()) CheckInversion<degree>();
+  });
+}
+
+TEST_P(WipeTest, Multiplication) {
+  const std::string_view k = std::string_view(secret_).substr(0, 80);
+  const Point g = Point::Generator(curve());
+  EXPECT_EQ(TracesOfCall(secret_, [&] { return Multiply(g, k); }), "");
+  EXPECT_EQ(TracesOfCall(secret_, [&] { return MultiplyGenerator(curve(), k); }), "");
+  EXPECT_NE(TracesOfCall(secret_, [&] { return MultiplyVartime(g, k); }), "");
+}
+
+TEST_P(WipeTest, HashToCurve) {
+  for (const std::string_view hash : {"-blake3", "-sha512"}) {
+    const CurveHasher hasher = CurveHasher::Create(suite(hash), "wipe").value();
+    for (const std::string_view message : Messages(2)) {
+      EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.HashToCurve(message); }), "") << hash;
+      EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.EncodeToCurve(message); }), "") << hash;
+    }
+    for (const size_t count : {2, 3, 520}) {
+      const std::vector<std::string_view> messages = Messages(count);
+      EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.HashToCurveBatch(messages); }), "")
+          << hash << ", " << count;
+      EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.EncodeToCurveBatch(messages); }), "")
+          << hash << ", " << count;
+    }
+  }
+}
+
+TEST_P(WipeTest, Multiset) {
+  const std::vector<std::string_view> elements = Messages(1100);
+  const Digest empty = Multiset::Create(suite())->digest();
+  // A digest is the caller's to wipe, so it is kept.
+  const auto ask = [](Multiset& set) {
+    static std::vector<std::unique_ptr<Digest>> kept;
+    kept.emplace_back(new Digest(set.digest()));
+  };
+  const std::function<void(Multiset&)> uses[] = {
+      [&](Multiset& set) { set.AddAll(elements); },
+      [&](Multiset& set) {
+        for (int i = 0; i < 520; ++i) set.Add(elements[i], i == 0 ? INT64_MAX : i % 7 - 3);
+      },
+      [&](Multiset& set) {
+        set.Add(elements.back());
+        ask(set);
+      },
+      [&](Multiset& set) {
+        set.AddAll(std::span(elements).first(600));
+        Multiset copy = set;
+        ask(copy);
+        copy.Subtract(empty).IgnoreError();
+      },
+  };
+  const auto traces = [&](const auto& use, bool constant_time) {
+    return TracesOf(secret_, [&] {
+      use(*std::make_unique<Multiset>(
+          *Multiset::Create(suite(), {.constant_time = constant_time})));
+    });
+  };
+  for (const auto& use : uses) EXPECT_EQ(traces(use, true), "") << &use - uses;
+  EXPECT_THAT(traces(uses[0], false), ::testing::HasSubstr("in freed memory; on the stack"));
+}
+
+}  // namespace
+}  // namespace curvesum::testing

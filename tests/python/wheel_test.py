@@ -1,0 +1,56 @@
+"""Packs the wheel as pip's backend does, and uses it from a clean virtual environment."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGES = Path("../pypi/folder.txt").read_text()
+APPLE = "gls254-blake3:b48c50423b36b49ecad906fe8760230eae7bdbfa3db567203a38eb55af8c7d5e"
+
+
+def output_of(*command, stdin="", **variables):
+    environment = {"PATH": os.defpath, **variables}
+    return subprocess.check_output(command, input=stdin, text=True, env=environment, cwd="/")
+
+
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    sys.path.insert(0, str(Path("python/backend").absolute()))
+    import curvesum_wheel
+
+    folder = tmp_path_factory.mktemp("venv")
+    built = (path for path in Path("python/curvesum").rglob("*") if path.is_file())
+    files = {str(path.relative_to("python")): path for path in built}
+    wheel = curvesum_wheel.pack(files, Path(sys.prefix, "bin"), folder)
+    assert "manylinux" in wheel.name
+    output_of(sys.executable, "-m", "venv", "--without-pip", folder)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
+    output_of(*pip, "install", "--no-index", wheel)
+    return folder
+
+
+def test_the_command(venv):
+    assert output_of(venv / "bin/curvesum", "digest", "--total", stdin="apple") == APPLE + "\n"
+
+
+def test_it_has_types_and_loads_nothing_from_the_toolchain(venv):
+    (package,) = venv.glob("lib/*/site-packages/curvesum")
+    assert (package / "py.typed").exists()
+    assert (package / "_native.pyi").exists()
+    for binary in (*package.glob("_native*.so"), package / "bin/curvesum"):
+        loaded = output_of("ldd", binary)
+        assert "curvesum.libs/libabsl" in loaded
+        assert sys.prefix not in loaded
+        assert "not found" not in loaded
+
+
+@pytest.mark.parametrize("order", ["curvesum, grpc, pyarrow", "pyarrow, grpc, curvesum"])
+def test_it_works_beside_pyarrow_and_grpc(venv, order):
+    script = f"""import {order}
+grpc.server(None).stop(None)
+curvesum.hash_to_curve("m", "tag", suite="K-233-sha256")
+print(curvesum.Multiset(pyarrow.array(["apple"])).digest())"""
+    assert output_of(venv / "bin/python", "-c", script, PYTHONPATH=PACKAGES) == APPLE + "\n"
