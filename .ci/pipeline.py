@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import linters
-from tally import Tally, count_run, failure
+from tally import Tally, count_run, count_unittest, failure
 from workspace import BAZELW, ROOT, source_files
 
 _PUBLIC_VECTORS = (ROOT.parent / "shared" / "public").resolve()
@@ -55,26 +55,44 @@ def _test_public_vectors(*flags: str) -> Tally:
     )
 
 
-def _steps(all_fields: bool) -> dict[str, Callable[[], Tally]]:
-    plain = ["--define=fields=all"] if all_fields else []
+def _test_outside_bazel(module: str) -> Tally:
+    """Runs a unittest module that starts Bazel itself."""
+    command = [sys.executable, "-B", "-m", "unittest", module]
+    result = subprocess.run(command, cwd=ROOT, stderr=subprocess.PIPE, text=True, check=False)
+    print(result.stderr, end="")
+    return failure(module) if result.returncode else count_unittest(result.stderr)
+
+
+def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
+    plain = ["--define=fields=all"] if full else []
     reduced = plain or ["--define=fields=few"]
     sanitize = partial(_test, *reduced, "--build_tests_only", "//...")
-    return {
+    steps: dict[str, Callable[[], Tally]] = {
         **{name: partial(_lint, name) for name in linters.NAMES},
         "test": partial(_test, *plain, "//..."),
         "public": partial(_test_public_vectors, *plain),
+        "x86": partial(_test, *plain, "//tests/cpus:x86_test"),
+        "pip": partial(_test_outside_bazel, "tests.install.pip_check.CloneTest"),
         "asan": partial(sanitize, "--config=asan", "--test_tag_filters=-no-sanitizer"),
         "tsan": partial(sanitize, "--config=tsan", "--test_tag_filters=threads,-no-sanitizer"),
         "gcc": partial(_test, *reduced, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"),
+        "arm": partial(_test, *reduced, "--config=arm", "//tests/cpus:arm_test"),
+        "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }
+    if full:
+        steps["msan"] = partial(_test, "--config=msan", "//tests/constant_time:msan_test")
+        steps["pip-git"] = partial(_test_outside_bazel, "tests.install.pip_check.GitUrlTest")
+    return steps
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog=".ci/run", description=__doc__)
-    parser.add_argument("--all-fields", action="store_true", help="use --define=fields=all")
-    parser.add_argument("steps", nargs="*", choices=list(_steps(False)), help="default: all")
+    parser.add_argument("--full", action="store_true", help="every field, and the slow steps too")
+    parser.add_argument("steps", nargs="*", choices=list(_steps(True)), help="default: all")
     options = parser.parse_args()
-    steps = _steps(options.all_fields)
+    steps = _steps(options.full)
+    if unknown := set(options.steps) - set(steps):
+        parser.error(f"only .ci/full has the step {min(unknown)}")
 
     total = Tally()
     summary = []

@@ -34,6 +34,15 @@ def failure(reason: str) -> Tally:
     return Tally(failed=1)
 
 
+def count_unittest(log: str) -> Tally:
+    """Counts a run of Python's unittest that did not fail, from its closing lines."""
+    closing = _UNITTEST_PASSED.search(log)
+    if not closing:
+        return failure("no test case ran")
+    ran, skipped = int(closing[1]), int(closing[2] or 0)
+    return Tally(passed=max(ran - skipped, 0), skipped=skipped)
+
+
 def _count_case(case: ElementTree.Element) -> Tally:
     if case.find("failure") is not None or case.find("error") is not None:
         return Tally(failed=1)
@@ -51,11 +60,8 @@ def _count_report(path: Path) -> Tally:
 
     # For a program that writes no XML, Bazel reports one case and quotes the log. With Python's
     # unittest, only that log tells the cases that passed from those that were skipped.
-    closing = _UNITTEST_PASSED.search(report.findtext("testsuite/system-out", ""))
-    if closing and tally == Tally(passed=1):
-        ran, skipped = int(closing[1]), int(closing[2] or 0)
-        return Tally(passed=max(ran - skipped, 0), skipped=skipped)
-    return tally
+    log = report.findtext("testsuite/system-out", "")
+    return count_unittest(log) if _UNITTEST_PASSED.search(log) and tally == Tally(1) else tally
 
 
 def count_run(events: Path, exit_status: int) -> Tally:

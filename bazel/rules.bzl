@@ -10,6 +10,7 @@ def curvesum_library(name, copts = [], **kwargs):
         name = name,
         copts = COPTS + copts,
         include_prefix = "curvesum",
+        linkstatic = True,
         strip_include_prefix = "/",
         **kwargs
     )

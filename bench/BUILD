@@ -22,6 +22,7 @@ curvesum_library(
 py_binary(
     name = "ratios",
     srcs = [
+        "peers.py",
         "ratios.py",
         "report.py",
         "timing.py",
@@ -29,14 +30,19 @@ py_binary(
         "//bench/curve:sections.py",
         "//bench/hash:sections.py",
         "//bench/invert:sections.py",
+        "//bench/python:sections.py",
         "//bench/service:sections.py",
     ],
     data = [
         "//bench/curve",
         "//bench/hash",
         "//bench/invert",
+        "//bench/python:measure.py",
         "//bench/service:load",
         "//cli:curvesum",
+        "//python:package",
         "//service:curvesum-server",
+        "@pypi//:folder.txt",
+        "@spark_java//:prefix.txt",
     ],
 )

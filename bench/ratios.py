@@ -12,16 +12,24 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import timing
-from bench.cli.sections import lines
+from bench.cli.sections import lines, small_files, tables
 from bench.curve.sections import multiply, multiply_methods
-from bench.hash.sections import multiset, suites
+from bench.hash.sections import long_elements, multiset, suites
 from bench.invert.sections import euclid, inversion
+from bench.peers import peers
+from bench.python.sections import python, spark
 from bench.report import CURVESUM, Run
 from bench.service.sections import service, soak
 
 SECTIONS: dict[str, Callable[[Run], None]] = {
+    "peers": peers,
     "multiset": multiset,
+    "long-elements": long_elements,
     "lines": lines,
+    "tables": tables,
+    "small-files": small_files,
+    "python": python,
+    "spark": spark,
     "suites": suites,
     "inversion": inversion,
     "euclid": euclid,
@@ -32,11 +40,18 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
 }
 
 
+def users_path(name: str) -> Path:
+    return Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."), name)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each side; the best counts")
-    parser.add_argument("--yardstick", help="the C++ source of a bare kernel to compare with")
+    parser.add_argument(
+        "--yardstick", type=users_path, help="the C++ source of a bare kernel to compare with"
+    )
+    parser.add_argument("--chart", type=users_path, help="where `peers` writes its chart, as SVG")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"no section is named {unknown[0]!r}")
@@ -45,10 +60,9 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def find_yardstick(name: str | None, backend: str, scratch: Path) -> timing.Probe | None:
-    if name is None:
+def find_yardstick(source: Path | None, backend: str, scratch: Path) -> timing.Probe | None:
+    if source is None:
         return None
-    source = Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."), name)
     if not source.is_file():
         print(f"The yardstick is left out: {source} is not a file.")
     elif backend not in ("avx2", "avx512"):
@@ -67,7 +81,7 @@ def main() -> None:
         yardstick = find_yardstick(arguments.yardstick, backend, Path(folder))
         for name in arguments.sections or SECTIONS:
             print(f"{name}:", flush=True)
-            SECTIONS[name](Run(backend, arguments.rounds, Path(folder), yardstick))
+            SECTIONS[name](Run(backend, arguments.rounds, Path(folder), yardstick, arguments.chart))
 
 
 if __name__ == "__main__":

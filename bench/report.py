@@ -15,6 +15,7 @@ class Run:
     rounds: int
     scratch: Path
     yardstick: Probe | None
+    chart: Path | None
 
     def measure(self, *probes: Probe) -> Times:
         """The best times of the probes, with the yardstick's as Y if there is one."""

@@ -6,6 +6,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 Times = dict[str, float]
@@ -32,6 +33,7 @@ def microbenchmarks(program: str, pattern: str) -> Probe:
         flags = ["format=json", f"filter={pattern}", "min_time=0.004s", "repetitions=8"]
         report = json.loads(output_of([program, *(f"--benchmark_{flag}" for flag in flags)]))
         runs = [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
+        runs = [run for run in runs if "items_per_second" in run]  # The others were skipped.
         runs.sort(key=lambda run: run["items_per_second"])
         return {run["name"]: 1e9 / run["items_per_second"] for run in runs}
 
@@ -49,6 +51,17 @@ def command(name: str, arguments: Sequence[str | Path], repeats: int = 1) -> Pro
 
     environment: Mapping[str, str] = {**os.environ, "LC_ALL": "C"}
     return lambda: {name: min(once() for _ in range(repeats))}
+
+
+def in_pairs(name: str, probe: Probe) -> Probe:
+    """The longest time of a probe, while a second copy of it runs."""
+
+    def pair() -> Times:
+        with ThreadPoolExecutor(2) as pool:
+            runs = [pool.submit(probe) for _ in range(2)]
+        return {name: max(max(run.result().values()) for run in runs)}
+
+    return pair
 
 
 def yardstick(source: Path, backend: str, scratch: Path) -> Probe:

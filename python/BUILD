@@ -48,6 +48,7 @@ py_library(
         "//:README.md",
         "//:pyproject.toml",
         "//bazel:version.h",
+        "//release:sources",
     ],
     imports = ["backend"],
 )

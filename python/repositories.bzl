@@ -19,6 +19,7 @@ cc_library(
     copts = ["-std=c++20", "-O2", "-fno-strict-aliasing", "-fvisibility=hidden"],
     defines = ["NB_COMPACT_ASSERTIONS", "NB_DOMAIN=curvesum"],
     includes = ["include", "ext/robin_map/include"],
+    linkstatic = True,
     textual_hdrs = glob(["src/*"], exclude = ["src/nb_combined.cpp"]),
     visibility = ["//visibility:public"],
     deps = ["@python_headers"],

@@ -1,8 +1,14 @@
 load("@rules_python//python:defs.bzl", "py_binary")
 
+filegroup(
+    name = "sources",
+    srcs = glob(["*.py"]),
+    visibility = ["//python:__pkg__"],
+)
+
 py_binary(
     name = "make_tarball",
-    srcs = glob(["*.py"]),
+    srcs = [":sources"],
 )
 
 # See docs/install.md.

@@ -1,7 +1,6 @@
 """Finds the shared libraries that programs load from the environment, and cuts their ties to it."""
 
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -47,7 +46,7 @@ def _replace_prefix(contents: bytes) -> bytes:
 def copy_relocated(source: Path, target: Path, search_path: str) -> None:
     """Copies a program or library, which then loads its own libraries from `search_path`."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, target)
+    target.write_bytes(source.read_bytes())
     target.chmod(0o755)
     run_tool("strip", "--strip-debug", target)
     # Unlike a RUNPATH, an RPATH comes before LD_LIBRARY_PATH, which may hold other versions.

@@ -1,7 +1,8 @@
-"""Collects the licences of other projects' code in the tarball."""
+"""Collects the licences of other projects' code in the tarball or the wheel."""
 
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from release.environment import PREFIX, Package, installed_packages
@@ -12,7 +13,7 @@ _HEADER_ONLY = ["cli11", "nlohmann_json"]
 _INDEX_HEADING = """\
 The programs hold or load code from these conda-forge packages, whose licences are in the folders
 beside this file. A package's recipe, at https://github.com/conda-forge, names its source code.
-The libraries differ from the packages' only in their paths and in having no debugging data.
+The libraries differ from the packages' only in paths and names, and in having no debugging data.
 
 """
 
@@ -45,10 +46,12 @@ def _copy_texts(package: Package, packages: dict[str, Package], folder: Path) ->
         shutil.copyfile(text, folder / name)
 
 
-def collect(libraries: list[Path], folder: Path) -> None:
+def collect(libraries: list[Path], folder: Path, compiled_in: Iterable[str] = ()) -> None:
     """Fills `folder` with a subfolder for each package that is shipped, and an index."""
     packages = installed_packages()
-    shipped = {_owner(library, packages).name for library in libraries}.union(_HEADER_ONLY)
+    shipped = {_owner(library, packages).name for library in libraries}.union(
+        _HEADER_ONLY, compiled_in
+    )
     index = _INDEX_HEADING
     for name in sorted(shipped):
         package = packages[name]

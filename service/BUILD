@@ -21,13 +21,18 @@ curvesum_library(
 curvesum_library(
     name = "handlers",
     srcs = [
-        "handlers.cc",
+        "hash_to_curve_handler.cc",
+        "info_handler.cc",
+        "merge_handler.cc",
+        "multiset_handler.cc",
         "request_fields.cc",
         "wire_census.cc",
     ],
     hdrs = [
         "handler.h",
+        "handler_of.h",
         "request_fields.h",
+        "shared_sum.h",
         "wire_census.h",
     ],
     deps = [

@@ -1,6 +1,7 @@
 """What only some tests need. Each is installed when such a test is first built."""
 
 load("//bazel:environment.bzl", "output_of", "toolchain_prefix", "toolchain_python")
+load("//tests/cpus:repositories.bzl", "arm_repository", "qemu_x86_repository")
 
 _CONDA_BUILD = """
 exports_files(["prefix.txt"])
@@ -51,6 +52,8 @@ _pypi_packages = repository_rule(
 # buildifier: disable=unnamed-macro
 def test_repositories():
     """Declares what //tests and //bench need beyond the toolchain."""
+    arm_repository(name = "arm")
+    qemu_x86_repository(name = "qemu_x86")
     _conda_packages(name = "databases", packages = "//tests/walkthrough:databases.yml")
     _conda_packages(name = "shells", packages = "//tests/cli:shells.yml")
     _conda_packages(name = "spark_java", packages = "//tests/python:java.yml")

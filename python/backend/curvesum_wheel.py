@@ -1,6 +1,7 @@
 """Packs built files into a wheel that needs nothing from the toolchain."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -41,16 +42,16 @@ def write_dist_info(parent: Path) -> Path:
     scripts = "".join(f"{name} = {target}\n" for name, target in metadata.scripts.items())
     (folder / "entry_points.txt").write_text(f"[console_scripts]\n{scripts}")
     tag = next(sys_tags())
-    platform = sysconfig.get_platform().replace("-", "_")
+    system = sysconfig.get_platform().replace("-", "_")
     (folder / "WHEEL").write_text(
         "Wheel-Version: 1.0\nGenerator: curvesum\nRoot-Is-Purelib: false\n"
-        f"Tag: {tag.interpreter}-{tag.abi}-{platform}\n"
+        f"Tag: {tag.interpreter}-{tag.abi}-{system}\n"
     )
     return folder
 
 
 def pack(files: Mapping[str, Path], tools: Path, destination: Path) -> Path:
-    """Makes a wheel of `files`, given by their paths in it. `tools` is a folder with patchelf."""
+    """Makes a wheel of `files`, given by their paths in it. `tools` is the toolchain's bin."""
     with tempfile.TemporaryDirectory() as folder:
         tree, plain, repaired = (Path(folder, name) for name in ("tree", "plain", "repaired"))
         for name, source in files.items():
@@ -59,8 +60,12 @@ def pack(files: Mapping[str, Path], tools: Path, destination: Path) -> Path:
                 target = target.with_name("_native" + sysconfig.get_config_var("EXT_SUFFIX"))
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
-            target.chmod(0o755 if name in (_MODULE, _COMMAND) else 0o644)
-        write_dist_info(tree)
+            target.chmod(0o644)
+        stage = [tools / "python3", "-BEs", "-m", "release.stage_wheel"]
+        stage += ["--libraries", Path(folder, "libraries")]
+        stage += ["--licenses", write_dist_info(tree) / "licenses/third-party"]
+        stage += [tree / _COMMAND, *tree.glob("curvesum/_native*.so")]
+        glibc = subprocess.check_output(list(map(str, stage)), cwd=ROOT, text=True).strip()
         plain.mkdir()
         subprocess.run([sys.executable, "-m", "wheel", "pack", tree, "-d", plain], check=True)
 
@@ -69,6 +74,11 @@ def pack(files: Mapping[str, Path], tools: Path, destination: Path) -> Path:
         environment.pop("LD_LIBRARY_PATH", None)
         repair = [sys.executable, "-m", "auditwheel", "repair", "--wheel-dir", repaired]
         subprocess.run([*map(str, repair), *plain.iterdir()], env=environment, check=True)
+
+        # auditwheel's own tag asks the host for a C++ runtime as new as the one that it bundled.
+        tag = f"manylinux_{glibc.replace('.', '_')}_{platform.machine()}"
+        retag = [sys.executable, "-m", "wheel", "tags", "--remove", "--platform-tag", tag]
+        subprocess.run([*retag, *repaired.iterdir()], check=True)
         (wheel,) = repaired.iterdir()
         destination.mkdir(parents=True, exist_ok=True)
         return Path(shutil.move(wheel, destination / wheel.name))

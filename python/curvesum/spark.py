@@ -5,10 +5,11 @@ each partition once however often its task is retried.
 """
 
 import datetime
+import inspect
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 try:
     import pyarrow as pa
@@ -27,7 +28,7 @@ from curvesum._table import NO_ROWS
 
 __all__ = ["digest"]
 
-_Keys = str | Column | Sequence[str | Column]
+_Keys: TypeAlias = str | Column | Sequence[str | Column]
 _DIGEST = sql_types.StructField("digest", sql_types.StringType())
 
 # A task groups its rows in windows of about this size. Each group costs some microseconds in each.
@@ -112,8 +113,10 @@ class _Job:
 
 
 def _arrow_type(field: sql_types.StructField, name: str) -> pa.DataType:
+    # Newer versions of PySpark need to be told a zone, which changes no value.
+    zone = {"timezone": "UTC"} if "timezone" in inspect.signature(to_arrow_type).parameters else {}
     try:
-        return to_arrow_type(field.dataType)
+        return to_arrow_type(field.dataType, **zone)
     except TypeError:
         raise TypeError(
             f"column {name!r} has the type {field.dataType.simpleString()}, which Spark cannot"

@@ -1,7 +1,8 @@
 // The layout of the three structures of Arrow's C data and stream interfaces, which is frozen.
 //
 // No Arrow library reads them for us. conda-forge has no C build of nanoarrow, and its Python
-// package (0.9) refuses a Polars frame with a column of nulls and crashes on exporting string views.
+// package (0.9) refuses a Polars frame with a column of nulls and crashes on exporting string
+// views.
 
 #ifndef CURVESUM_PYTHON_NATIVE_ARROW_ABI_H_
 #define CURVESUM_PYTHON_NATIVE_ARROW_ABI_H_

@@ -149,7 +149,8 @@ char* Column::SpellDecimal(int64_t slot, char* out) const {
 char* Column::Spell(int64_t slot, char* out) const {
   switch (type_.storage) {
     case Storage::kBool:
-      return internal::Append(internal::SpellBool((values_[slot >> 3] >> (slot & 7) & 1) != 0), out);
+      return internal::Append(internal::SpellBool((values_[slot >> 3] >> (slot & 7) & 1) != 0),
+                              out);
     case Storage::kInt8:
       return SpellInteger(int64_t{Load<int8_t>(values_, slot)}, out);
     case Storage::kInt16:

@@ -94,7 +94,8 @@ class Column {
     return std::string_view(bytes_ + begin, end - begin);
   }
 
-  // A view is four words: the size, and then the bytes themselves or a prefix, a buffer and a start.
+  // A view is four words: the size, and then the bytes themselves or a prefix, a buffer and a
+  // start.
   std::optional<std::string_view> Viewed(int64_t slot) const {
     const char* view = values_ + 16 * slot;
     const int64_t size = Load<int32_t>(view, 0);

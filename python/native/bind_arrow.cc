@@ -99,8 +99,8 @@ void BindArrow(nb::module_& module) {
       .def("close", [](Stream& stream) { WithoutGil([&] { stream.Close(); }); });
 
   nb::class_<ValueHasher>(module, "ValueHasher")
-      .def_static("of",
-                  [](const Stream& stream) { return ValueOf(ValueHasher::Create(stream.schema())); })
+      .def_static(
+          "of", [](const Stream& stream) { return ValueOf(ValueHasher::Create(stream.schema())); })
       .def("add", AddSlice<ValueHasher>);
   nb::class_<RowHasher>(module, "RowHasher")
       .def_static("of", MakeRowHasher)

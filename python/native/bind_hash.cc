@@ -188,7 +188,8 @@ void BindHash(nb::module_& module) {
       .def(
           "__init__",
           [](CurveHasher* self, nb::handle suite, nb::handle dst) {
-            new (self) CurveHasher(ValueOf(CurveHasher::Create(SuiteOf(suite), BytesOf(dst, "dst"))));
+            new (self)
+                CurveHasher(ValueOf(CurveHasher::Create(SuiteOf(suite), BytesOf(dst, "dst"))));
           },
           any, any)
       .def("point", PointOf)

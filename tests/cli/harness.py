@@ -28,6 +28,7 @@ def record(row):
 
 class CommandTest(unittest.TestCase):
     maxDiff = None
+    runner = ()  # What starts the command, such as an emulator.
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -38,7 +39,7 @@ class CommandTest(unittest.TestCase):
     def run_command(self, *arguments, stdin=b""):
         """The exit status, standard output and standard error."""
         done = subprocess.run(
-            [CURVESUM, *arguments],
+            [*self.runner, CURVESUM, *arguments],
             cwd=self.folder,
             input=as_bytes(stdin),
             capture_output=True,

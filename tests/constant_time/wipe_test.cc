@@ -82,7 +82,7 @@ std::string TracesOf(std::span<char> secret, const Work& work) {
     if (fork() == 0) {
       Random random(fork_number);
       for (char& byte : secret) byte = static_cast<char>(random());
-      remains_of_this_fork = remains + fork_number;
+      remains_of_this_fork = remains;
       pthread_t thread;
       CURVESUM_CHECK(pthread_create(&thread, &attributes, RunAndExit, const_cast<Work*>(&work)) ==
                      0);
@@ -90,6 +90,8 @@ std::string TracesOf(std::span<char> secret, const Work& work) {
     }
     int status = 0;
     CURVESUM_CHECK(wait(&status) > 0 && status == 0);
+    // Both write to one place, or its address would be a difference.
+    if (fork_number == 0) std::swap(remains[0], remains[1]);
   }
   std::vector<size_t> depths;
   for (size_t i = 0; i < kStackBytes; ++i) {
@@ -115,7 +117,10 @@ std::string TracesOfCall(std::span<char> secret, Function function) {
 
 std::vector<Setting> Settings() {
   std::vector<Setting> settings = EveryCurve();
-  std::erase_if(settings, [](const Setting& one) { return one.backend != SourceOf(one.backend); });
+  std::erase_if(settings, [](const Setting& one) {
+    // Curves over one field share their code.
+    return one.curve != &*std::ranges::find(internal::Curves(), one.m, &internal::CurveSpec::m);
+  });
   return settings;
 }
 

@@ -5,16 +5,15 @@ This runs Bazel, so it is no Bazel test. `.ci/run consumer` starts it.
 
 import os
 import re
-import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+from tests.install.checkout import ROOT, commit_working_tree, output_of
 from tests.walkthrough import code_blocks
 
-ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/install.md"
+
 
 # No compiled file can be shared with the main workspace, and speed is not what this checks.
 CHEAP_BUILD = """
@@ -22,22 +21,6 @@ build --define=fields=few --copt=-DCURVESUM_QUICK_BUILD
 build --per_file_copt=.*@-O0 --host_per_file_copt=.*@-O0
 build --show_progress_rate_limit=60
 """
-
-
-def output_of(*command, **options):
-    return subprocess.check_output(command, text=True, **options)
-
-
-def commit_working_tree(repository, environment):
-    """Makes a repository of the files as they are now, whether committed or not."""
-    listing = output_of("git", "ls-files", "-zco", "--exclude-standard", cwd=ROOT)
-    for name in listing.split("\0"):
-        if (ROOT / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, repository / name)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "init.defaultBranch=main"]
-    for arguments in (["init"], ["add", "."], ["commit", "--message=Snapshot"]):
-        output_of(*git, *arguments, cwd=repository, env=environment)
 
 
 class ConsumerTest(unittest.TestCase):

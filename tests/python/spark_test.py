@@ -35,6 +35,8 @@ def start_spark(tmp_path_factory):
         "spark.ui.enabled": "false",
         "spark.executor.memory": "600m",
         "spark.executorEnv.PYTHONPATH": os.environ["PYTHONPATH"],
+        "spark.scheduler.barrier.maxConcurrentTasksCheck.interval": "1s",
+        "spark.scheduler.barrier.maxConcurrentTasksCheck.maxFailures": "300",
         "spark.sql.shuffle.partitions": "3",
         "spark.sql.session.timeZone": "Asia/Kolkata",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "16",
@@ -52,7 +54,8 @@ def parquet(orders, tmp_path_factory):
 
 class TestLocalMode:
     @pytest.fixture(scope="class")
-    def spark(self, start_spark):
+    @classmethod
+    def spark(cls, start_spark):
         with start_spark("local[2,2]") as session:  # A task may fail once.
             yield session
 

@@ -43,6 +43,7 @@ def test_it_has_types_and_loads_nothing_from_the_toolchain(venv):
     for binary in (*package.glob("_native*.so"), package / "bin/curvesum"):
         loaded = output_of("ldd", binary)
         assert "curvesum.libs/libabsl" in loaded
+        assert "libstdc++" not in loaded
         assert sys.prefix not in loaded
         assert "not found" not in loaded
 
@@ -51,6 +52,7 @@ def test_it_has_types_and_loads_nothing_from_the_toolchain(venv):
 def test_it_works_beside_pyarrow_and_grpc(venv, order):
     script = f"""import {order}
 grpc.server(None).stop(None)
+assert "1.5" in str(pyarrow.array([1.5]))  # by iostreams, which two C++ runtimes could upset
 curvesum.hash_to_curve("m", "tag", suite="K-233-sha256")
 print(curvesum.Multiset(pyarrow.array(["apple"])).digest())"""
     assert output_of(venv / "bin/python", "-c", script, PYTHONPATH=PACKAGES) == APPLE + "\n"

@@ -10,6 +10,7 @@ py_library(
         "//service:curvesum-server",
         "//tests/vectors",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//proto:curvesum_py",
         "//proto:health_py",

@@ -1,5 +1,5 @@
 filegroup(
     name = "vectors",
     srcs = glob(["*.json"]),
-    visibility = ["//visibility:public"],
+    visibility = ["//:__subpackages__"],
 )

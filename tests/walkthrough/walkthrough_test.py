@@ -40,7 +40,9 @@ class WalkthroughTest(unittest.TestCase):
         start = way_to_leave_root() if os.geteuid() == 0 else ""
         for name in ("initdb", "pg_ctl"):
             script = self.programs / name
-            script.write_text(f'#!/bin/sh\nexec {start} {shlex.quote(str(DATABASES / name))} "$@"\n')
+            script.write_text(
+                f'#!/bin/sh\nexec {start} {shlex.quote(str(DATABASES / name))} "$@"\n'
+            )
             script.chmod(0o755)
         self.addCleanup(self.stop_any_server)
 

@@ -10,7 +10,6 @@
 namespace curvesum::optimizer {
 namespace {
 
-using internal::JsonCursor;
 using internal::JsonNumber;
 using internal::PlanKey;
 
@@ -71,7 +70,7 @@ absl::StatusOr<CostFile> ParseCostFile(std::string_view json) {
   const absl::Status status = ReadJson(json, kFormat, [&](const JsonCursor& root) {
     file.cpu = root["cpu"].String();
     for (const JsonCursor& entry : root["costs"].Items()) {
-      const PlanKey key = ReadKey(entry);
+      const PlanKey key = internal::ReadKey(entry);
       if (!file.costs.emplace(key, ReadCosts(entry, key)).second) {
         entry.Refuse(absl::StrCat("a second entry for ", Describe(key)));
       }

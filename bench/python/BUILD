@@ -1,0 +1,4 @@
+exports_files([
+    "measure.py",
+    "sections.py",
+])
