@@ -78,11 +78,16 @@ CURVESUM_INLINE Affine<F> SumFromSlope(const F& a, const Affine<F>& p, const F& 
 }
 
 // False only if every lane has two points with different x, neither of them the identity. It looks
-// at one word, so by chance it is true too often, for 3 pairs in 2^64.
+// at one word, so by chance it is true too often, for 3 pairs in 2^62.
 template <class F>
 CURVESUM_INLINE bool MayBeSpecial(const F& x1, const F& x2) {
-  const typename F::Word w1 = Canonical(x1).word[0];
-  const typename F::Word w2 = Canonical(x2).word[0];
+  const auto sample = [](const F& x) CURVESUM_LAMBDA {
+    // Modulo z^127 + z^63 + 1, the spellings of an element agree in bits 1 to 62.
+    if constexpr (F::kDegree == 254) return x.word[0] & (~uint64_t{0} >> 2 << 1);
+    return Canonical(x).word[0];
+  };
+  const typename F::Word w1 = sample(x1);
+  const typename F::Word w2 = sample(x2);
   return F::Pack::Any(As<uint64_t>((w1 == 0) | (w2 == 0) | (w1 == w2)));
 }
 

@@ -106,7 +106,34 @@ char* SpellInteger(uint64_t value, char* out) {
   return std::to_chars(out, out + kSpellingRoom, value).ptr;
 }
 
-char* SpellFloat(double value, char* out) { return SpellAnyFloat(value, out); }
+char* SpellScaled(int64_t value, int scale, char* out) {
+  static constexpr auto kPowers = [] {
+    std::array<uint64_t, kMaxScale + 1> powers = {1};
+    for (size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
+    return powers;
+  }();
+  if (value < 0) *out++ = '-';
+  const uint64_t size = value < 0 ? 0 - static_cast<uint64_t>(value) : value;
+  char* const point = SpellInteger(size / kPowers[scale], out);
+  const uint64_t fraction = size % kPowers[scale];
+  if (fraction == 0) return point;
+  // A leading 1 keeps the fraction's leading zeros, and then makes way for the point.
+  out = SpellInteger(kPowers[scale] + fraction, point);
+  *point = '.';
+  while (out[-1] == '0') --out;
+  return out;
+}
+
+// No two decimals of at most 15 digits read as the same double. So if one with six places does,
+// which is common and quick to try, it has the shortest digits.
+char* SpellFloat(double value, char* out) {
+  if (std::abs(value) < 1e9) {
+    const auto millionths = static_cast<int64_t>(value * 1e6 + std::copysign(0.5, value));
+    if (static_cast<double>(millionths) / 1e6 == value) return SpellScaled(millionths, 6, out);
+  }
+  return SpellAnyFloat(value, out);
+}
+
 char* SpellFloat(float value, char* out) { return SpellAnyFloat(value, out); }
 
 char* SpellDecimal(bool negative, std::string_view digits, int64_t exponent, char* out) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstring>
 #include <optional>
 
 #include "curvesum/hash/internal/spelling.h"
@@ -18,10 +19,19 @@ constexpr int64_t kSecondsPerDay = 86400;
 constexpr int64_t kFirstDay = sys_days(year(1) / 1 / 1).time_since_epoch().count();
 constexpr int64_t kLastDay = sys_days(year(9999) / 12 / 31).time_since_epoch().count();
 
+constexpr auto kPairs = [] {
+  std::array<std::array<char, 2>, 100> pairs = {};
+  for (int i = 0; i < 100; ++i)
+    pairs[i] = {static_cast<char>('0' + i / 10), static_cast<char>('0' + i % 10)};
+  return pairs;
+}();
+
+// Requires a value below 10^kCount, and an even count.
 template <int kCount>
-char* WriteDigits(unsigned value, char* out) {
-  for (int i = kCount - 1; i >= 0; --i, value /= 10) out[i] = static_cast<char>('0' + value % 10);
-  return out + kCount;
+char* WriteDigits(uint64_t value, char* out) {
+  if constexpr (kCount > 2) out = WriteDigits<kCount - 2>(value / 100, out);
+  std::memcpy(out, &kPairs[kCount > 2 ? value % 100 : value], 2);
+  return out + 2;
 }
 
 char* WriteTwoDigits(char separator, unsigned value, char* out) {
@@ -99,9 +109,10 @@ char* SpellDate(int64_t days, char* out) {
 
 char* SpellTimestamp(int64_t seconds, uint32_t nanoseconds, char* out) {
   if (nanoseconds == 0) return WriteTimestamp(seconds, {}, out);
-  std::array<char, 9> fraction{};
-  return WriteTimestamp(seconds, {fraction.data(), WriteDigits<9>(nanoseconds, fraction.data())},
-                        out);
+  std::array<char, 10> fraction{};
+  return WriteTimestamp(
+      seconds, {fraction.data(), WriteDigits<10>(uint64_t{10} * nanoseconds, fraction.data())},
+      out);
 }
 
 char* RespellDate(std::string_view text, char* out) {

@@ -23,6 +23,10 @@ inline constexpr int kMaxExponent = 1000;
 char* SpellInteger(int64_t value, char* out);
 char* SpellInteger(uint64_t value, char* out);
 
+// value / 10^scale, for a scale from 0 to kMaxScale.
+inline constexpr int kMaxScale = 18;
+char* SpellScaled(int64_t value, int scale, char* out);
+
 // The shortest digits that read back as the same value of the argument's own type.
 char* SpellFloat(double value, char* out);
 char* SpellFloat(float value, char* out);

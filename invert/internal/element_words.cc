@@ -65,7 +65,7 @@ void InvertElements(int m, const uint64_t* in, uint64_t* out, size_t count) {
   const Inverter& inverter = Inverter::For(ActiveBackendOrDie(), m, use);
   // Each pack keeps a mask, itself and a partial product.
   const size_t lanes = inverter.lanes();
-  const size_t packs = std::min(count, kMaxInvertBatch) / lanes + 16;
+  const size_t packs = std::min(count, kMaxBatch) / lanes + 16;
   WipingStack(InversionStackBytes(m, lanes) + StackBytesOfPacks(packs, 2 * WordsOf(m) + 1, lanes),
               [&] { inverter.InvertBatch(in, out, count); });
 }

@@ -30,7 +30,7 @@ struct Make {
       elements[at] = x.word[at % F::kWords][at / F::kWords];
   }
 
-  // Requires count <= kMaxInvertBatch.
+  // Requires count <= kMaxBatch.
   static void InvertSome(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
     const size_t whole = count / P::kLanes;
     const size_t spare_bytes = count % P::kLanes * F::kWords * sizeof(uint64_t);
@@ -53,10 +53,10 @@ struct Make {
   }
 
   static void InvertBatch(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
-    for (size_t done = 0; done < count; done += kMaxInvertBatch) {
+    for (size_t done = 0; done < count; done += kMaxBatch) {
       const size_t left = count - done;
       InvertSome(program, in + done * F::kWords, out + done * F::kWords,
-                 left < kMaxInvertBatch ? left : kMaxInvertBatch);
+                 left < kMaxBatch ? left : kMaxBatch);
     }
   }
 

@@ -13,9 +13,7 @@ namespace curvesum::internal {
 inline constexpr size_t kMaxPlanSteps = 40;
 
 // The most elements that share one inversion. Kernels keep their partial products on the stack.
-inline constexpr size_t kMaxBatch = 512;
-// The same for invert_batch, where the inversion weighs more, against three products an element.
-inline constexpr size_t kMaxInvertBatch = 2 * kMaxBatch;
+inline constexpr size_t kMaxBatch = 1024;
 
 // Appends value[base]^(2^squarings) * value[factor] to a list of values that starts with the input.
 struct Instruction {

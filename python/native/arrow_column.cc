@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/hash/internal/text_cursor.h"
@@ -135,15 +134,11 @@ int64_t Column::IndexAt(int64_t slot) const {
 char* Column::SpellDecimal(int64_t slot, char* out) const {
   const char* bytes = values_ + slot * type_.width;
   const int64_t low = type_.width == 4 ? Load<int32_t>(bytes, 0) : Load<int64_t>(bytes, 0);
-  for (int word = 1; word < type_.width / 8; ++word) {
-    if (Load<int64_t>(bytes, word) != low >> 63) {
-      return SpellWideDecimal(bytes, type_.width, type_.scale, out);
-    }
-  }
-  std::array<char, 20> digits{};
-  const auto bits = static_cast<uint64_t>(low);
-  const char* end = std::to_chars(digits.begin(), digits.end(), low < 0 ? -bits : bits).ptr;
-  return internal::SpellDecimal(low < 0, {digits.data(), end}, -type_.scale, out);
+  bool small = type_.scale >= 0 && type_.scale <= internal::kMaxScale;
+  for (int word = 1; word < type_.width / 8; ++word)
+    small &= Load<int64_t>(bytes, word) == low >> 63;
+  return small ? internal::SpellScaled(low, type_.scale, out)
+               : SpellWideDecimal(bytes, type_.width, type_.scale, out);
 }
 
 char* Column::Spell(int64_t slot, char* out) const {

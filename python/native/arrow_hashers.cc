@@ -15,7 +15,7 @@ namespace {
 using Field = RowHasher::Field;
 
 // The elements given to Multiset::AddAll at a time.
-constexpr size_t kBlock = 512;
+constexpr size_t kBlock = 1024;
 
 absl::Status CheckBounds(const Slice& slice) {
   if (slice.start < 0 || slice.start > slice.stop || slice.stop > slice.array.length) {

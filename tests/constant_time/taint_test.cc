@@ -14,6 +14,7 @@
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
 #include "curvesum/invert/internal/built_in_plans.h"
+#include "curvesum/invert/internal/kernels.h"
 #include "curvesum/invert/invert.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
@@ -146,7 +147,8 @@ TEST_P(TaintTest, PointsAndMultiplication) {
 }
 
 TEST_P(TaintTest, Multiset) {
-  const std::vector<std::string> elements = SecretMessages(131, 1, 40);
+  const std::vector<std::string> elements =
+      SecretMessages(internal::kMaxBatch / 4 + 3, 1, 40);  // enough not to be queued
   const auto batch_into = [&](bool constant_time) {
     Multiset set = Multiset::Create(suite(), {.constant_time = constant_time}).value();
     for (int twice = 0; twice < 2; ++twice) set.AddAll(Views(elements));

@@ -179,7 +179,7 @@ TEST_P(WipeTest, HashToCurve) {
       EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.HashToCurve(message); }), "") << hash;
       EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.EncodeToCurve(message); }), "") << hash;
     }
-    for (const size_t count : {2, 3, 520}) {
+    for (const size_t count : {2, 3, 1030}) {
       const std::vector<std::string_view> messages = Messages(count);
       EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.HashToCurveBatch(messages); }), "")
           << hash << ", " << count;
@@ -200,7 +200,7 @@ TEST_P(WipeTest, Multiset) {
   const std::function<void(Multiset&)> uses[] = {
       [&](Multiset& set) { set.AddAll(elements); },
       [&](Multiset& set) {
-        for (int i = 0; i < 520; ++i) set.Add(elements[i], i == 0 ? INT64_MAX : i % 7 - 3);
+        for (int i = 0; i < 1030; ++i) set.Add(elements[i], i == 0 ? INT64_MAX : i % 7 - 3);
       },
       [&](Multiset& set) {
         set.Add(elements.back());

@@ -65,7 +65,7 @@ Results RunField(std::string_view input, bool other_route) {
 Results RunMultiset(Suite suite, std::string_view input, bool other_route) {
   Multiset set = *Multiset::Create(suite, {.constant_time = other_route});
   Results results;
-  size_t copies_left = 1100;  // two batches and a part
+  size_t copies_left = 2100;  // two batches and a part
   while (!input.empty()) {
     const int action = TakeByte(input) % 6;
     const std::string element = TakeMessage(input);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "curvesum/invert/internal/kernels.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
 #include "gmock/gmock.h"
@@ -10,6 +11,7 @@
 namespace curvesum {
 namespace {
 
+using internal::kMaxBatch;
 using ::testing::HasSubstr;
 using testing::RandomMessages;
 using testing::Views;
@@ -35,15 +37,15 @@ class MultisetTest : public testing::BackendTest {
 CURVESUM_TEST_IN(MultisetTest, testing::EveryBackend());
 
 TEST_P(MultisetTest, BatchSizeAndBackEndDoNotMatter) {
-  const std::vector<std::string> elements = RandomMessages(random_, 1560, 0, 70);
+  const std::vector<std::string> elements = RandomMessages(random_, 2 * kMaxBatch + 24, 0, 70);
   Multiset one_at_a_time = [] {
     const internal::ScopedBackend portable(internal::Backend::portable);
     return Empty();
   }();
   for (size_t size = 0; size < elements.size(); one_at_a_time.Add(elements[size++])) {
     const Digest expected = one_at_a_time.digest();
-    const size_t past = (size + 9) % 512;
-    if (size > 66 && past > 18 && (size + 1) % 128 > 2) continue;
+    const size_t past = (size + 9) % kMaxBatch;
+    if (size > 66 && past > 18 && (size + 1) % (kMaxBatch / 4) > 2) continue;
     ASSERT_EQ(DigestOf(std::span(elements).first(size)), expected) << size;
   }
 }
@@ -91,8 +93,8 @@ TEST_P(MultisetTest, RemovalUndoesAddition) {
 
 TEST_P(MultisetTest, AnElementMayMeetItsOwnRemoval) {
   // Side by side, and a whole batch apart, where they meet in one running sum.
-  for (const size_t run : {1, 8, 512}) {
-    const std::vector<std::string> elements = RandomMessages(random_, 1024, 8, 8);
+  for (const size_t run : {size_t{1}, size_t{8}, kMaxBatch}) {
+    const std::vector<std::string> elements = RandomMessages(random_, 2 * kMaxBatch, 8, 8);
     Multiset set = Empty();
     for (size_t first = 0; first < elements.size(); first += run) {
       for (size_t i = first; i < first + run; ++i) set.Add(elements[i]);

@@ -108,6 +108,20 @@ TEST(Record, ADoubleReadsBackTheSame) {
   }
 }
 
+TEST(Record, ADoubleNearAShortDecimalTakesItsShortestDigits) {
+  std::mt19937_64 random(1);
+  for (int i = 0; i < 3000; ++i) {
+    const auto digits = static_cast<double>(static_cast<int64_t>(random()) >> (8 + random() % 56));
+    const double near = digits / std::pow(10, random() % 9);
+    for (const double value : {near, std::nextafter(near, 0)}) {
+      char text[32];
+      const char* end =
+          std::to_chars(text, std::end(text), value, std::chars_format::scientific).ptr;
+      ASSERT_EQ(Spelled(value), Read(kNumber, {text, end}));
+    }
+  }
+}
+
 TEST(Record, SpellsBoolsAndBytes) {
   ExpectSpellings(kBool,
                   {{"t", "true"},

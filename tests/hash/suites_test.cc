@@ -4,6 +4,7 @@
 
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
+#include "curvesum/invert/internal/kernels.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
 #include "gmock/gmock.h"
@@ -47,8 +48,8 @@ TEST_P(SuitesTest, BatchesAgreeWithSingleMessages) {
 }
 
 TEST_P(SuitesTest, RunningSumsDoubleAndCancelInEitherTiming) {
-  const std::vector<std::string> elements =
-      testing::RandomMessages(random_, slow() ? 130 : 512, 0, 40);
+  const std::vector<std::string> elements = testing::RandomMessages(
+      random_, slow() ? internal::kMaxBatch / 4 + 2 : internal::kMaxBatch, 0, 40);
   const Suite suite = Suites()[0];
   Multiset once = Multiset::Create(suite).value();
   once.AddAll(testing::Views(elements));

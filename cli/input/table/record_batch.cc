@@ -44,7 +44,7 @@ RecordBatch::RecordBatch(std::span<const Column> columns, bool empty_as_null,
 
 absl::Status RecordBatch::Add(std::span<const std::string_view> cells, size_t bytes) {
   const size_t room = bytes + room_beyond_cells_;
-  if (records_.size() == kBatchElements || used_ + room > bytes_.capacity()) {
+  if (count_ == kBatchElements || used_ + room > bytes_.capacity()) {
     Flush().IgnoreError();  // It is kept for the last call.
     if (!bytes_.Reserve(kBatchBytes + room)) return absl::ResourceExhaustedError("out of memory");
   }
@@ -68,14 +68,15 @@ absl::Status RecordBatch::Add(std::span<const std::string_view> cells, size_t by
     }
     ++nulls;
   }
-  used_ += records_.emplace_back(start, out).size();
+  records_[count_++] = {start, out};
+  used_ += out - start;
   return absl::OkStatus();
 }
 
 const absl::Status& RecordBatch::Flush() {
-  if (sink_status_.ok() && !records_.empty()) sink_status_ = sink_(records_);
-  counts_.elements += records_.size();
-  records_.clear();
+  if (sink_status_.ok() && count_ > 0) sink_status_ = sink_(std::span(records_).first(count_));
+  counts_.elements += count_;
+  count_ = 0;
   used_ = 0;
   return sink_status_;
 }

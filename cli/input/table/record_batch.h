@@ -37,7 +37,8 @@ class RecordBatch {
   size_t room_beyond_cells_ = Buffer::kSlack;
   Buffer bytes_;
   size_t used_ = 0;
-  std::vector<std::string_view> records_;
+  std::vector<std::string_view> records_ = std::vector<std::string_view>(kBatchElements);
+  size_t count_ = 0;
   absl::Status sink_status_;
 };
 

@@ -7,7 +7,7 @@
 #ifndef CURVESUM_CLI_INPUT_TABLE_SCANNER_H_
 #define CURVESUM_CLI_INPUT_TABLE_SCANNER_H_
 
-#include <bit>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -29,7 +29,7 @@ class Scanner {
   Scanner(Format format, char delimiter) : csv_(format == Format::kCsv), delimiter_(delimiter) {}
 
   // Takes the windows of a text in order. The text must start at the start of a row.
-  Marks Next(std::string_view text, size_t offset) {
+  __attribute__((always_inline)) Marks Next(std::string_view text, size_t offset) {
     const Window window(text, offset);
     const uint64_t crs = window.Find('\r');
     const uint64_t lfs = window.Find('\n');
@@ -51,7 +51,7 @@ class Scanner {
   // nor straight after a closing quote. That one is text, so it is struck out and the rest redone.
   uint64_t Quoted(uint64_t quotes, uint64_t breaks) {
     while (true) {
-      const uint64_t quoted = quotes == 0 ? inside_ : RunningParity(quotes) ^ inside_;
+      const uint64_t quoted = RunningParity(quotes) ^ inside_;
       uint64_t may_open_next = may_open_;
       const uint64_t strays = quotes & quoted & ~ShiftIn(breaks | quotes, may_open_next);
       if (strays == 0) {
@@ -85,12 +85,21 @@ class Scanner {
 
 // The lines of `text` as an editor counts them: each ends at LF, CRLF, CR or the end of the text.
 inline uint64_t CountLines(std::string_view text) {
-  uint64_t lines = text.empty() || text.back() == '\n' || text.back() == '\r' ? 0 : 1;
-  uint64_t after_cr = 0;
-  for (size_t offset = 0; offset < text.size(); offset += kMaskBytes) {
-    const Window window(text, offset);
-    const uint64_t crs = window.Find('\r');
-    lines += std::popcount(crs | (window.Find('\n') & ~ShiftIn(crs, after_cr)));
+  if (text.empty()) return 0;
+  uint64_t lines = 1;  // The last byte ends one, whatever it is.
+  // A sum that fits in a byte lets the compiler use vectors.
+  constexpr size_t kRun = 128;
+  for (size_t start = 0; start < text.size() - 1; start += kRun) {
+    const char* bytes = text.data() + start;
+    const size_t size = std::min(kRun, text.size() - 1 - start);
+    uint8_t ends = 0;
+    for (size_t i = 0; i < size; ++i) {
+      const auto is = [&](size_t at, char wanted) {
+        return static_cast<uint8_t>(bytes[at] == wanted);
+      };
+      ends += is(i, '\n') | (is(i, '\r') & ~is(i + 1, '\n'));
+    }
+    lines += ends;
   }
   return lines;
 }
