@@ -26,7 +26,8 @@ def _value_of(flag: str, arguments: list[str]) -> str:
 
 def _bazel_commands() -> list[list[str]]:
     # Targets are named one by one because `build //...` leaves out the manual ones.
-    targets = output_of(BAZELW, "query", 'kind("cc_(library|binary|test) rule", //...)').split()
+    for_arm = 'attr(target_compatible_with, "aarch64", //...)'
+    targets = output_of(BAZELW, "query", f'kind("cc_(library|binary|test) rule", //...) - {for_arm}').split()
     # This makes generated headers and the links behind include_prefix, and compiles nothing.
     output_of(BAZELW, "build", "--output_groups=compilation_prerequisites_INTERNAL_", *targets)
     query = f'mnemonic("CppCompile", set({" ".join(targets)}))'

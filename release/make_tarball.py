@@ -64,7 +64,7 @@ def _lay_out(root: Path, programs: list[Path], license_file: Path, proto: Path) 
 
 def _without_traces_of_the_builder(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     mode = 0o755 if entry.mode & 0o100 else 0o644
-    return entry.replace(mtime=_FILE_TIME, mode=mode, uid=0, gid=0, uname="", gname="")
+    return entry.replace(mtime=_FILE_TIME, mode=mode, uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def main() -> None:

@@ -84,7 +84,7 @@ TEST(PlansFile, NamesThePlaceAndTheCause) {
     ASSERT_TRUE(Refused(ParsePlansFile(text.substr(0, size)).status(), "not JSON"));
   }
   const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
-  EXPECT_TRUE(Refused(ParsePlansFile(deep).status(), "the wrong kind of file"));
+  EXPECT_TRUE(Refused(ParsePlansFile(deep).status(), "nested more than 64 deep"));
 }
 
 TEST(CostFile, ReadsBackWhatWasWritten) {
