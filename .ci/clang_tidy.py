@@ -5,6 +5,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import precompiled
 from compile_commands import Compilation, compilations
 from workspace import ROOT
 
@@ -33,14 +34,21 @@ def _choose(files: list[Path], candidates: list[Compilation]) -> list[Compilatio
     return chosen
 
 
-def _tidy(compilation: Compilation) -> bool:
+def _precompiled_header(compilation: Compilation) -> list[str]:
+    if compilation.source.name.endswith("kernels.cc"):  # These include no library.
+        return []
+    is_test = compilation.source.name.endswith("_test.cc")
+    return ["-include-pch", str(precompiled.header_for(compilation.arguments, is_test))]
+
+
+def _tidy(compilation: Compilation, more_flags: list[str]) -> bool:
     command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
     if compilation.source.parts[0] in _WITHOUT_ANALYZER:
         command.append("--checks=-clang-analyzer-*")
     source = str(compilation.source)
     flags = [argument for argument in compilation.arguments[1:] if argument not in ("-c", source)]
     result = subprocess.run(
-        [*command, source, "--", *flags],
+        [*command, source, "--", *flags, *more_flags],
         cwd=compilation.directory,
         capture_output=True,
         text=True,
@@ -64,5 +72,5 @@ def check(files: list[Path]) -> bool:
     for file in unseen:
         print(f"{file}: not checked, since no target compiles it")
     with ThreadPoolExecutor(_JOBS) as pool:
-        verdicts = list(pool.map(_tidy, chosen))
+        verdicts = list(pool.map(_tidy, chosen, map(_precompiled_header, chosen)))
     return bool(verdicts) and all(verdicts) and not any(file.suffix == ".cc" for file in unseen)

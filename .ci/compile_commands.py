@@ -24,15 +24,24 @@ def _value_of(flag: str, arguments: list[str]) -> str:
     return arguments[arguments.index(flag) + 1]
 
 
+def commands_of(targets: list[str], flags: list[str]) -> list[list[str]]:
+    """The compiler's arguments for each source of `targets`, in a build with these flags."""
+    query = f'mnemonic("CppCompile", set({" ".join(targets)}))'
+    graph = output_of(
+        BAZELW, "aquery", "--output=jsonproto", "--noinclude_artifacts", *flags, query
+    )
+    return [action["arguments"] for action in json.loads(graph).get("actions", [])]
+
+
 def _bazel_commands() -> list[list[str]]:
     # Targets are named one by one because `build //...` leaves out the manual ones.
     for_arm = 'attr(target_compatible_with, "aarch64", //...)'
-    targets = output_of(BAZELW, "query", f'kind("cc_(library|binary|test) rule", //...) - {for_arm}').split()
+    targets = output_of(
+        BAZELW, "query", f'kind("cc_(library|binary|test) rule", //...) - {for_arm}'
+    ).split()
     # This makes generated headers and the links behind include_prefix, and compiles nothing.
     output_of(BAZELW, "build", "--output_groups=compilation_prerequisites_INTERNAL_", *targets)
-    query = f'mnemonic("CppCompile", set({" ".join(targets)}))'
-    graph = output_of(BAZELW, "aquery", "--output=jsonproto", "--noinclude_artifacts", query)
-    return [action["arguments"] for action in json.loads(graph).get("actions", [])]
+    return commands_of(targets, [])
 
 
 def _without_outputs(arguments: list[str]) -> list[str]:

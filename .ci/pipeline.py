@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import linters
+import precompiled
 from tally import Tally, count_run, count_unittest, failure
 from workspace import BAZELW, ROOT, source_files
 
@@ -43,6 +44,10 @@ def _test(*arguments: str, compiler: str = "clang") -> Tally:
         return count_run(events, subprocess.call(command, cwd=ROOT, env=environment))
 
 
+def _test_in(configuration: list[str], *arguments: str) -> Tally:
+    return _test(*configuration, *precompiled.bazel_flags(configuration), *arguments)
+
+
 def _test_public_vectors(*flags: str) -> Tally:
     if not _PUBLIC_VECTORS.is_dir():
         print(f"skipped: there is no {_PUBLIC_VECTORS}")
@@ -66,17 +71,22 @@ def _test_outside_bazel(module: str) -> Tally:
 def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
     plain = ["--define=fields=all"] if full else []
     reduced = plain or ["--define=fields=few"]
-    sanitize = partial(_test, *reduced, "--build_tests_only", "//...")
+    native = plain or [*reduced, "--define=simde=none"]
+    only = "--build_tests_only", "//..."
     steps: dict[str, Callable[[], Tally]] = {
         **{name: partial(_lint, name) for name in linters.NAMES},
         "test": partial(_test, *plain, "//..."),
         "public": partial(_test_public_vectors, *plain),
         "x86": partial(_test, *plain, "//tests/cpus:x86_test"),
         "pip": partial(_test_outside_bazel, "tests.install.pip_check.CloneTest"),
-        "asan": partial(sanitize, "--config=asan", "--test_tag_filters=-no-sanitizer"),
-        "tsan": partial(sanitize, "--config=tsan", "--test_tag_filters=threads,-no-sanitizer"),
-        "gcc": partial(_test, *reduced, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"),
-        "arm": partial(_test, *reduced, "--config=arm", "//tests/cpus:arm_test"),
+        "asan": partial(
+            _test_in, [*reduced, "--config=asan"], *only, "--test_tag_filters=-no-sanitizer"
+        ),
+        "tsan": partial(
+            _test_in, [*native, "--config=tsan"], *only, "--test_tag_filters=threads,-no-sanitizer"
+        ),
+        "gcc": partial(_test, *native, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"),
+        "arm": partial(_test_in, [*reduced, "--config=arm"], "//tests/cpus:arm_test"),
         "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }
     if full:

@@ -14,6 +14,12 @@ config_setting(
     define_values = {"fields": "all"},
 )
 
+# No emulated back end, for test builds that check something else.
+config_setting(
+    name = "no_simde",
+    define_values = {"simde": "none"},
+)
+
 curvesum_library(
     name = "version",
     hdrs = ["version.h"],

@@ -82,6 +82,7 @@ def kernel_library(name, srcs, deps, visibility = None):
             ["-DCURVESUM_SIMDE", "-O1"] + few_unless_all,
             srcs = srcs,
             deps = deps + ["@simde"],
+            tags = ["manual"],
             testonly = True,
         )
         for source in _EMULATED
@@ -95,7 +96,7 @@ def kernel_library(name, srcs, deps, visibility = None):
     )
     curvesum_library(
         name = name + "_simde",
-        deps = emulated,
+        deps = select({Label("//bazel:no_simde"): [], "//conditions:default": emulated}),
         testonly = True,
         visibility = ["//tests:__subpackages__"],
     )

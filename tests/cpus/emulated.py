@@ -8,6 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 
 FEW_FIELDS = re.compile("gls254|sect163|sect233")
+# Curves over one field share their code, and so do the suites of one hash.
+SUITES = re.compile(r"gls254-.*|sect(163r1|193r1|\d+k1)-blake3")
 
 
 def cases_of(name):
@@ -31,7 +33,9 @@ class KnownAnswers:
     def test_points(self):
         groups = defaultdict(list)
         for case in cases_of("hash_to_curve.json"):
-            groups[case["suite"], case["dst"]].append(case)
+            if SUITES.fullmatch(case["suite"]):
+                groups[case["suite"], case["dst"]].append(case)
+        self.assertGreater(len(groups), 4)
         for (suite, dst), cases in groups.items():
             # Three times, so that they fill the lanes.
             messages = [bytes(i % 251 for i in range(case["length"])) for case in cases] * 3

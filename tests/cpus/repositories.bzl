@@ -20,7 +20,7 @@ cc_toolchain_config(
     compile_flags = _TARGET,
     compiler = "clang",
     cpu = "aarch64",
-    cxx_builtin_include_directories = ["{host}/lib/clang", "{tools}"],
+    cxx_builtin_include_directories = ["{host}/include", "{host}/lib/clang", "{tools}"],
     host_system_name = "local",
     link_flags = _TARGET + ["-fuse-ld=lld", "-L{libraries}/lib", "-Wl,--allow-shlib-undefined"],
     link_libs = ["-lstdc++", "-lm", "-lpthread"],
