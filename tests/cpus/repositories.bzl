@@ -27,7 +27,7 @@ cc_toolchain_config(
     target_libc = "glibc",
     target_system_name = "aarch64-conda-linux-gnu",
     tool_paths = {{"gcc": "{host}/bin/clang", "ar": "{host}/bin/ar"}} |
-                 {{name: "/bin/false" for name in ["cpp", "ld", "nm", "objdump", "strip"]}},
+                 {{name: "/bin/false" for name in ["cpp", "gcov", "ld", "llvm-cov", "nm", "objcopy", "objdump", "strip"]}},
     toolchain_identifier = "arm",
 )
 
