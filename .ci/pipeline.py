@@ -18,6 +18,15 @@ from workspace import BAZELW, ROOT, source_files
 
 _PUBLIC_VECTORS = (ROOT.parent / "shared" / "public").resolve()
 _LIBRARY_TESTS = [f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash")]
+# Between them, these build all of the library and run each of its kernels.
+_MAIN_LIBRARY_TESTS = [
+    "//tests/compatibility:program_test",
+    "//tests/curve:multiply_test",
+    "//tests/field:arithmetic_test",
+    "//tests/hash:multiset_test",
+    "//tests/hash:vectors_test",
+    "//tests/invert:invert_test",
+]
 
 
 def _lint(name: str) -> Tally:
@@ -72,6 +81,7 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
     plain = ["--define=fields=all"] if full else []
     reduced = plain or ["--define=fields=few"]
     native = plain or [*reduced, "--define=simde=none"]
+    for_gcc = _LIBRARY_TESTS if full else _MAIN_LIBRARY_TESTS
     only = "--build_tests_only", "//..."
     steps: dict[str, Callable[[], Tally]] = {
         **{name: partial(_lint, name) for name in linters.NAMES},
@@ -85,7 +95,7 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         "tsan": partial(
             _test_in, [*native, "--config=tsan"], *only, "--test_tag_filters=threads,-no-sanitizer"
         ),
-        "gcc": partial(_test, *native, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"),
+        "gcc": partial(_test, *native, "--platform_suffix=gcc", *for_gcc, compiler="gcc"),
         "arm": partial(_test_in, [*reduced, "--config=arm"], "//tests/cpus:arm_test"),
         "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }

@@ -98,11 +98,13 @@ curvesum_library(
     srcs = [
         "column_sets.cc",
         "digester.cc",
+        "input_warning.cc",
         "sum.cc",
     ],
     hdrs = [
         "column_sets.h",
         "digester.h",
+        "input_warning.h",
         "sum.h",
     ],
     deps = [
@@ -112,6 +114,7 @@ curvesum_library(
         "//hash/internal:records",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

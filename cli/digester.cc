@@ -7,6 +7,7 @@
 
 #include "curvesum/cli/column_sets.h"
 #include "curvesum/cli/input/read_elements.h"
+#include "curvesum/cli/input_warning.h"
 #include "curvesum/cli/sum.h"
 
 namespace curvesum::cli {
@@ -19,16 +20,6 @@ struct Share {
   Multiset rows;
   ColumnSets columns;
 };
-
-std::string WarningFor(const InputOptions& options, const Counts& counts) {
-  if (!options.is_table()) return counts.elements == 0 ? "no elements; all empty inputs match" : "";
-  if (counts.quoted_empty_cells == 0 || counts.bare_empty_cells != 0 ||
-      options.table.empty_as_null || options.table.null) {
-    return "";
-  }
-  return "all its empty cells are quoted, so none is NULL; if the export wrote NULL that way, pass "
-         "--empty-as-null on both sides";
-}
 
 }  // namespace
 
@@ -66,7 +57,7 @@ absl::StatusOr<Digester::Result> Digester::Read(std::unique_ptr<ByteSource> sour
     if (!per_column_) continue;
     column.digest = over_shares([i](const Share& share) { return share.columns.digest(i); });
   }
-  return Result{std::move(summary), WarningFor(input_, input->counts)};
+  return Result{std::move(summary), WarningFor(input_, *input)};
 }
 
 }  // namespace curvesum::cli

@@ -48,6 +48,9 @@ std::string FormatManifestLine(const ManifestEntry& entry) {
 absl::StatusOr<std::optional<ManifestEntry>> ParseManifestLine(std::string_view line) {
   line = absl::StripLeadingAsciiWhitespace(line);
   if (line.empty() || line.starts_with('#')) return std::nullopt;
+  if (line == "{") {
+    return absl::InvalidArgumentError("each JSON object must be on one line, as `jq -c` writes it");
+  }
   if (line.starts_with('{')) return ParseJsonEntry(line);
   const bool escaped = absl::ConsumePrefix(&line, "\\");
 

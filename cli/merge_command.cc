@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -35,7 +37,11 @@ class Merger {
 
   absl::Status AddArguments(Sign sign, std::span<const std::string> arguments) {
     for (const std::string& argument : arguments) {
-      const absl::Status status = AddTerm(sign, ParseArgument(argument));
+      absl::StatusOr<ManifestEntry> entry = ParseArgument(argument);
+      if (!entry.ok() && access(argument.c_str(), F_OK) == 0) {
+        entry = absl::InvalidArgumentError("not a digest; a manifest goes on standard input");
+      }
+      const absl::Status status = AddTerm(sign, entry);
       if (!status.ok()) return At(absl::StrCat("'", argument.substr(0, kShownBytes), "'"), status);
     }
     return absl::OkStatus();

@@ -6,6 +6,7 @@
 #include "curvesum/cli/input/line_splitter.h"
 #include "curvesum/cli/input/place.h"
 #include "curvesum/cli/input/table/columns.h"
+#include "curvesum/cli/input/table/foreign_format.h"
 #include "curvesum/cli/input/table/head.h"
 #include "curvesum/cli/input/table/table_splitter.h"
 #include "curvesum/cli/input/unpack/unpack.h"
@@ -17,6 +18,11 @@ constexpr size_t kUsualHeadBytes = 4096;
 
 absl::StatusOr<InputSummary> ReadTable(PeekSource source, const InputOptions& options,
                                        const Schedule& schedule, const NewSink& new_sink) {
+  if (!options.raw) {
+    const absl::StatusOr<std::string_view> magic = source.Peek(kForeignMagicBytes);
+    const absl::Status status = magic.ok() ? RefuseForeignFormat(*magic) : magic.status();
+    if (!status.ok()) return status;
+  }
   const absl::StatusOr<TableHead> head =
       ReadHead(source, options, std::min(kUsualHeadBytes, schedule.block_bytes));
   if (!head.ok()) return head.status();

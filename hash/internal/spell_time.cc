@@ -82,6 +82,9 @@ std::optional<int> TakeTime(TextCursor& text, std::string_view& fraction) {
 // In seconds east of UTC. PostgreSQL gives the seconds too, for dates before standard time zones.
 std::optional<int> TakeOffset(TextCursor& text) {
   if (text.rest().empty() || text.Take('Z') || text.Take('z')) return 0;
+  // BigQuery writes " UTC", and Snowflake " +0100".
+  if (text.Take(' ') && text.Take('U'))
+    return text.Take('T') && text.Take('C') ? std::optional(0) : std::nullopt;
   const bool west = text.Take('-');
   const std::optional<int> hours = west || text.Take('+') ? text.TakeNumber(2, 23) : std::nullopt;
   if (!hours) return std::nullopt;

@@ -68,6 +68,10 @@ class ColumnChoice:
             if not isinstance(kind, str) or kind not in known:
                 raise ValueError(f"types: {kind!r}, for {name!r}, is none of {', '.join(known)}")
 
+    @property
+    def takes_all(self) -> bool:
+        return self._columns is None
+
     def apply(self, header: Mapping[int, str]) -> list[Column]:
         """Chooses among the columns of `header`, which gives the name at each position."""
         old_names = [normalize_name(name) for name in header.values()]

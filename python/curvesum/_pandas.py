@@ -59,3 +59,12 @@ def unnamed_index_columns(metadata: bytes) -> set[str]:
         }
     except (ValueError, LookupError, TypeError):  # With no such record, every column is data.
         return set()
+
+
+def range_index_name(metadata: bytes) -> str | None:
+    """The name of an index that such a table keeps only in its metadata, as a range."""
+    try:
+        (index,) = json.loads(metadata)["index_columns"]
+        return None if index["name"] is None else str(index["name"])
+    except (ValueError, LookupError, TypeError):
+        return None

@@ -1,6 +1,6 @@
 """Hashing to a curve."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import overload
 
 from curvesum import _native
@@ -12,7 +12,9 @@ def _points(
     hasher = _native.CurveHasher(suite, dst)
     if isinstance(messages, bytes | str):
         return hasher.point(messages, uniform)
-    if isinstance(messages, bytearray | memoryview) or not isinstance(messages, Iterable):
+    # A frame or a mapping would give only its names.
+    named = isinstance(messages, Mapping) or hasattr(type(messages), "columns")
+    if named or isinstance(messages, bytearray | memoryview) or not isinstance(messages, Iterable):
         raise TypeError(
             f"expected bytes, a str or an iterable of them, not {type(messages).__name__}"
         )

@@ -21,7 +21,15 @@ NO_ROWS = (
 def _arrow_work(table: _arrow.Source, choice: ColumnChoice, empty_as_null: bool) -> _Work:
     with _arrow.open_stream(table) as stream:
         schema = stream.columns()
-        index = _pandas.unnamed_index_columns(stream.metadata("pandas"))
+        metadata = stream.metadata("pandas")
+        # The rows may have been filtered or sorted since, so the range cannot be trusted.
+        lost = _pandas.range_index_name(metadata)
+        if lost is not None and choice.takes_all and lost not in dict(schema):
+            raise ValueError(
+                f"the pandas index {lost!r} is not among the columns, so it would not count:"
+                " export it after reset_index(), or say what to hash with columns"
+            )
+        index = _pandas.unnamed_index_columns(metadata)
         columns = choice.apply({i: name for i, (name, _) in enumerate(schema) if name not in index})
         for column in columns:
             if _arrow.holds_pointers(table, schema[column.position][1]):

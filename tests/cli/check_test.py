@@ -29,6 +29,10 @@ class CheckTest(CommandTest):
         self.assertEqual(self.check(self.sums, "--quiet")[:2], (1, "a: FAILED\n"))
         self.assertEqual(self.check(self.sums, "--status"), (1, "", ""))
 
+    def test_merge_says_where_a_manifest_goes(self):
+        self.write("SUMS", self.sums)
+        self.assertIn("standard input", self.run_command("merge", "SUMS")[2])
+
     def test_missing_files(self):
         (self.folder / "a").unlink()
         self.assertEqual(self.check(self.sums)[:2], (2, "a: FAILED open or read\nb: OK\n"))
@@ -103,6 +107,7 @@ class CheckTest(CommandTest):
             status, out, err = self.check(json.dumps(entry | change))
             self.assertEqual((status, out), (2, ""))
             self.assertIn(phrase, err)
+        self.assertIn("jq -c", self.check(json.dumps(entry, indent=2))[2])
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "curvesum/cli/input/table/foreign_format.h"
 
 namespace curvesum::cli {
 namespace {
@@ -65,6 +66,7 @@ std::unique_ptr<ByteSource> StringSource(std::string_view bytes, size_t step, ab
 
 bool IsBeyondNaiveReader(std::string_view bytes, const InputOptions& options) {
   return (options.unpacks() && IsPacked(bytes)) ||
+         (options.is_table() && !RefuseForeignFormat(WithoutBom(bytes, options)).ok()) ||
          (options.format == Format::kCsv && WithoutBom(bytes, options).starts_with("sep="));
 }
 

@@ -31,7 +31,7 @@ struct Outcome {
   }
 };
 
-// Whether the real reader would unpack `bytes`, or find a "sep=" line. The naive one does neither.
+// Whether the real reader would unpack `bytes`, know their format, or find a "sep=" line.
 bool IsBeyondNaiveReader(std::string_view bytes, const InputOptions& options);
 
 // A table must have a header, a named delimiter and allow_empty, and no flag that names a column.

@@ -68,6 +68,7 @@ class TableTest(CommandTest):
         self.assert_rows(" B ,É\n1,2\n", [CSV], [{"b": "1", "É": "2"}])
         row = {str(i): str(-i) for i in range(1, 12)}
         self.assert_rows(",".join(row.values()), [CSV, "--no-header", "--delimiter=,"], [row])
+        self.assertIn("--no-header", self.run_command("digest", CSV, stdin="1,Al\n2,Bo\n")[2])
         self.assert_refused("id,ID\n1,2\n", [CSV], "line 1: ", "'id'", "--exclude-columns")
         self.assert_refused(",a\n0,1\n", [CSV], "line 1: column 1 has no name", "--exclude-columns")
         self.assert_rows(",a\n0,1\n", [CSV, "--exclude-columns="], [{"a": "1"}])
@@ -77,6 +78,7 @@ class TableTest(CommandTest):
         for title in ("Orders", 'The "best', "Orders,", "Orders, by day; final"):
             data = f"{title}\n\na,b\n1,2\n"
             self.assert_refused(data, [CSV], "line 1: ", "--")
+            self.assert_refused(data, [CSV, "--type=a=number"], "line 1: ", "--skip-rows")
             self.assert_rows(data, [CSV, "--skip-rows=1"], [{"a": "1", "b": "2"}])
 
     def test_choosing_columns(self):
@@ -130,6 +132,7 @@ class TableTest(CommandTest):
         self.assert_rows("1\t2\n", [PGTEXT, "--no-header"], [{"1": "1", "2": "2"}])
         self.assert_refused(data + "1\t2\n", [PGTEXT], "line 5: ")
         self.assert_refused("a\n1\\", [PGTEXT], "line 2: ", "backslash")
+        self.assertIn("one column", self.run_command("digest", PGTEXT, stdin="a,b\n1,2\n")[2])
 
     def test_malformed_rows_name_the_file_and_line(self):
         for row, phrase in (

@@ -1,6 +1,8 @@
 """gzip, zstd and UTF-16."""
 
+import bz2
 import gzip
+import lzma
 import random
 import subprocess
 import sys
@@ -9,7 +11,7 @@ from pathlib import Path
 
 from tests.cli.harness import CommandTest
 
-TEXT = "".join(f"{random.Random(i).random()},é😀\n" for i in range(30_000)).encode()
+TEXT = "".join(f"x{random.Random(i).random()},é😀\n" for i in range(30_000)).encode()
 
 
 def zstd(data):
@@ -52,6 +54,17 @@ class UnpackTest(CommandTest):
         self.assert_refused(b"\xff\xfea\0b", [], "UTF-16", "cut short")
         self.assert_refused(b"\xff\xfe\x00\xd8", [], "UTF-16", "cut short")
         self.assert_refused(b"\xff\xfe\x00\xdca\0", [], "surrogate")
+
+    def test_other_formats_are_no_table(self):
+        for data, name in (
+            (lzma.compress(b"a\n1\n"), "xz"),
+            (bz2.compress(b"a\n1\n"), "bzip2"),
+            (b"PK\3\4\n1\n", "a zip file"),
+            (b"PAR1\x15\n1\n", "Parquet"),
+            ("id\n1\n".encode("utf-16-le"), "UTF-16"),
+            ("id\n1\n".encode("utf-16-be"), "UTF-16"),
+        ):
+            self.assert_refused(data, ["--format=csv"], f"this is {name}")
 
     def test_layers_are_limited(self):
         data = b"a\n"

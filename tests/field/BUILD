@@ -11,10 +11,6 @@ curvesum_test(
 
 curvesum_test(
     name = "backend_test",
-    target_compatible_with = select({
-        "//bazel:no_simde": ["@platforms//:incompatible"],
-        "//conditions:default": [],
-    }),
     deps = [
         "//field",
         "//tests/support",

@@ -18,7 +18,7 @@ PAGE = ROOT / "docs/install.md"
 # No compiled file can be shared with the main workspace, and speed is not what this checks.
 CHEAP_BUILD = """
 build --define=fields=few --copt=-DCURVESUM_QUICK_BUILD
-build --per_file_copt=.*@-O0 --host_per_file_copt=.*@-O0
+build --per_file_copt=.*@-O0,-w --host_per_file_copt=.*@-O0,-w
 build --show_progress_rate_limit=60
 """
 

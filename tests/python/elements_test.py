@@ -115,6 +115,7 @@ def test_a_failed_update_changes_nothing(elements, error, message):
         (lambda: Digest("gls254-blake3:" + "f" * 64), ValueError, None),
         (lambda: hash_to_curve("m", ""), ValueError, "0 bytes"),
         (lambda: hash_to_curve(7, "tag"), TypeError, "int"),
+        (lambda: hash_to_curve(pa.table({"a": ["x"]}), "tag"), TypeError, "Table"),
     ],
 )
 def test_bad_arguments(call, error, message):

@@ -112,6 +112,9 @@ def test_pandas_indexes():
     assert digest_table(frame) == digest_table(pa.table(frame)) == one_column(["a", "b"])
     named = frame.reset_index(drop=True).rename_axis("id")
     assert digest_table(named) == digest_table(pa.table({"id": [0, 1], "v": ["a", "b"]}))
+    with pytest.raises(ValueError, match="index 'id' is not among"):
+        digest_table(pa.table(named))
+    assert digest_table(pa.table(named), ["v"]) == one_column(["a", "b"])
 
 
 def test_options():

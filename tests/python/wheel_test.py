@@ -1,6 +1,7 @@
 """Packs the wheel as pip's backend does, and uses it from a clean virtual environment."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -48,11 +49,27 @@ def test_it_has_types_and_loads_nothing_from_the_toolchain(venv):
         assert "not found" not in loaded
 
 
+@pytest.mark.parametrize("scope", ["RTLD_LOCAL", "RTLD_GLOBAL"])
 @pytest.mark.parametrize("order", ["curvesum, grpc, pyarrow", "pyarrow, grpc, curvesum"])
-def test_it_works_beside_pyarrow_and_grpc(venv, order):
-    script = f"""import {order}
+def test_it_works_beside_pyarrow_and_grpc(venv, order, scope):
+    """Both sides use iostreams and exceptions, which two C++ runtimes can upset."""
+    script = f"""import os, sys
+sys.setdlopenflags(os.RTLD_NOW | os.{scope})
+import {order}
+import pytest
 grpc.server(None).stop(None)
-assert "1.5" in str(pyarrow.array([1.5]))  # by iostreams, which two C++ runtimes could upset
+times = pyarrow.array([0], pyarrow.timestamp("s", "UTC"))
+assert times.cast("string")[0].as_py() == "1970-01-01 00:00:00Z"
+curvesum.digest_table(pyarrow.table([times], ["t"]))
 curvesum.hash_to_curve("m", "tag", suite="K-233-sha256")
+pytest.raises(ValueError, curvesum.Multiset, suite="none")
 print(curvesum.Multiset(pyarrow.array(["apple"])).digest())"""
     assert output_of(venv / "bin/python", "-c", script, PYTHONPATH=PACKAGES) == APPLE + "\n"
+
+
+def test_it_shares_no_unique_symbol(venv):
+    bundled = venv.glob("lib/*/site-packages/curvesum.libs/*")
+    listing = output_of(Path(sys.prefix, "bin/nm"), "--dynamic", "--format=posix", *bundled)
+    unique = re.findall(r"^(\S+) u ", listing, re.MULTILINE)
+    assert unique
+    assert [name for name in unique if not name.startswith("curvesum")] == []

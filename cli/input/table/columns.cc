@@ -72,7 +72,8 @@ class Chooser {
     const auto found = by_name_.find(NormalizeName(name));
     if (found == by_name_.end()) {
       error_ = absl::InvalidArgumentError(absl::StrCat(
-          flag, " names '", name, "', which is not among the columns: ", List(head_.names)));
+          flag, " names '", name, "', which is not among the columns: ", List(head_.names),
+          "; if this line is a title, pass --skip-rows ", head_.names_line));
       return;
     }
     for (const size_t cell : found->second) {
