@@ -40,6 +40,11 @@ class CheckTest(CommandTest):
         (self.folder / "b").unlink()
         self.assertEqual(self.check(self.sums, "--ignore-missing")[:2], (2, ""))
 
+    def test_an_unread_file_outweighs_a_mismatch(self):
+        (self.folder / "a").unlink()
+        self.write("b", "4\n")
+        self.assertEqual(self.check(self.sums)[:2], (2, "a: FAILED open or read\nb: FAILED\n"))
+
     def test_odd_names(self):
         for name, shown in (("x\ny\\", "\\x\\ny\\\\"), (" *", " *"), ("\udcff", "\udcff")):
             self.write(name, "1")

@@ -118,7 +118,9 @@ class TableTest(CommandTest):
         data = "n,b,d,t,h\n+1.50e1,T,2026-01-31,2026-01-01T00:30:00.10+01,\\x00fF\n,,,,\n"
         row = {"n": "15", "b": "true", "d": "2026-01-31", "t": "2025-12-31 23:30:00.1"}
         self.assert_rows(data, flags, [row | {"h": b"\0\xff"}, dict.fromkeys(kinds)])
-        self.assert_rows("n\n1e200\n", [CSV, "--type=n=number"], [{"n": "1" + "0" * 200}])
+        for zeros in (125, 126, 127, 200):  # The length grows from one byte to two.
+            self.assert_rows(f"n\n1e{zeros}\n", [CSV, "--type=n=number"], [{"n": str(10**zeros)}])
+        self.assert_rows("h\n\\x\n", [CSV, "--type=h=hex", "--empty-as-null"], [{"h": None}])
         for name in kinds:
             self.assert_refused(
                 f"{name}\n\n01/02/2026\n",
@@ -164,6 +166,25 @@ class TableTest(CommandTest):
         plain = self.output("digest", CSV, "--per-column", stdin=data)
         self.assertIn(f"# {found['columns'][1]['digest']}  column b\n", plain)
         self.assertEqual(self.output("merge", stdin=plain), found["digest"] + "\n")
+
+    def columns_of(self, *flags, stdin=""):
+        found = self.output("digest", CSV, "--json", "--per-column", *flags, stdin=stdin)
+        return {column.pop("name"): column for column in json.loads(found)["columns"]}
+
+    def test_columns_add_up_over_threads_and_files(self):
+        rows = [f"{i:0200},{i % 3 or ''}\n" for i in range(15_000)]
+        self.write("first", "".join(["a,b\n", *rows[:100]]))
+        self.write("rest", "".join(["a,b\n", *rows[100:]]))
+        whole = self.columns_of("--threads=1", stdin="".join(["a,b\n", *rows]))
+        self.assertEqual(whole["b"]["nulls"], 5000)
+        self.assertEqual(self.columns_of("--threads=2", "--total", "first", "rest"), whole)
+
+    def test_columns_of_a_wide_table(self):
+        data = "".join(",".join(f"c{i + j}" for j in range(200)) + "\n" for i in range(500))
+        self.assertEqual(
+            self.columns_of("--threads=1", stdin=data)["c7"]["digest"],
+            self.digest(data, CSV, "--columns=c7"),
+        )
 
     def test_points_of_rows(self):
         self.assertEqual(

@@ -134,6 +134,23 @@ TEST_P(CurveTest, AddsEverySpecialCaseInsideABatch) {
   }
 }
 
+// The kernels leave coordinates unreduced, so equal ones need not have equal words.
+TEST_P(CurveTest, DoublesAPointThatComesInTwoSpellings) {
+  const std::vector<AffinePoint> plain = RandomPoints(16);
+  const std::vector<AffinePoint> sums(plain.begin(), plain.begin() + 8);
+  std::vector<AffinePoint> terms(plain.begin() + 8, plain.end());
+  terms[3] = sums[3];
+  const auto flip = [&](int bit) { terms[3].x.word[bit / 64] ^= uint64_t{1} << bit % 64; };
+  const FieldSpec& field = kFields[FieldIndex(m())];
+  flip(m());
+  for (int t = 0; t < field.terms; ++t) flip(field.tail[t]);
+  for (const Width width : kWidths) {
+    PointArray array = ArrayOf(sums, width, Timing::kVariable);
+    array.Add(ArrayOf(terms, width, Timing::kVariable));
+    EXPECT_EQ(PointsOf(array)[3], slow_curve().Add(sums[3], sums[3]));
+  }
+}
+
 TEST_P(CurveTest, SumsAnyNumberOfPoints) {
   const std::vector<AffinePoint> points = RandomPoints(41);
   AffinePoint expected;
