@@ -14,8 +14,8 @@ namespace curvesum::internal {
 namespace {
 
 // What one inversion takes: the values of its plan, and the temporaries of a product.
-size_t InversionStackBytes(int m, size_t lanes) {
-  return 512 + StackBytesOfPacks(kMaxPlanSteps + 24, WordsOf(m), lanes);
+size_t InversionStackBytes(int m, size_t lanes, size_t steps = kMaxPlanSteps) {
+  return 512 + StackBytesOfPacks(steps + 24, WordsOf(m), lanes);
 }
 
 // 1/x = r / (r x), and r x is uniform among the elements other than zero if r is.
@@ -47,7 +47,7 @@ absl::Status InvertBehindFactor(int m, uint64_t* x) {
 
 void InvertElement(int m, uint64_t* x) {
   const Inverter& inverter = Inverter::For(ActiveBackendOrDie(), m, PlanUse::kConstantTime);
-  WipingStack(InversionStackBytes(m, 1), [&] { inverter.Invert(x, x); });
+  WipingStack(InversionStackBytes(m, 1, inverter.program().size), [&] { inverter.Invert(x, x); });
 }
 
 void InvertElementVartime(int m, uint64_t* x) {

@@ -19,7 +19,9 @@ CURVESUM_INLINE F ApplyStoredMap(MapForm form, const void* map, const F& x) {
 // 1/x in GF(2^m), or zero for zero. Constant-time unless the program has tables.
 template <class F>
 CURVESUM_NOINLINE F RunProgram(const Program& program, const F& input) {
-  F values[kMaxPlanSteps + 1];
+  // No larger than need be, since the callers with secrets wipe all the stack that they used.
+  auto* values =
+      static_cast<F*>(__builtin_alloca_with_align(program.size * sizeof(F), 8 * alignof(F)));
   F x = input;
   for (size_t i = 0; i < program.size; ++i) {
     const Instruction& step = program.steps[i];
