@@ -27,6 +27,7 @@ def curvesum_fuzzer(name, deps, data = []):
         testonly = True,
         # Unlike a folder, a list of files is never written to.
         args = ["-seed_inputs=" + ",".join(inputs)],
+        env = {"ASAN_OPTIONS": "detect_container_overflow=0"},  # See .bazelrc.
         linkopts = ["-fsanitize=fuzzer"],
         tags = ["manual"],
         deps = [":%s_body" % name],
