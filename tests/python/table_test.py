@@ -60,7 +60,8 @@ def test_layouts_of_bytes(orders, name):
     with_null_in_dictionary = plain.dictionary_encode(null_encoding="encode")
     narrow = plain.dictionary_encode().cast(pa.dictionary(pa.uint8(), plain.type))
     for array in (*map(binary.cast, kinds), narrow, with_null_in_dictionary):
-        assert one_column(array[5:]) == one_column(pa.array(plain.to_pylist()[5:]))
+        for part in (slice(5, None), slice(1, 3)):  # The values repeat, which can hide an offset.
+            assert one_column(array[part]) == one_column(pa.array(plain.to_pylist()[part]))
 
 
 @pytest.mark.parametrize(
