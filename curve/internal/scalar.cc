@@ -50,8 +50,8 @@ ScalarRing::ScalarRing(const CurveSpec& spec) {
 
 Scalar ScalarRing::ReduceOnce(const Words& a) const {
   Scalar r;
-  uint64_t keep = 0 - Subtract(a, order_, words_, r);
-  asm("" : "+r"(keep));  // The compiler must not see a mask, which it could turn into a branch.
+  // Volatile, so that the compiler sees no mask, which it could turn into a branch.
+  const volatile uint64_t keep = 0 - Subtract(a, order_, words_, r);
   for (int i = 0; i < words_; ++i) r.word[i] ^= keep & (r.word[i] ^ a.word[i]);
   return r;
 }

@@ -34,16 +34,15 @@ Comb::Comb(const PreparedCurve& curve, const AffinePoint& point)
 // 2 e_i - (2^w - 1): the top bit of e_i is the sign, and the other bits, or their complement for a
 // negative digit, are the index.
 AffinePoint Comb::Multiply(const Scalar& k) const {
-  uint64_t even = (k.word[0] & 1) - 1;
-  asm("" : "+r"(even));  // The compiler must not see a mask, which it could turn into a branch.
+  // Volatile, so that the compiler sees no mask, which it could turn into a branch.
+  const volatile uint64_t even = (k.word[0] & 1) - 1;
   Words odd = ScalarRing::For(curve_->spec()).Complement(k);
   for (int i = 0; i < kMaxWords; ++i) odd.word[i] = k.word[i] ^ (even & (k.word[i] ^ odd.word[i]));
 
   uint8_t digits[64 * kMaxWords / kCombBits + 1];
   for (int i = 0; i < rows_; ++i) {
     const uint64_t e = BitsAt(odd, kCombBits * i + 1, kCombBits);
-    uint64_t negative = i == rows_ - 1 ? 0 : e / kCombEntries - 1;
-    asm("" : "+r"(negative));
+    const volatile uint64_t negative = i == rows_ - 1 ? 0 : e / kCombEntries - 1;
     digits[i] = static_cast<uint8_t>((e ^ negative) % kCombEntries * 2 + ((negative ^ even) & 1));
   }
   AffinePoint result;

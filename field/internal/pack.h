@@ -102,7 +102,10 @@ using Single = SingleOf<>;
 // Hides from the compiler that a value is a mask, so that it cannot turn a selection into a branch.
 template <class Word>
 CURVESUM_INLINE Word Opaque(Word mask) {
-#if defined(CURVESUM_SIMDE)
+#if defined(CURVESUM_MSAN)  // It would report the operand of an `asm`.
+  const volatile Word hidden = mask;
+  mask = hidden;
+#elif defined(CURVESUM_SIMDE)
   asm("" : "+m"(mask));
 #elif defined(__x86_64__)
   asm("" : "+v"(mask));

@@ -1,3 +1,4 @@
+#include <sanitizer/allocator_interface.h>
 #include <sanitizer/msan_interface.h>
 
 #include "curvesum/tests/constant_time/taint.h"
@@ -12,6 +13,11 @@ extern "C" const char* __msan_default_options() {
   return "poison_in_malloc=0:poison_in_free=0:poison_in_dtor=0:halt_on_error=0:exitcode=0";
 }
 
+// Likewise, a block must lose the marks of the secret that it held before.
+extern "C" void __sanitizer_malloc_hook(const volatile void* block, size_t size) {
+  __msan_unpoison(block, size);
+}
+
 extern "C" void __sanitizer_report_error_summary(const char* /*summary*/) { ++reports; }
 
 namespace curvesum::testing {
@@ -24,8 +30,11 @@ bool IsTainted(std::span<const std::byte> bytes) {
 
 size_t Reports() { return reports; }
 
-// It has no rule for GFNI, and so reports every use.
-bool CanFollow(internal::Backend backend) { return backend != internal::Backend::avx512; }
+// It has no rule for GFNI, and so reports every use. Its rule for integer products, of which the
+// portable multiplier is made, loses marks.
+bool CanFollow(internal::Backend backend) {
+  return backend != internal::Backend::avx512 && backend != internal::Backend::portable;
+}
 
 bool CanFollowSha2() { return false; }
 
