@@ -1,4 +1,6 @@
-load(":rules.bzl", "curvesum_library")
+load(":compile_time.bzl", "precompiled_header")
+load(":kernels.bzl", "BACKEND_NAMES")
+load(":rules.bzl", "COPTS")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -20,41 +22,65 @@ config_setting(
     define_values = {"simde": "none"},
 )
 
-curvesum_library(
-    name = "version",
-    hdrs = ["version.h"],
+# Leaves out the readers of Parquet, JSON Lines and databases.
+config_setting(
+    name = "no_readers",
+    define_values = {"readers": "none"},
+    visibility = ["//visibility:public"],
 )
 
-curvesum_library(
-    name = "working_directory",
-    srcs = ["working_directory.cc"],
-    hdrs = ["working_directory.h"],
-    deps = ["@abseil-cpp//absl/status"],
+# Whether ISA-L unpacks gzip, in place of zlib.
+config_setting(
+    name = "has_isal",
+    constraint_values = ["@platforms//cpu:x86_64"],
+    define_values = {"gzip": "isal"},
 )
 
-curvesum_library(
-    name = "text",
-    srcs = ["text.cc"],
-    hdrs = ["text.h"],
-    deps = ["@abseil-cpp//absl/strings"],
+# Only one back end.
+[
+    config_setting(
+        name = "only_" + backend,
+        define_values = {"backend": backend.replace("_", "-")},
+    )
+    for backend in BACKEND_NAMES
+]
+
+HEADERS = [
+    "absl/strings/str_cat.h",
+    "absl/strings/str_format.h",
+    "absl/strings/str_join.h",
+    "absl/strings/str_split.h",
+    "algorithm",
+    "chrono",
+    "condition_variable",
+    "deque",
+    "functional",
+    "list",
+    "map",
+    "mutex",
+    "optional",
+    "random",
+    "ranges",
+    "set",
+    "span",
+    "sstream",
+    "thread",
+    "variant",
+    "vector",
+]
+
+precompiled_header(
+    name = "precompiled_headers",
+    copts = COPTS,
+    headers = HEADERS,
 )
 
-curvesum_library(
-    name = "usable_cpus",
-    srcs = ["usable_cpus.cc"],
-    hdrs = ["usable_cpus.h"],
-    deps = ["@abseil-cpp//absl/strings"],
-)
-
-curvesum_library(
-    name = "json_cursor",
-    srcs = ["json_cursor.cc"],
-    hdrs = ["json_cursor.h"],
-    deps = [
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-        "@nlohmann_json//:json",
+precompiled_header(
+    name = "precompiled_test_headers",
+    copts = COPTS,
+    headers = HEADERS + [
+        "gmock/gmock.h",
+        "nlohmann/json.hpp",
     ],
+    tags = ["manual"],
 )
-
-exports_files(["version.h"])

@@ -42,7 +42,7 @@ find_pip() {
 }
 
 install_with_micromamba() {
-  micromamba create --yes --quiet --root-prefix "$state/mamba" --prefix "$prefix" \
+  micromamba create --yes --quiet --root-prefix "$cache" --prefix "$prefix" \
     --platform "${subdir:-linux-64}" --override-channels --channel conda-forge "${packages[@]}"
 }
 
@@ -56,7 +56,15 @@ install_with_rattler() {
     --disable-pip-version-check --only-binary :all: --target "$scratch/site" py-rattler==0.30.0 ||
     die "pip could not fetch py-rattler for $(python3 --version)." "$remedy"
   PYTHONPATH=$scratch/site python3 "$root/bazel/install_with_rattler.py" \
-    "$prefix" "$state/rattler" "${subdir:-linux-64}" "${packages[@]}"
+    "$prefix" "$cache" "${subdir:-linux-64}" "${packages[@]}"
+}
+
+# Drops a gigabyte that no build reads: the archives, which have been unpacked, Java's sources and
+# glibc's locales. The cache's copies of those two packages would keep their files alive.
+slim_down() {
+  find "$cache" \( -name '*.conda' -o -name 'openjdk-*' -o -name 'sysroot_linux-*' \) \
+    -prune -exec rm -rf {} +
+  rm -f "$prefix"/lib/jvm/lib/src.zip "$prefix"/*/sysroot/usr/lib64/locale/locale-archive.tmpl
 }
 
 create() {
@@ -73,12 +81,13 @@ create() {
   [[ ! -e $complete ]] || return 0
 
   say "installing the packages of $list from conda-forge into $prefix" \
-    "(once for each package list; the toolchain takes about 4 GB of disk)"
+    "(once for each package list; the toolchain takes about 2 GB of disk)"
   rm -rf "$prefix" "$scratch" # What an interrupted install left.
-  local installer=install_with_rattler
-  if command -v micromamba >/dev/null; then installer=install_with_micromamba; fi
+  local installer=install_with_rattler cache=$state/rattler
+  if command -v micromamba >/dev/null; then installer=install_with_micromamba cache=$state/mamba; fi
   "$installer" || die "the install failed. Check the network and the free space, and run this again."
   rm -rf "$scratch"
+  slim_down
   touch "$complete"
   say "installed in $SECONDS s"
 }

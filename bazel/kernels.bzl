@@ -21,6 +21,8 @@ _BACKENDS = {
     },
 }
 
+BACKEND_NAMES = ["portable"] + [name for backends in _BACKENDS.values() for name in backends]
+
 # The headers that are also compiled on SIMDe.
 _EMULATED = ["avx2", "avx512", "pclmul"]
 
@@ -40,6 +42,7 @@ def _one_backend(name, namespace, source, copts, **kwargs):
             "-Wno-psabi",
             "-Wno-pass-failed",
         ] + copts,
+        plain = True,
         visibility = ["//visibility:private"],
         **kwargs
     )
@@ -88,7 +91,10 @@ def kernel_library(name, srcs, deps, visibility = None):
         for source in _EMULATED
     ]
     native_backends = [portable] + select(by_cpu)
-    curvesum_library(name = name, deps = native_backends, visibility = visibility)
+    curvesum_library(name = name + "_all", deps = native_backends, visibility = ["//visibility:private"])
+    chosen = {Label("//bazel:only_" + one): [":%s_%s" % (name, one)] for one in BACKEND_NAMES}
+    chosen["//conditions:default"] = [name + "_all"]
+    curvesum_library(name = name, deps = select(chosen), visibility = visibility)
     native.filegroup(
         name = name + "_archives",
         srcs = native_backends,

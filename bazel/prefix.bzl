@@ -1,6 +1,9 @@
 """Maps the usual Bazel Central Registry labels onto libraries installed under $DEPS_PREFIX."""
 
+load("//input/plugins:repositories.bzl", "reader_libraries")
 load(":environment.bzl", "toolchain_prefix")
+load(":files.bzl", "files_repository")
+load(":libraries.bzl", "conda_libraries")
 
 _PUBLIC = 'package(default_visibility = ["//visibility:public"])\n'
 
@@ -49,12 +52,6 @@ _prefix_repo = repository_rule(
     },
 )
 
-def _files_repo_impl(ctx):
-    for path, text in ctx.attr.files.items():
-        ctx.file(path, text)
-
-_files_repo = repository_rule(implementation = _files_repo_impl, attrs = {"files": attr.string_dict()})
-
 def _forward(names):
     return "".join(["def %s(**kwargs):\n    native.%s(**kwargs)\n" % (n, n) for n in names])
 
@@ -66,30 +63,37 @@ def prefix_dependencies():
     """Declares every repository that the workspace has not declared already."""
 
     # Bazel 7 has the rules built in, but its own BUILD files load them through these three.
-    _unless_defined(_files_repo, "rules_cc", files = {
+    _unless_defined(files_repository, "rules_cc", files = {
         "cc/BUILD": "",
-        "cc/defs.bzl": _forward(["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]),
+        "cc/built_in.bzl": "common, info = cc_common, CcInfo\n",
+        "cc/defs.bzl": 'load(":built_in.bzl", "common", "info")\ncc_common, CcInfo = common, info\n' +
+                       _forward(["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]),
     })
-    _unless_defined(_files_repo, "bazel_skylib", files = {
+    _unless_defined(files_repository, "bazel_skylib", files = {
         "BUILD": "",
         "bzl_library.bzl": "def bzl_library(name, **_):\n    native.filegroup(name = name)\n",
     })
-    _unless_defined(_files_repo, "rules_python", files = {
+    _unless_defined(files_repository, "rules_python", files = {
         "python/BUILD": "",
         "python/defs.bzl": _forward(["py_binary", "py_library", "py_runtime_pair", "py_test"]),
     })
     _unless_defined(_prefix_repo, "abseil-cpp", headers = ["absl"], libraries = {
+        "absl/cleanup:cleanup": [],
         "absl/container:flat_hash_map": ["absl_flat_hash_map"],
         "absl/container:flat_hash_set": ["absl_flat_hash_set"],
+        "absl/log:globals": ["absl_log_globals"],
         "absl/log:initialize": ["absl_log_initialize"],
         "absl/status:status": ["absl_status"],
         "absl/status:statusor": ["absl_statusor"],
+        "absl/strings:cord": ["absl_cord"],
         "absl/strings:str_format": ["absl_str_format"],
         "absl/strings:strings": ["absl_strings"],
     })
     _unless_defined(_prefix_repo, "openssl", headers = ["openssl"], libraries = {
         ":crypto": ["libcrypto"],
+        ":ssl": ["libssl"],
     })
+    _unless_defined(_prefix_repo, "libiconv", headers = ["iconv.h"], libraries = {":iconv": ["-liconv"]})
     _unless_defined(_prefix_repo, "zlib", headers = ["zlib.h", "zconf.h"], libraries = {":zlib": ["zlib"]})
     _unless_defined(_prefix_repo, "zstd", headers = ["zstd.h", "zstd_errors.h"], libraries = {":zstd": ["libzstd"]})
     _unless_defined(_prefix_repo, "libsodium", headers = ["sodium.h", "sodium"], libraries = {":libsodium": ["libsodium"]})
@@ -115,16 +119,37 @@ def prefix_dependencies():
         _prefix_repo,
         "grpc",
         headers = ["grpc", "grpcpp", "absl"],
-        libraries = {
-            ":grpc++": ["grpc++"],
-            ":grpc++_reflection": ["-lgrpc++_reflection", "grpc++"],
-        },
+        libraries = {":grpc++": ["grpc++"]},
         programs = {
             "src/compiler:grpc_cpp_plugin": "grpc_cpp_plugin",
             "src/compiler:grpc_python_plugin": "grpc_python_plugin",
         },
     )
     _unless_defined(_prefix_repo, "prometheus-cpp", headers = ["prometheus"], libraries = {
-        "pull:pull": ["-lprometheus-cpp-pull", "-lprometheus-cpp-core"],
+        "core:core": ["-lprometheus-cpp-core"],
     })
-    _unless_defined(_prefix_repo, "tools", programs = {":grpcurl": "grpcurl", ":openssl": "openssl"})
+    events = ["event_core", "event_extra", "event_pthreads"]
+    _unless_defined(
+        conda_libraries,
+        "libevent",
+        headers = {name: ["event2"] for name in events},
+        libraries = {name: ["lib" + name] for name in events},
+        packages = Label("//service:libraries.yml"),
+    )
+    _unless_defined(
+        conda_libraries,
+        "nghttp2",
+        headers = {"nghttp2": ["nghttp2"]},
+        libraries = {"nghttp2": ["libnghttp2"]},
+        packages = Label("//service:libraries.yml"),
+    )
+    _unless_defined(
+        conda_libraries,
+        "isal",
+        headers = {"isal": ["isa-l"]},
+        libraries = {"isal": ["libisal"]},
+        packages = Label("//input/bytes:libraries.yml"),
+    )
+    _unless_defined(reader_libraries, "readers")
+    _unless_defined(_prefix_repo, "tools", programs = {":openssl": "openssl"})
+    _unless_defined(_prefix_repo, "curvesum_python", programs = {":python3": "python3"})

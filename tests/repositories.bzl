@@ -1,42 +1,13 @@
 """What only some tests need. Each is installed when such a test is first built."""
 
-load("//bazel:environment.bzl", "output_of", "toolchain_prefix", "toolchain_python")
+load("//bazel:environment.bzl", "output_of", "toolchain_python")
+load("//bazel:libraries.bzl", "conda_libraries")
 load("//tests/cpus:repositories.bzl", "arm_repository", "qemu_x86_repository")
-
-_CONDA_BUILD = """
-exports_files(["prefix.txt"])
-
-cc_library(
-    name = "headers",
-    hdrs = glob(["include/**"]),
-    includes = ["include"],
-    visibility = ["//visibility:public"],
-)
-"""
-
-def _conda_packages_impl(ctx):
-    toolchain_prefix(ctx)  # It changes with the folder that holds the environments.
-    ctx.watch(ctx.attr.packages)
-    prefix = output_of(ctx, ctx.path(ctx.attr._installer), ctx.path(ctx.attr.packages))
-    ctx.file("prefix.txt", prefix, executable = False)
-    for folder in ctx.attr.headers:
-        ctx.symlink("%s/include/%s" % (prefix, folder), "include/" + folder)
-    ctx.file("BUILD", _CONDA_BUILD)
-
-_conda_packages = repository_rule(
-    doc = "A repository whose `prefix.txt` holds the path of the folder with the installed packages.",
-    implementation = _conda_packages_impl,
-    attrs = {
-        "headers": attr.string_list(doc = "The folders under include/ that `:headers` offers."),
-        "packages": attr.label(doc = "A package list, in the form of environment.yml.", mandatory = True),
-        "_installer": attr.label(default = "//bazel:environment.sh"),
-    },
-)
 
 def _pypi_packages_impl(ctx):
     ctx.watch(ctx.attr.requirements)
     installer, requirements = ctx.path(ctx.attr._installer), ctx.path(ctx.attr.requirements)
-    folder = output_of(ctx, toolchain_python(ctx), "-I", installer, requirements)
+    folder = output_of(ctx, toolchain_python(ctx), "-I", installer, requirements, *ctx.attr.modules)
     ctx.file("folder.txt", folder, executable = False)
     ctx.file("BUILD", 'exports_files(["folder.txt"])\n')
 
@@ -44,9 +15,22 @@ _pypi_packages = repository_rule(
     doc = "A repository whose `folder.txt` holds the path of a folder with the packages installed.",
     implementation = _pypi_packages_impl,
     attrs = {
+        "modules": attr.string_list(doc = "Imported once, so that their bytecode is there."),
         "requirements": attr.label(mandatory = True),
         "_installer": attr.label(default = "//tests/python:install_packages.py"),
     },
+)
+
+def _system_compiler_impl(ctx):
+    path = "/usr/bin/cc"
+    if not ctx.path(path).exists:
+        path = output_of(ctx, ctx.path(Label("//bazel:environment.sh")), ctx.path(Label("//bazel:gcc.yml"))) + "/bin/gcc"
+    ctx.file("path.txt", path, executable = False)
+    ctx.file("BUILD", 'exports_files(["path.txt"])\n')
+
+_system_compiler = repository_rule(
+    doc = "A repository whose `path.txt` names the machine's C compiler, or GCC if it has none.",
+    implementation = _system_compiler_impl,
 )
 
 # buildifier: disable=unnamed-macro
@@ -54,12 +38,26 @@ def test_repositories():
     """Declares what //tests and //bench need beyond the toolchain."""
     arm_repository(name = "arm")
     qemu_x86_repository(name = "qemu_x86")
-    _conda_packages(name = "databases", packages = "//tests/walkthrough:databases.yml")
-    _conda_packages(name = "shells", packages = "//tests/cli:shells.yml")
-    _conda_packages(name = "spark_java", packages = "//tests/python:java.yml")
-    _conda_packages(
+    _system_compiler(name = "system_compiler")
+    conda_libraries(name = "builders", packages = "//tests/install:builders.yml")
+    conda_libraries(name = "diff_peers", packages = "//bench/cli:peers.yml")
+    conda_libraries(name = "databases", packages = "//tests/support:databases.yml")
+    conda_libraries(name = "openssh", packages = "//tests/cli:openssh.yml")
+    conda_libraries(name = "shells", packages = "//tests/cli:shells.yml")
+    conda_libraries(name = "spark_java", packages = "//tests/python:java.yml")
+    conda_libraries(
         name = "valgrind",
-        headers = ["valgrind"],
+        headers = {"headers": ["valgrind"]},
         packages = "//tests/constant_time:packages.yml",
     )
-    _pypi_packages(name = "pypi", requirements = "//tests/python:requirements.txt")
+    _pypi_packages(
+        name = "pypi",
+        modules = ["auditwheel.main", "duckdb", "grpc", "pandas", "polars", "pyarrow.parquet", "pyspark.sql", "pytest"],
+        requirements = "//tests/python:requirements.txt",
+    )
+    conda_libraries(name = "grpcurl", folders = {"bin": "bin"}, packages = "//tests/service:grpcurl.yml")
+    conda_libraries(name = "go", packages = "//tests/service:go.yml")
+    _pypi_packages(name = "pypi_h2", modules = ["h2.connection"], requirements = "//tests/service:requirements.txt")
+    _pypi_packages(name = "pypi_openmined", modules = ["private_set_intersection.python"], requirements = "//bench/oprf:openmined.txt")
+    _pypi_packages(name = "pypi_reladiff", modules = ["reladiff"], requirements = "//bench/cli:reladiff.txt")
+    _pypi_packages(name = "pypi_duckdb1", modules = ["duckdb"], requirements = "//tests/python:duckdb1.txt")

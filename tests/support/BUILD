@@ -1,3 +1,4 @@
+load("@rules_python//python:defs.bzl", "py_library")
 load("//bazel:rules.bzl", "curvesum_library")
 
 package(
@@ -47,6 +48,13 @@ curvesum_library(
 )
 
 curvesum_library(
+    name = "child_process",
+    srcs = ["child_process.cc"],
+    hdrs = ["child_process.h"],
+    deps = ["@googletest//:gtest"],
+)
+
+curvesum_library(
     name = "vectors",
     srcs = ["vectors.cc"],
     hdrs = ["vectors.h"],
@@ -65,4 +73,21 @@ curvesum_library(
         ":elements",
         ":vectors",
     ],
+)
+
+py_library(
+    name = "leave_root",
+    srcs = ["leave_root.py"],
+    visibility = ["//tests:__subpackages__"],
+)
+
+py_library(
+    name = "servers",
+    srcs = ["servers.py"],
+    data = ["@databases//:prefix.txt"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [":leave_root"],
 )

@@ -1,5 +1,7 @@
 #include "curvesum/tests/support/backends.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 
@@ -30,6 +32,12 @@ std::vector<Setting> EveryCurve() {
     }
   }
   return settings;
+}
+
+bool IsInThisBuild(std::string_view curve) {
+  return std::ranges::any_of(internal::Curves(), [&](const internal::CurveSpec& spec) {
+    return spec.name == curve && HasField(internal::ActiveBackendOrDie(), spec.m);
+  });
 }
 
 std::string SettingName(const ::testing::TestParamInfo<Setting>& info) {

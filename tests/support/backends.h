@@ -8,6 +8,7 @@
 #define CURVESUM_TESTS_SUPPORT_BACKENDS_H_
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "curvesum/curve/internal/curves.h"
@@ -26,6 +27,8 @@ std::vector<Setting> EveryBackend();
 // Each back end with each field or curve that this build gives it.
 std::vector<Setting> EveryField();
 std::vector<Setting> EveryCurve();
+// Whether the active back end has the curve of this name.
+bool IsInThisBuild(std::string_view curve);
 
 std::string SettingName(const ::testing::TestParamInfo<Setting>& info);
 

@@ -1,4 +1,4 @@
-#include "curvesum/bazel/text.h"
+#include "curvesum/base/text.h"
 
 #include <array>
 #include <bit>
@@ -12,6 +12,10 @@
 
 namespace curvesum {
 namespace {
+
+bool ContinuesCharacter(char byte) { return (byte & 0xc0) == 0x80; }
+
+constexpr int kMaxContinuationBytes = 3;
 
 struct Character {
   char32_t code;
@@ -28,7 +32,7 @@ std::optional<Character> FirstCharacter(std::string_view bytes) {
 
   char32_t code = lead & (0x7f >> size);
   for (const char byte : bytes.substr(1, size - 1)) {
-    if ((byte & 0xc0) != 0x80) return std::nullopt;
+    if (!ContinuesCharacter(byte)) return std::nullopt;
     code = code << 6 | (byte & 0x3f);
   }
   const bool surrogate = code >= 0xd800 && code <= 0xdfff;
@@ -37,8 +41,8 @@ std::optional<Character> FirstCharacter(std::string_view bytes) {
 }
 
 bool IsControl(char32_t code) {
-  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
+  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x061c || code == 0x200e ||
+         code == 0x200f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
 }  // namespace
@@ -65,6 +69,42 @@ std::string Printable(std::string_view bytes) {
     }
   }
   return text;
+}
+
+std::string PrintableJson(std::string_view json) {
+  std::string text;
+  while (!json.empty()) {
+    const Character character = FirstCharacter(json).value_or(Character{0xfffd, 1});
+    if (IsControl(character.code)) {
+      absl::StrAppend(&text, "\\u", absl::Hex(uint32_t{character.code}, absl::kZeroPad4));
+    } else {
+      text += json.substr(0, character.size);
+    }
+    json.remove_prefix(character.size);
+  }
+  return text;
+}
+
+std::string_view Head(std::string_view bytes, size_t size) {
+  if (size >= bytes.size()) return bytes;
+  for (int i = 0; i < kMaxContinuationBytes && size > 0 && ContinuesCharacter(bytes[size]); ++i) {
+    --size;
+  }
+  return bytes.substr(0, size);
+}
+
+std::string_view Tail(std::string_view bytes, size_t size) {
+  if (size >= bytes.size()) return bytes;
+  bytes.remove_prefix(bytes.size() - size);
+  for (int i = 0; i < kMaxContinuationBytes && !bytes.empty() && ContinuesCharacter(bytes[0]);
+       ++i) {
+    bytes.remove_prefix(1);
+  }
+  return bytes;
+}
+
+std::string Quoted(std::string_view bytes, size_t size) {
+  return absl::StrCat("'", Head(bytes, size), bytes.size() > size ? "...'" : "'");
 }
 
 }  // namespace curvesum

@@ -1,5 +1,5 @@
-#ifndef CURVESUM_BAZEL_USABLE_CPUS_H_
-#define CURVESUM_BAZEL_USABLE_CPUS_H_
+#ifndef CURVESUM_BASE_USABLE_CPUS_H_
+#define CURVESUM_BASE_USABLE_CPUS_H_
 
 #include <optional>
 #include <string>
@@ -16,4 +16,4 @@ std::optional<int> CgroupCpuQuota(const std::string& root);
 
 }  // namespace curvesum
 
-#endif  // CURVESUM_BAZEL_USABLE_CPUS_H_
+#endif  // CURVESUM_BASE_USABLE_CPUS_H_

@@ -1,4 +1,4 @@
-#include "curvesum/bazel/usable_cpus.h"
+#include "curvesum/base/usable_cpus.h"
 
 #include <sched.h>
 

@@ -1,4 +1,4 @@
-#include "curvesum/bazel/text.h"
+#include "curvesum/base/text.h"
 
 #include <string_view>
 
@@ -23,6 +23,21 @@ TEST(Text, EscapesOnlyWhatATerminalWouldObey) {
   EXPECT_EQ(Printable("naïve 表"), "naïve 表");
   EXPECT_EQ(Printable("\x1b[2J\n\x7f\xff\u009b"), R"(\x1b[2J\x0a\x7f\xff\xc2\x9b)");
   EXPECT_EQ(Printable("\u202ez\u202c"), R"(\xe2\x80\xaez\xe2\x80\xac)");
+}
+
+TEST(Text, JsonKeepsItsMeaningButCannotSteerATerminal) {
+  EXPECT_EQ(PrintableJson("[\"é\u009b\u202e\u202c\x7f\\n\"]"),
+            R"(["é\u009b\u202e\u202c\u007f\n"])");
+}
+
+TEST(Text, IsCutBetweenCharacters) {
+  EXPECT_EQ(Head("a表b", 3), "a");
+  EXPECT_EQ(Head("a表b", 4), "a表");
+  EXPECT_EQ(Tail("a表b", 3), "b");
+  EXPECT_EQ(Tail("a表b", 4), "表b");
+  EXPECT_EQ(Head("\x80\x80\x80\x80\x80\x80", 5).size(), 2);
+  EXPECT_EQ(Quoted("a表b", 5), "'a表b'");
+  EXPECT_EQ(Quoted("a表b", 3), "'a...'");
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-#ifndef CURVESUM_BAZEL_WORKING_DIRECTORY_H_
-#define CURVESUM_BAZEL_WORKING_DIRECTORY_H_
+#ifndef CURVESUM_BASE_WORKING_DIRECTORY_H_
+#define CURVESUM_BASE_WORKING_DIRECTORY_H_
 
 #include <string_view>
 
@@ -15,4 +15,4 @@ absl::Status ReturnToUserDirectory(std::string_view program_path);
 
 }  // namespace curvesum
 
-#endif  // CURVESUM_BAZEL_WORKING_DIRECTORY_H_
+#endif  // CURVESUM_BASE_WORKING_DIRECTORY_H_

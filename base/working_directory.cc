@@ -1,4 +1,4 @@
-#include "curvesum/bazel/working_directory.h"
+#include "curvesum/base/working_directory.h"
 
 #include <unistd.h>
 

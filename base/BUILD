@@ -1,0 +1,121 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = ["//:__subpackages__"])
+
+curvesum_library(
+    name = "version",
+    hdrs = ["version.h"],
+)
+
+curvesum_library(
+    name = "working_directory",
+    srcs = ["working_directory.cc"],
+    hdrs = ["working_directory.h"],
+    deps = [
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+curvesum_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    deps = [
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "usable_cpus",
+    srcs = ["usable_cpus.cc"],
+    hdrs = ["usable_cpus.h"],
+    deps = [
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "json_cursor",
+    srcs = ["json_cursor.cc"],
+    hdrs = ["json_cursor.h"],
+    deps = [
+        ":text",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+curvesum_library(
+    name = "buffer",
+    hdrs = ["buffer.h"],
+)
+
+curvesum_library(
+    name = "status",
+    hdrs = ["status.h"],
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+exports_files(["version.h"])
+
+curvesum_library(
+    name = "descriptor",
+    srcs = ["descriptor.cc"],
+    hdrs = ["descriptor.h"],
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "names",
+    hdrs = ["names.h"],
+    deps = [
+        ":text",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "json_text",
+    hdrs = ["json_text.h"],
+    deps = [
+        ":text",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+curvesum_library(
+    name = "bucket_store",
+    srcs = ["bucket_store.cc"],
+    hdrs = ["bucket_store.h"],
+    deps = [
+        ":descriptor",
+        ":status",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+curvesum_library(
+    name = "hash_index",
+    hdrs = ["hash_index.h"],
+)
+
+curvesum_library(
+    name = "secret_files",
+    srcs = ["secret_files.cc"],
+    hdrs = ["secret_files.h"],
+    deps = [
+        ":descriptor",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)

@@ -1,0 +1,130 @@
+"""Real database servers, which listen only on a socket in a private folder."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.leave_root import way_to_leave_root
+
+PREFIX = Path(Path("../databases/prefix.txt").read_text())
+PROGRAMS = PREFIX / "bin"
+
+
+def _run(*command: str | Path, stdin: str = "") -> str:
+    environment = {"PATH": os.defpath, "LC_ALL": "C.UTF-8"}
+    done = subprocess.run(
+        command, input=stdin, env=environment, encoding="utf-8", capture_output=True, check=False
+    )
+    if done.returncode:
+        raise RuntimeError(f"{command[0]} failed: {done.stderr}")
+    return done.stdout
+
+
+class Postgres:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.client: list[str | Path] = [
+            PROGRAMS / "psql",
+            "-XAtq",
+            "-vON_ERROR_STOP=1",
+            "-Upostgres",
+            "-h",
+            folder,
+        ]
+
+    def url(self, database: str, login: str = "postgres") -> str:
+        return f"postgresql://{login}@/{database}?host={self.folder}"
+
+    def run(self, sql: str, database: str = "postgres") -> str:
+        return _run(*self.client, database, stdin="SET client_encoding = 'UTF8';" + sql)
+
+
+class Mysql:
+    def __init__(self, folder: Path) -> None:
+        self.socket = folder / "socket"
+        self.client: list[str | Path] = [
+            PROGRAMS / "mysql",
+            "--no-defaults",
+            "-uroot",
+            f"--socket={self.socket}",
+        ]
+
+    def url(self, database: str, login: str = "root") -> str:
+        return f"mysql://{login}@/{database}?socket={self.socket}"
+
+    def run(self, sql: str, database: str = "mysql") -> str:
+        return _run(*self.client, "-BN", "--default-character-set=utf8mb4", database, stdin=sql)
+
+
+class Sqlite:
+    def url(self, path: Path) -> str:
+        return f"sqlite:{path}"
+
+    def run(self, sql: str, path: Path) -> str:
+        return _run(PROGRAMS / "sqlite3", "-bail", "-init", "/dev/null", path, stdin=sql)
+
+
+class DuckDb:
+    def url(self, path: Path) -> str:
+        return f"adbc:{PREFIX}/lib/libduckdb.so?path={path}"
+
+    def run(self, sql: str, path: Path | str = ":memory:") -> str:
+        return _run(PROGRAMS / "duckdb", "-bail", "-init", "/dev/null", path, stdin=sql)
+
+
+@contextmanager
+def _private_folder() -> Iterator[Path]:
+    # Not Bazel's temporary folder, whose path is too long for a socket.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def postgres(*settings: str) -> Iterator[Postgres]:
+    """The user `postgres` needs no password, and any other does."""
+    start = shlex.split(way_to_leave_root()) if os.geteuid() == 0 else []
+    with _private_folder() as folder:
+        folder.chmod(0o777)
+        data = folder / "data"
+        _run(*start, PROGRAMS / "initdb", data, "-Upostgres", "-EUTF8", "--no-locale", "--no-sync")
+        (data / "pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
+        own = [f"unix_socket_directories = '{folder}'", "listen_addresses = ''", "fsync = off"]
+        with (data / "postgresql.conf").open("a") as file:
+            file.write("\n".join([*own, *settings, ""]))
+        control: list[str | Path] = [*start, PROGRAMS / "pg_ctl", "-D", data, "--timeout=240"]
+        _run(*control, "-l", folder / "log", "start")
+        try:
+            yield Postgres(folder)
+        finally:
+            _run(*control, "-mimmediate", "stop")
+
+
+@contextmanager
+def mysql(*flags: str) -> Iterator[Mysql]:
+    """The user `root` needs no password."""
+    with _private_folder() as folder:
+        server = Mysql(folder)
+        command: list[str | Path] = [
+            PROGRAMS / "mysqld",
+            "--no-defaults",
+            f"--datadir={folder}/data",
+        ]
+        command += ["--user=root"] if os.geteuid() == 0 else []
+        command += ["--skip-log-bin", "--performance-schema=OFF", "--innodb-use-native-aio=OFF"]
+        command += ["--innodb-flush-method=nosync", f"--log-error={folder}/log.err"]
+        _run(*command, "--initialize-insecure")
+        command += ["--skip-networking", "--mysqlx=OFF", f"--socket={server.socket}", *flags]
+        with subprocess.Popen(command) as process:
+            try:
+                while "ready for connections" not in (log := (folder / "log.err").read_text()):
+                    if process.poll() is not None:
+                        raise RuntimeError(f"mysqld ended: {log}")
+                    time.sleep(0.1)
+                yield server
+            finally:
+                process.kill()
