@@ -14,3 +14,23 @@ curvesum_library(
         "@abseil-cpp//absl/status:statusor",
     ],
 )
+
+curvesum_library(
+    name = "byte_search",
+    srcs = ["byte_search.cc"],
+    visibility = [
+        "//input:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        ":byte_search_header",
+        "//field/internal",
+        "//field/internal:search_kernels",
+    ],
+)
+
+curvesum_library(
+    name = "byte_search_header",
+    hdrs = ["byte_search.h"],
+    visibility = ["//field:__subpackages__"],
+)

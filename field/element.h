@@ -1,7 +1,6 @@
 #ifndef CURVESUM_FIELD_ELEMENT_H_
 #define CURVESUM_FIELD_ELEMENT_H_
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -28,31 +27,35 @@ class FieldElement {
   // Reads ceil(M / 8) big-endian bytes, as in SEC 1. Fails on another length or a set spare bit.
   static absl::StatusOr<FieldElement> FromBytes(std::string_view bytes) {
     FieldElement x;
-    const absl::Status status = internal::ElementFromBytes(M, bytes, x.words_.data());
+    const absl::Status status = internal::ElementFromBytes(M, bytes, internal::FirstWord(x.words_));
     if (!status.ok()) return status;
     return x;
   }
-  std::string ToBytes() const { return internal::ElementToBytes(M, words_.data()); }
+  std::string ToBytes() const { return internal::ElementToBytes(M, internal::FirstWord(words_)); }
 
   // Addition is also subtraction.
   friend FieldElement operator+(FieldElement a, const FieldElement& b) {
-    for (int i = 0; i < kWords; ++i) a.words_[i] ^= b.words_[i];
+    if constexpr (kWords == 2) {
+      a.words_ ^= b.words_;
+    } else {
+      for (int i = 0; i < kWords; ++i) a.words_[i] ^= b.words_[i];
+    }
     return a;
   }
   friend FieldElement operator*(FieldElement a, const FieldElement& b) {
-    internal::MultiplyElement(M, a.words_.data(), b.words_.data());
+    a.words_ = internal::ProductOfElements<M>(a.words_, b.words_);
     return a;
   }
   friend bool operator==(const FieldElement& a, const FieldElement& b) {
     uint64_t difference = 0;
-    for (const uint64_t word : (a + b).words_) difference |= word;
+    for (int i = 0; i < kWords; ++i) difference |= a.words_[i] ^ b.words_[i];
     return difference == 0;
   }
 
   FieldElement Square() const { return After(internal::SquareElement); }
   FieldElement SquareRoot() const { return After(internal::SquareRootOfElement); }
   // The trace to GF(2).
-  bool Trace() const { return internal::TraceOfElement(M, words_.data()); }
+  bool Trace() const { return internal::TraceOfElement(M, internal::FirstWord(words_)); }
   // If Trace() is false, a root of s^2 + s = *this. The other is that plus One().
   FieldElement HalfTrace() const { return After(internal::HalfTraceOfElement); }
 
@@ -62,11 +65,11 @@ class FieldElement {
 
   FieldElement After(void (*change)(int, uint64_t*)) const {
     FieldElement x = *this;
-    change(M, x.words_.data());
+    change(M, internal::FirstWord(x.words_));
     return x;
   }
 
-  std::array<uint64_t, kWords> words_ = {};
+  internal::ElementWords<M> words_ = {};
 };
 
 }  // namespace curvesum

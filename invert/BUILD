@@ -11,3 +11,11 @@ curvesum_library(
         "@abseil-cpp//absl/status:statusor",
     ],
 )
+
+curvesum_library(
+    name = "plans_in_use",
+    srcs = ["plans_in_use.cc"],
+    hdrs = ["plans_in_use.h"],
+    visibility = ["//:__subpackages__"],
+    deps = ["//invert/internal:built_in_plans"],
+)

@@ -7,6 +7,7 @@ package(default_visibility = [
     "//field:__subpackages__",
     "//hash:__subpackages__",
     "//invert:__subpackages__",
+    "//oprf:__subpackages__",
     "//tests:__subpackages__",
 ])
 
@@ -14,6 +15,7 @@ package(default_visibility = [
 curvesum_library(
     name = "interface",
     hdrs = [
+        "backend_list.h",
         "fields.h",
         "kernels.h",
         "map_form.h",
@@ -25,7 +27,9 @@ curvesum_library(
     name = "arithmetic",
     hdrs = glob(["backends/*.h"]) + [
         "apply_map.h",
+        "chunked_power.h",
         "gf254.h",
+        "gf254_paired.h",
         "gf2m.h",
         "pack.h",
         "polynomial.h",
@@ -52,6 +56,15 @@ kernel_library(
     deps = [
         ":arithmetic",
         ":interface",
+    ],
+)
+
+kernel_library(
+    name = "search_kernels",
+    srcs = ["search_kernels.cc"],
+    deps = [
+        ":arithmetic",
+        "//field:byte_search_header",
     ],
 )
 
@@ -86,6 +99,7 @@ curvesum_library(
         "lazy.h",
         "linear_map.h",
         "memory.h",
+        "scratch.h",
         "wipe_stack.h",
     ],
     linkopts = ["-pthread"],
@@ -93,5 +107,15 @@ curvesum_library(
         ":dispatch",
         ":interface",
         ":kernels",
+    ],
+)
+
+curvesum_library(
+    name = "secrets",
+    srcs = ["secrets.cc"],
+    hdrs = ["secrets.h"],
+    deps = [
+        ":internal",
+        "@abseil-cpp//absl/status",
     ],
 )

@@ -16,27 +16,37 @@ template <class P>
 inline constexpr MapForm kPackForm =
     kArrayForm<P> == MapForm::kBlocks ? MapForm::kBlocks : MapForm::kRows;
 
+// The matrices for the multi-squarings of an inversion.
+template <class P>
+inline constexpr MapForm kPowerForm =
+    kHasQuarters<P> && P::Isa::kArrayForm == MapForm::kBlocks ? MapForm::kChunks : kPackForm<P>;
+
 // A spelling of x that has no bits beyond those which a stored map covers.
 template <class F>
 CURVESUM_INLINE F MapInput(const F& x) {
   return MapInputBits(F::kDegree) == 64 * F::kWords ? x : Canonical(x);
 }
 
-// One lane only. Its time and the addresses that it reads depend on x.
-template <int kBits, class F>
+// One lane only. Its time and the addresses that it reads depend on x. Unrolled, it is about a
+// tenth faster and many times as long.
+template <int kBits, bool kUnrolled = false, class F>
 CURVESUM_INLINE F ApplyTable(const void* table, const F& x) {
   constexpr int kRowWords = TableRowWords(F::kDegree);
-  constexpr int kPieceWords = kRowWords % 8 == 0 || kRowWords < 8 ? kRowWords : 8;
+  constexpr int kNativeWords = sizeof(typename F::Pack::Isa::Native) / sizeof(uint64_t);
+  constexpr int kPieceWords = kRowWords < kNativeWords ? kRowWords : kNativeWords;
+  // The last two words or fewer are loaded apart, so as to touch no more cache lines.
+  constexpr int kPieces = F::kWords / kPieceWords + (F::kWords % kPieceWords > 2);
+  constexpr bool kHasTail = kPieces * kPieceWords < F::kWords;
   constexpr int kBlocks = (MapInputBits(F::kDegree) + kBits - 1) / kBits;
   constexpr int kPerRun = 64 / kBits;
+  // Several sums, for a shorter chain of dependent additions.
+  constexpr int kSums = kPieces <= 2 ? 4 : 2;
   using Piece = Vector<uint64_t, 8 * kPieceWords>;
-  static_assert(kRowWords - kPieceWords <= 2);
 
   uint64_t in[F::kWords + 1] = {};
   MapInput(x).Store(in);
-  // Two sums, for a shorter chain of dependent additions.
-  Piece head[2] = {};
-  Vector128 tail[2] = {};
+  Piece head[kSums][kPieces] = {};
+  Vector128 tail[kSums] = {};
   const auto add_run = [&](size_t first, int count) CURVESUM_LAMBDA {
     const size_t at = first * kBits;
     const uint64_t bits = in[at / 64] >> at % 64 | in[at / 64 + 1] << 1 << (63 - at % 64);
@@ -47,17 +57,34 @@ CURVESUM_INLINE F ApplyTable(const void* table, const F& x) {
       const size_t index = bits >> i * kBits & ((1 << kBits) - 1);
       const uint64_t* row =
           rows + (static_cast<size_t>(i) << kBits) * kRowWords + index * kRowWords;
-      head[i % 2] ^= LoadUnaligned<Piece>(row);
-      if (kRowWords > kPieceWords) tail[i % 2] ^= LoadUnaligned<Vector128>(row + kPieceWords);
+      CURVESUM_UNROLL
+      for (Piece& sum : head[i % kSums]) {
+        sum = Opaque(sum ^ LoadUnaligned<Piece>(row));
+        row += kPieceWords;
+      }
+      if (kHasTail) tail[i % kSums] = Opaque(tail[i % kSums] ^ LoadUnaligned<Vector128>(row));
     }
   };
-  for (size_t run = 0; run < kBlocks / kPerRun; ++run) add_run(run * kPerRun, kPerRun);
+  if constexpr (kUnrolled) {
+    CURVESUM_UNROLL
+    for (size_t run = 0; run < kBlocks / kPerRun; ++run) add_run(run * kPerRun, kPerRun);
+  } else {
+    for (size_t run = 0; run < kBlocks / kPerRun; ++run) add_run(run * kPerRun, kPerRun);
+  }
   if (kBlocks % kPerRun != 0) add_run(kBlocks - kBlocks % kPerRun, kBlocks % kPerRun);
 
-  uint64_t out[kPieceWords + 2];
-  StoreUnaligned(out, head[0] ^ head[1]);
-  StoreUnaligned(out + kPieceWords, tail[0] ^ tail[1]);
-  return F::Load(out);
+  CURVESUM_UNROLL
+  for (int i = kSums - 1; i > 0; --i) {
+    CURVESUM_UNROLL
+    for (int k = 0; k < kPieces; ++k) head[i / 2][k] ^= head[i][k];
+    tail[i / 2] ^= tail[i];
+  }
+  return F::Generate([&](int i) CURVESUM_LAMBDA {
+    const int past = i - kPieces * kPieceWords;
+    if (past >= 0) return Vector128{tail[0][past], tail[0][1]};
+    const Piece piece = head[0][i / kPieceWords];
+    return Vector128{piece[i % kPieceWords], piece[i % kPieceWords | 1]};
+  });
 }
 
 // Requires IsTable(form).
@@ -98,7 +125,7 @@ CURVESUM_INLINE void ApplyRows(const void* matrix, uint64_t* element) {
   constexpr int kN = WordsOf(kM);
   constexpr int kPerWord = 64 / sizeof(Native);
   // As many output words at a time as there are registers for.
-  constexpr int kGroup = kPerWord == 1 ? kN : kN % 2 == 0 ? 2 : kN % 3 == 0 ? 3 : 1;
+  constexpr int kGroup = kN * kPerWord <= 14 ? kN : kN % 2 == 0 ? 2 : kN % 3 == 0 ? 3 : 1;
 
   uint8_t in[8 * kN];
   __builtin_memcpy(in, element, sizeof in);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/escaping.h"
@@ -26,7 +27,7 @@ namespace {
 #define CURVESUM_CPU_HAS(feature) false
 #endif
 
-// These follow the compiler flags in bazel/kernels.bzl.
+// These follow the compiler flags in bazel/kernels.bzl, and so does `best_backend` in bazelw.
 bool RunsAnywhere() { return true; }
 bool HasPmull() {
 #if defined(__aarch64__)
@@ -71,7 +72,10 @@ std::atomic<int> active{kUnchosen};
 
 absl::StatusOr<Backend> ChooseBackend() {
   const char* name = std::getenv("CURVESUM_BACKEND");
-  if (name == nullptr || *name == '\0') return SupportedBackends().back();
+  const std::vector<Backend> supported = SupportedBackends();
+  if (supported.empty())
+    return absl::FailedPreconditionError("this program was built only for another kind of CPU");
+  if (name == nullptr || *name == '\0') return supported.back();
   absl::StatusOr<Backend> backend = BackendFromName(name);
   if (backend.ok()) return backend;
   return absl::FailedPreconditionError(
@@ -124,10 +128,40 @@ Backend ActiveBackendOrDie() {
   return *backend;
 }
 
-ScopedBackend::ScopedBackend(Backend backend)
-    : previous_(active.exchange(static_cast<int>(backend))) {}
+namespace {
 
-ScopedBackend::~ScopedBackend() { active.store(previous_); }
+template <size_t kIndex, typename... Arguments>
+TwoWords FindAndMultiply(Arguments... arguments) {
+  const MultiplyOne found =
+      FieldKernelsFor(ActiveBackendOrDie(), kFields[kIndex].m, Width::kSingle).multiply_one;
+  active_multiply_one[kIndex].store(found, std::memory_order_relaxed);
+  return found(arguments...);
+}
+
+template <size_t... kIndex>
+constexpr decltype(active_multiply_one) Finders(std::index_sequence<kIndex...> /*fields*/) {
+  return {static_cast<MultiplyOne>(FindAndMultiply<kIndex>)...};
+}
+
+void ForgetMultiplyOne() {
+  const auto finders = Finders(std::make_index_sequence<kFieldCount>());
+  for (size_t i = 0; i < finders.size(); ++i) active_multiply_one[i] = finders[i].load();
+}
+
+}  // namespace
+
+constinit decltype(active_multiply_one) active_multiply_one =
+    Finders(std::make_index_sequence<kFieldCount>());
+
+ScopedBackend::ScopedBackend(Backend backend)
+    : previous_(active.exchange(static_cast<int>(backend))) {
+  ForgetMultiplyOne();
+}
+
+ScopedBackend::~ScopedBackend() {
+  active.store(previous_);
+  ForgetMultiplyOne();
+}
 
 bool HasField(Backend backend, int m) {
   const PerField<FieldKernels>* kernels = FindFieldKernels(backend);

@@ -6,32 +6,18 @@
 #ifndef CURVESUM_FIELD_INTERNAL_DISPATCH_H_
 #define CURVESUM_FIELD_INTERNAL_DISPATCH_H_
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/field/internal/backend_list.h"
 #include "curvesum/field/internal/check.h"
 #include "curvesum/field/internal/kernels.h"
 
-// Slowest first. Those on SIMDe emulate their instructions, and only tests link them.
-#define CURVESUM_FOR_EACH_BACKEND(X, ...) \
-  X(pclmul_simde, __VA_ARGS__)            \
-  X(avx2_simde, __VA_ARGS__)              \
-  X(avx512_simde, __VA_ARGS__)            \
-  X(portable, __VA_ARGS__)                \
-  X(neon, __VA_ARGS__)                    \
-  X(pclmul, __VA_ARGS__)                  \
-  X(avx2_pclmul, __VA_ARGS__)             \
-  X(avx2, __VA_ARGS__)                    \
-  X(avx512, __VA_ARGS__)
-
 namespace curvesum::internal {
-
-#define CURVESUM_ENUMERATOR(backend, unused) backend,
-enum class Backend : uint8_t { CURVESUM_FOR_EACH_BACKEND(CURVESUM_ENUMERATOR, ) };
-#undef CURVESUM_ENUMERATOR
-inline constexpr int kBackendCount = static_cast<int>(Backend::avx512) + 1;
 
 std::string_view NameOf(Backend backend);
 
@@ -53,6 +39,11 @@ bool HasField(Backend backend, int m);
 
 // Requires HasField(backend, m).
 const FieldKernels& FieldKernelsFor(Backend backend, int m, Width width);
+
+// For each field, the active back end's `multiply_one`. Until the first call it is a function that
+// finds that one, since even a rare call beside it would make callers keep operands in memory.
+using MultiplyOne = decltype(FieldKernels::multiply_one);
+extern std::array<std::atomic<MultiplyOne>, kFieldCount> active_multiply_one;
 
 // Makes a supported back end the active one while it lives, for tests and benchmarks. Objects keep
 // the back end that they were created with.

@@ -36,10 +36,6 @@ std::string ElementToBytes(int m, const uint64_t* x) {
   return bytes;
 }
 
-void MultiplyElement(int m, uint64_t* x, const uint64_t* factor) {
-  Kernels(m).multiply(x, factor, x, 1);
-}
-
 void SquareElement(int m, uint64_t* x) { Kernels(m).square(x, 1, x, 1); }
 
 void SquareRootOfElement(int m, uint64_t* x) {

@@ -1,14 +1,18 @@
-// What FieldElement is made of: functions on the WordsOf(m) words of an element of GF(2^m). They
-// use the active back end, and change `x` in place.
+// The implementation of FieldElement: functions on the WordsOf(m) words of an element of GF(2^m).
+// They use the active back end, and change any `x` in place.
 
 #ifndef CURVESUM_FIELD_INTERNAL_ELEMENT_WORDS_H_
 #define CURVESUM_FIELD_INTERNAL_ELEMENT_WORDS_H_
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "absl/status/status.h"
+#include "curvesum/field/internal/dispatch.h"
 #include "curvesum/field/internal/fields.h"
 
 namespace curvesum::internal {
@@ -16,7 +20,40 @@ namespace curvesum::internal {
 absl::Status ElementFromBytes(int m, std::string_view bytes, uint64_t* x);
 std::string ElementToBytes(int m, const uint64_t* x);
 
-void MultiplyElement(int m, uint64_t* x, const uint64_t* factor);
+// Compilers would keep an array of two words in integer registers.
+template <int kM>
+using ElementWords =
+    std::conditional_t<WordsOf(kM) == 2, TwoWords, std::array<uint64_t, WordsOf(kM)>>;
+
+template <class Storage>
+auto* FirstWord(Storage& words) {
+  using Word = std::conditional_t<std::is_const_v<Storage>, const uint64_t, uint64_t>;
+  return reinterpret_cast<Word*>(&words);
+}
+
+// Inline, so that the caller can keep its elements in registers.
+template <int kM>
+inline ElementWords<kM> ProductOfElements(const ElementWords<kM>& a, const ElementWords<kM>& b) {
+  constexpr int kWords = WordsOf(kM);
+  const auto two = [](const ElementWords<kM>& x, int i) {
+    TwoWords words = {i < kWords ? x[i] : 0, 0};
+    if (i + 1 < kWords) std::memcpy(&words, FirstWord(x) + i, sizeof words);
+    return words;
+  };
+  TwoWords b_rest[5];
+  if (kWords > 4) b_rest[2] = two(b, 4);
+  if (kWords > 6) b_rest[3] = two(b, 6);
+  if (kWords > 8) b_rest[4] = two(b, 8);
+  TwoWords out[5];
+  constexpr int kIndex = FieldIndex(kM);
+  const TwoWords first = active_multiply_one[kIndex].load(std::memory_order_relaxed)(
+      two(a, 0), two(a, 2), two(a, 4), two(a, 6), two(a, 8), two(b, 0), two(b, 2), b_rest, out);
+  ElementWords<kM> product;
+  std::memcpy(&product, &first, sizeof first);
+  if (kWords > 2) std::memcpy(FirstWord(product) + 2, out + 1, sizeof product - sizeof first);
+  return product;
+}
+
 void SquareElement(int m, uint64_t* x);
 void SquareRootOfElement(int m, uint64_t* x);
 bool TraceOfElement(int m, const uint64_t* x);
@@ -27,7 +64,7 @@ struct ElementAccess {
   template <class Element>
   static auto* WordsAt(Element* x) {
     static_assert(sizeof(*x) == sizeof(x->words_));
-    return x->words_.data();
+    return FirstWord(x->words_);
   }
 };
 

@@ -84,9 +84,12 @@ void ToBigEndian(const Words& value, int size, char* out) {
 Words FromBigEndian(std::string_view bytes) {
   CURVESUM_CHECK(bytes.size() <= sizeof(Words));
   Words value;
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    value.word[i / 8] |= uint64_t{static_cast<uint8_t>(bytes[bytes.size() - 1 - i])} << i % 8 * 8;
+  uint64_t* word = value.word;
+  for (; bytes.size() >= 8; bytes.remove_suffix(8), ++word) {
+    std::memcpy(word, bytes.data() + bytes.size() - 8, 8);
+    *word = __builtin_bswap64(*word);
   }
+  for (const char byte : bytes) *word = *word << 8 | static_cast<uint8_t>(byte);
   return value;
 }
 

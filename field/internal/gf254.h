@@ -53,7 +53,12 @@ struct Gf254 : Bits<Gf254<P>, 4, P> {
     return Of(Square(a.x0() + a.x1()), Square(a.x1()));
   }
 
-  friend CURVESUM_INLINE Gf254 TimesZ(const Gf254& a) { return Of(TimesZ(a.x0()), TimesZ(a.x1())); }
+  template <int kPower = 1>
+  friend CURVESUM_INLINE Gf254 TimesZ(const Gf254& a) {
+    return Of(TimesZ<kPower>(a.x0()), TimesZ<kPower>(a.x1()));
+  }
+  friend CURVESUM_INLINE Gf254 TimesU(const Gf254& a) { return Of(a.x1(), a.x0() + a.x1()); }
+  friend CURVESUM_INLINE Gf254 Conjugate(const Gf254& a) { return Of(a.x0() + a.x1(), a.x1()); }
 
   friend CURVESUM_INLINE Gf254 Canonical(const Gf254& a) {
     return Of(Canonical(a.x0()), Canonical(a.x1()));
@@ -71,7 +76,7 @@ struct Gf254 : Bits<Gf254<P>, 4, P> {
 
   // 2M.
   friend CURVESUM_INLINE Gf254 TimesConjugate(const Gf254& a, const Base& k) {
-    return Of(a.x0() + a.x1(), a.x1()) * k;
+    return Conjugate(a) * k;
   }
 };
 

@@ -80,7 +80,11 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
     return d;
   }
   static CURVESUM_INLINE Wide WideProductInline(const Gf2m& a, const Gf2m& b) {
-    return Terms::Of(a.word, b.word).Collect();
+    if constexpr (kHasQuarters<P> && kN >= kLeastWordsForQuarters) {
+      return ProductInQuarters<kN, P>(a.word, b.word);
+    } else {
+      return Terms::Of(a.word, b.word).Collect();
+    }
   }
 
   // In GF(2^127), z^128 = z^64 + z takes the words d0 to d3 to
@@ -89,14 +93,11 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
   //
   // Written in Karatsuba's terms, a third of its additions cancel.
   static CURVESUM_INLINE Gf2m ReduceTerms(const Terms& terms) {
-    if constexpr (kM == 127) {
-      const auto [l0, l1] = P::Split(terms.diagonal[0]);
-      const auto [m0, m1] = P::Split(terms.cross[0]);
-      const auto [h0, h1] = P::Split(terms.diagonal[1]);
-      return {{{l0 ^ (l1 ^ m1 ^ h0) << 1, l0 ^ m0 ^ m1 ^ (h1 << 1 | h0 >> 63)}}};
-    } else {
-      return ReduceInline(terms.Collect());
-    }
+    static_assert(kM == 127);
+    const auto [l0, l1] = P::Split(terms.diagonal[0]);
+    const auto [m0, m1] = P::Split(terms.cross[0]);
+    const auto [h0, h1] = P::Split(terms.diagonal[1]);
+    return {{{l0 ^ (l1 ^ m1 ^ h0) << 1, l0 ^ m0 ^ m1 ^ (h1 << 1 | h0 >> 63)}}};
   }
   static CURVESUM_INLINE Gf2m SquareInline(const Gf2m& a) {
     const Wide d = WideSquareInline(a);
@@ -108,7 +109,11 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
     }
   }
   static CURVESUM_INLINE Gf2m ProductInline(const Gf2m& a, const Gf2m& b) {
-    return ReduceTerms(Terms::Of(a.word, b.word));
+    if constexpr (kM == 127) {
+      return ReduceTerms(Terms::Of(a.word, b.word));
+    } else {
+      return ReduceInline(WideProductInline(a, b));
+    }
   }
 
   // Only GF(2^127) is inlined: in the larger fields that gains little and costs minutes to compile.
@@ -136,9 +141,12 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
   // Requires a sum of products and squares.
   static CURVESUM_INLINE Gf2m Reduce(const Wide& d) { return Call<ReduceInline>(d); }
 
+  // Requires 0 < kPower < 64.
+  template <int kPower = 1>
   friend CURVESUM_INLINE Gf2m TimesZ(const Gf2m& a) {
-    return Fold<1, 1>(Polynomial<kN + 1, P>::Generate([&](int i) CURVESUM_LAMBDA {
-      return (i < kN ? a.word[i] << 1 : Word{}) | (i > 0 ? a.word[i - 1] >> 63 : Word{});
+    return Fold<1, kPower>(Polynomial<kN + 1, P>::Generate([&](int i) CURVESUM_LAMBDA {
+      return (i < kN ? a.word[i] << kPower : Word{}) |
+             (i > 0 ? a.word[i - 1] >> (64 - kPower) : Word{});
     }));
   }
 

@@ -36,15 +36,24 @@ struct PerField {
   }
 };
 
+using TwoWords = uint64_t __attribute__((vector_size(16)));
+
+static_assert(kMaxWords <= 10);
+
 // Inputs may be any polynomials that fit the field's words, and outputs are fully reduced. An
 // output may be one of the inputs. All but apply_table run in constant time.
 struct FieldKernels {
   int lanes;
-  // The matrices that suit one pack at a time, as in an inversion, and whole arrays.
-  MapForm pack_form;
+  // The matrices that suit an inversion, which squares one pack at a time, and whole arrays.
+  MapForm power_form;
   MapForm array_form;
 
   void (*multiply)(const uint64_t* a, const uint64_t* b, uint64_t* out, size_t packs);
+  // One product with the least latency, to which each trip through memory adds a fifth. The words
+  // of a come in registers, and those of b up to b_rest[2]. Returns the first two words of the
+  // product, and writes the others from out[1] on. It is the same for both widths.
+  TwoWords (*multiply_one)(TwoWords a0, TwoWords a1, TwoWords a2, TwoWords a3, TwoWords a4,
+                           TwoWords b0, TwoWords b1, const TwoWords* b_rest, TwoWords* out);
   // a * b + c^2, with one reduction.
   void (*multiply_add_square)(const uint64_t* a, const uint64_t* b, const uint64_t* c,
                               uint64_t* out, size_t packs);

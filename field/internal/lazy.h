@@ -11,18 +11,27 @@ namespace curvesum::internal {
 template <class T>
 class Lazy {
  public:
-  // `build` returns a T, and runs once however many threads ask.
+  // `build` returns a T, and runs once however many threads ask. If it throws, the next call tries
+  // again.
   template <class Build>
   const T& Get(Build build) {
     const T* value = value_.load(std::memory_order_acquire);
-    if (value != nullptr) return *value;
-    std::call_once(once_, [&] { value_.store(new T(build()), std::memory_order_release); });
-    return *value_.load(std::memory_order_acquire);
+    return value != nullptr ? *value : BuildOnce(build);
   }
 
  private:
+  template <class Build>
+  __attribute__((noinline)) const T& BuildOnce(Build build) {
+    const std::scoped_lock lock(mutex_);
+    if (value_.load(std::memory_order_relaxed) == nullptr) {
+      value_.store(new T(build()), std::memory_order_release);
+    }
+    return *value_.load(std::memory_order_relaxed);
+  }
+
   std::atomic<const T*> value_{nullptr};
-  std::once_flag once_;
+  // std::call_once is not used, because with some C libraries it hangs after an exception.
+  std::mutex mutex_;
 };
 
 }  // namespace curvesum::internal

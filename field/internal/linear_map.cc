@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "curvesum/field/internal/check.h"
+
 namespace curvesum::internal {
 namespace {
 
@@ -26,6 +28,8 @@ size_t StoredMapBytes(int m, MapForm form) {
     const int bits = BlockBits(form);
     return (sizeof(uint64_t) << bits) * TableRowWords(m) * TableBlocks(m, bits);
   }
+  if (form == MapForm::kChunks)
+    return sizeof(uint64_t) * kMaxLanes * WordsOf(m) * (2 * WordsOf(m) + 1);
   const size_t matrix = sizeof(uint64_t) * WordsOf(m) * MapInputBits(m);
   return form == MapForm::kNibbles ? 4 * matrix : matrix;
 }
@@ -39,6 +43,26 @@ LinearMap LinearMap::MultiSquare(const Field& field, int squarings) {
     map.images_[i] = field.Multiply(map.images_[i - 1], image_of_z);
   }
   return map;
+}
+
+void LinearMap::StoreMultiSquare(const Field& field, int squarings, MapForm form, std::byte* out) {
+  if (form != MapForm::kChunks) return MultiSquare(field, squarings).Store(form, out);
+  const int words = WordsOf(field.m());
+  const Words image_of_z = field.Square(Monomial(1), squarings);
+  auto* weights = reinterpret_cast<uint64_t*>(out);
+  Words weight = Monomial(0);
+  for (int chunk = 0; chunk < kChunkCount; ++chunk) {
+    for (int w = 0; w < words; ++w) weights[w * kMaxLanes + 2 * chunk] = weight.word[w];
+    weight = field.Multiply(weight, field.Square(image_of_z, 3));
+  }
+  LinearMap map(field.m());
+  map.images_.resize(64 * words / kChunkCount);
+  map.images_[0] = Monomial(0);
+  for (size_t i = 1; i < map.images_.size(); ++i) {
+    map.images_[i] = i < 8 ? field.Multiply(map.images_[i - 1], image_of_z)
+                           : field.Multiply(map.images_[i - 8], weight);
+  }
+  map.Store(MapForm::kBlocks, out + sizeof(uint64_t) * words * kMaxLanes);
 }
 
 LinearMap LinearMap::HalfTrace(const Field& field) {
@@ -98,6 +122,7 @@ void LinearMap::Store(MapForm form, std::byte* out) const {
   auto* words = reinterpret_cast<uint64_t*>(out);
   if (IsTable(form)) {
     const int bits = BlockBits(form);
+    CURVESUM_CHECK(bits > 0);
     for (int block = 0; block < TableBlocks(m_, bits); ++block) {
       StoreSums(block * bits, bits, TableRowWords(m_), words);
       words += static_cast<size_t>(TableRowWords(m_)) << bits;
@@ -113,7 +138,7 @@ void LinearMap::Store(MapForm form, std::byte* out) const {
       }
     }
   } else {
-    for (int j = 0; j < BytesOf(m_); ++j) {
+    for (int j = 0; j < std::ssize(images_) / 8; ++j) {
       for (int o = 0; o < 8 * WordsOf(m_); ++o) {
         // GFNI wants the row of output bit 0 last.
         *words++ = form == MapForm::kBlocks ? __builtin_bswap64(Block(j, o)) : Block(j, o);

@@ -18,6 +18,8 @@ class LinearMap {
  public:
   // x -> x^(2^squarings).
   static LinearMap MultiSquare(const Field& field, int squarings);
+  // Stores that map as Store does, but `form` may also be kChunks.
+  static void StoreMultiSquare(const Field& field, int squarings, MapForm form, std::byte* out);
   static LinearMap HalfTrace(const Field& field);
 
   // The same map on the input that FoldedBytes describes. It is only for storing in kNibbles.

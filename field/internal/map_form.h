@@ -27,17 +27,23 @@ enum class MapForm : uint8_t {
   kBlocks = 17,
   // For byte shuffles: byte [w][j][o][n] is byte o of word w of the image of n in input nibble j.
   kNibbles = 18,
+  // Only for multi-squaring one element with GFNI, as chunked_power.h explains: a pack that has the
+  // image of z^(8i) in lane 2i, and then kBlocks for every fourth input byte of the words.
+  kChunks = 19,
 };
 
 inline constexpr MapForm kTableForms[] = {MapForm::kTable4, MapForm::kTable6, MapForm::kTable8,
                                           MapForm::kTable10, MapForm::kTable12};
 
+// Those from kRows on that can hold any map.
 inline constexpr int kMatrixFormCount = 3;
 
 constexpr bool IsTable(MapForm form) { return form < MapForm::kRows; }
 
 // Requires IsTable(form).
 constexpr int BlockBits(MapForm form) { return static_cast<int>(form); }
+
+inline constexpr int kChunkCount = 4;
 
 // The input bits that a stored map covers.
 constexpr int MapInputBits(int m) { return 8 * BytesOf(m); }

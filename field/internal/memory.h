@@ -5,13 +5,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <utility>
 #include <vector>
 
 namespace curvesum::internal {
 
-// Allocates at the start of a cache line, and leaves new items as it finds them.
+// Allocates at the start of a cache line, and does not initialise new items.
 template <class T>
 struct CacheLineAllocator {
   using value_type = T;
@@ -36,6 +37,7 @@ using WordBuffer = std::vector<uint64_t, CacheLineAllocator<uint64_t>>;
 class MapMemory {
  public:
   MapMemory() = default;
+  // Throws std::bad_alloc if the OS refuses the memory.
   explicit MapMemory(size_t bytes);
   MapMemory(MapMemory&& other) noexcept { *this = std::move(other); }
   MapMemory& operator=(MapMemory&& other) noexcept;
@@ -45,6 +47,7 @@ class MapMemory {
   std::byte* data() const { return data_; }
 
  private:
+  WordBuffer small_;  // For less than a page, which is not worth a system call.
   void* mapping_ = nullptr;
   size_t mapped_bytes_ = 0;
   std::byte* data_ = nullptr;
@@ -52,6 +55,24 @@ class MapMemory {
 
 // Overwrites secrets with zeros, in a way that the compiler may not remove.
 void Wipe(void* data, size_t bytes);
+
+// Wipes each block as it frees it, so that not even a failed allocation leaves secrets behind.
+template <class T>
+struct WipingAllocator {
+  using value_type = T;
+
+  WipingAllocator() = default;
+  template <class U>
+  explicit WipingAllocator(const WipingAllocator<U>& /*other*/) {}
+
+  T* allocate(size_t n) { return std::allocator<T>().allocate(n); }
+  void deallocate(T* p, size_t n) {
+    Wipe(p, n * sizeof(T));
+    std::allocator<T>().deallocate(p, n);
+  }
+
+  friend bool operator==(const WipingAllocator&, const WipingAllocator&) = default;
+};
 
 }  // namespace curvesum::internal
 

@@ -8,6 +8,7 @@
 //   TopBits(v)                 the top bit of each byte, as an integer
 //   LoadPrefix(from, size)     as LoadPrefixByCopy, for a size of at most 64; or else
 //   LoadMaskedWords(from, m)   the 32-bit words that m has set, and zeros. Reads no others
+//   PlacesOfBits(mask)         optional: the numbers of the bits that are set, one to a byte
 //   kSquaresWithoutMultiplier  whether it has Spread(a), the carry-less square of each word
 //   kArrayForm                 the bit matrices that it applies fastest to many elements:
 //     kNibbles needs LookUpNibbles(table, nibbles), a look-up in 16 bytes for each byte
@@ -96,6 +97,32 @@ struct SingleOf {
   static CURVESUM_INLINE bool Any(Word mask) { return mask[0] != 0; }
 };
 using Single = SingleOf<>;
+
+// The even lanes of a 512-bit vector, whose products take half the instructions of all eight. They
+// hold parts of one element's work.
+template <class I = Isa>
+struct QuartersOf : LanesOf<I> {
+  using Word = typename I::Native;
+  using Product = Products<Word, 1>;
+
+  static CURVESUM_INLINE Product Multiply(Word a, Word b) { return {{I::template Clmul<0>(a, b)}}; }
+  static CURVESUM_INLINE WordPair<Word> Split(const Product& p) {
+    return {p.half[0], Zip<uint64_t, 1>(p.half[0], p.half[0])};
+  }
+
+  // From and to the words of Single.
+  static CURVESUM_INLINE Word InEach(Vector128 word) {
+    return __builtin_shufflevector(word, word, 0, 0, 0, 0, 0, 0, 0, 0);
+  }
+  template <int kIndex>
+  static CURVESUM_INLINE Vector128 Quarter(Word word) {
+    return __builtin_shufflevector(word, word, 2 * kIndex, 2 * kIndex + 1);
+  }
+};
+
+// Whether P is Single, on a back end that can spread its work over quarters.
+template <class P>
+inline constexpr bool kHasQuarters = P::kLanes == 1 && sizeof(typename P::Isa::Native) == 64;
 
 // A mask has all the bits of a lane set or all clear.
 

@@ -34,6 +34,18 @@ struct Bits {
     CURVESUM_UNROLL
     for (int i = 0; i < kN; ++i) P::Store(to + i * P::kLanes, word[i]);
   }
+  // For code outside the kernels, which copies an element two words at a time. A load that spans
+  // two stores would have to wait until they reach the cache.
+  CURVESUM_INLINE void StoreForCaller(uint64_t* to) const {
+    if constexpr (P::kLanes == 1) {
+      CURVESUM_UNROLL
+      for (int i = 0; i + 1 < kN; i += 2)
+        StoreUnaligned(to + i, Opaque(Zip<uint64_t, 0>(word[i], word[i + 1])));
+      if (kN % 2 == 1) P::Store(to + kN - 1, word[kN - 1]);
+    } else {
+      Store(to);
+    }
+  }
   // One element, in every lane.
   static CURVESUM_INLINE Self Broadcast(const Words& value) {
     return Generate([&](int i) CURVESUM_LAMBDA { return P::Broadcast(value.word[i]); });
@@ -125,6 +137,37 @@ struct KaratsubaTerms {
     return r;
   }
 };
+
+// For fewer words, its shuffles cost more than ProductInQuarters saves.
+inline constexpr int kLeastWordsForQuarters = 7;
+
+// The product of two polynomials in one lane, as four products of their halves side by side.
+template <int kN, class P>
+CURVESUM_INLINE Polynomial<2 * kN, P> ProductInQuarters(const Vector128* a, const Vector128* b) {
+  using Q = QuartersOf<typename P::Isa>;
+  constexpr int kHalf = (kN + 1) / 2;
+  typename Q::Word x[kHalf];
+  typename Q::Word y[kHalf];
+  CURVESUM_UNROLL
+  for (int i = 0; i < kHalf; ++i) {
+    const auto high = [&](const Vector128* words) CURVESUM_LAMBDA {
+      return kHalf + i < kN ? words[kHalf + i] : Vector128{};
+    };
+    x[i] = __builtin_shufflevector(a[i], high(a), 0, 1, 2, 3, 0, 1, 2, 3);
+    y[i] = __builtin_shufflevector(b[i], high(b), 0, 0, 0, 0, 2, 2, 2, 2);
+  }
+  const Polynomial<2 * kHalf, Q> parts = KaratsubaTerms<kHalf, Q>::Of(x, y).Collect();
+  auto product = Polynomial<2 * kN, P>::Zero();
+  CURVESUM_UNROLL
+  for (int i = 0; i < 2 * kHalf; ++i) {
+    const typename Q::Word word = parts.word[i];
+    product.word[i] ^= Q::template Quarter<0>(word);
+    product.word[kHalf + i] ^= Q::template Quarter<1>(word);
+    product.word[kHalf + i] ^= Q::template Quarter<2>(word);
+    if (2 * kHalf + i < 2 * kN) product.word[2 * kHalf + i] ^= Q::template Quarter<3>(word);
+  }
+  return product;
+}
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE
 

@@ -1,4 +1,4 @@
-// Square roots and roots of s^2 + s = c, from linear maps of the base field. Constant-time.
+// Square roots, and roots of s^2 + s = c. Constant-time.
 
 #ifndef CURVESUM_FIELD_INTERNAL_ROOTS_H_
 #define CURVESUM_FIELD_INTERNAL_ROOTS_H_
@@ -96,26 +96,53 @@ CURVESUM_INLINE void SolveQuadratics(const void* half_trace, size_t count, C c, 
   }
 }
 
-// The following are for one lane.
+// Byte 2i + kOdd of a word of a, and then of the same word of b.
+template <int kOdd>
+constexpr int AlternateByteIndex(int i, int n) {
+  return i / 8 * 8 + i % 4 * 2 + kOdd + i % 8 / 4 * n;
+}
 
+// The even bits of the two words `low` and `high`, and their odd bits.
+template <class P>
+CURVESUM_INLINE WordPair<typename P::Word> EvenAndOddBits(typename P::Word low,
+                                                          typename P::Word high) {
+  using Word = typename P::Word;
+  const Word first = Shuffle<uint8_t, AlternateByteIndex<0>>(low, high);
+  const Word second = Shuffle<uint8_t, AlternateByteIndex<1>>(low, high);
+  const auto gather = [&](int odd) CURVESUM_LAMBDA {
+    if constexpr (kArrayForm<P> == MapForm::kBlocks) {
+      constexpr uint64_t kEvenBits = 0x01041040;
+      return P::Isa::MultiplyBlocks(Word{} + (kEvenBits << odd << 32), first) ^
+             P::Isa::MultiplyBlocks(Word{} + (kEvenBits << odd), second);
+    } else {
+      // The bits of the two bytes alternate at first, and two exchanges part them.
+      Word bits = (first >> odd & 0x5555555555555555) | (second << (1 - odd) & 0xaaaaaaaaaaaaaaaa);
+      const Word pairs = (bits ^ bits >> 1) & 0x2222222222222222;
+      bits ^= pairs ^ pairs << 1;
+      const Word quads = (bits ^ bits >> 2) & 0x0c0c0c0c0c0c0c0c;
+      return bits ^ quads ^ quads << 2;
+    }
+  };
+  return {gather(0), gather(1)};
+}
+
+// The root of e(z^2) + z o(z^2) is e + sqrt(z) o, and in GF(2^127) sqrt(z) is z^64 + z^32.
+template <class P>
+CURVESUM_INLINE Gf254<P> SquareRoot(const Gf254<P>& v) {
+  const auto root = [](const Gf2m<127, P>& base) CURVESUM_LAMBDA {
+    const auto [even, odd] = EvenAndOddBits<P>(base.word[0], base.word[1]);
+    return Gf2m<127, P>{{{even ^ odd << 32, odd ^ odd >> 32}}};
+  };
+  return Gf254<P>::Of(root(v.x0() + v.x1()), root(v.x1()));
+}
+
+// For one lane.
 template <class F>
 CURVESUM_INLINE F SolveQuadratic(const void* half_trace, F c) {
   SolveQuadratics<F>(
       half_trace, 1, [&](size_t /*i*/) CURVESUM_LAMBDA { return c; },
       [&](size_t /*i*/, const F& root) CURVESUM_LAMBDA { c = root; });
   return c;
-}
-
-// `square_root` is that of the base field, in kArrayForm.
-template <class F>
-CURVESUM_INLINE F SquareRoot(const void* square_root, F x) {
-  static_assert(kGroupSize<F> == 1);
-  if constexpr (F::kDegree == F::Base::kDegree) {
-    ApplyToGroup(square_root, &x);
-    return x;
-  } else {
-    return F::Of(SquareRoot(square_root, x.x0() + x.x1()), SquareRoot(square_root, x.x1()));
-  }
 }
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

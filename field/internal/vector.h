@@ -82,6 +82,27 @@ CURVESUM_INLINE V Zip(V a, V b) {
   return Shuffle<T, ZipIndex<kSpan / sizeof(T), kHalf>>(a, b);
 }
 
+template <int kStep, int kHalf>
+constexpr int ExchangedIndex(int i, int n) {
+  return (i & ~kStep) + kHalf * kStep + ((i & kStep) != 0 ? n : 0);
+}
+
+// Exchanges word j of rows[i] with word i of rows[j], for as many rows as a vector has words.
+template <class V, int kStep = 1>
+CURVESUM_INLINE void TransposeWords(V* rows) {
+  constexpr int kWords = sizeof(V) / sizeof(uint64_t);
+  if constexpr (kStep < kWords) {
+    CURVESUM_UNROLL
+    for (int i = 0; i < kWords; ++i) {
+      if ((i & kStep) != 0) continue;
+      const V first = rows[i];
+      rows[i] = Shuffle<uint64_t, ExchangedIndex<kStep, 0>>(first, rows[i + kStep]);
+      rows[i + kStep] = Shuffle<uint64_t, ExchangedIndex<kStep, 1>>(first, rows[i + kStep]);
+    }
+    TransposeWords<V, 2 * kStep>(rows);
+  }
+}
+
 constexpr int ReversedByteIndex(int i, int /*n*/) { return i ^ 7; }
 
 // Reverses the bytes of each word.

@@ -45,6 +45,7 @@ kernel_library(
     deps = [
         ":arithmetic",
         ":interface",
+        "//invert/plans:chains",
     ],
 )
 
@@ -64,7 +65,6 @@ curvesum_library(
     name = "built_in_plans",
     srcs = ["built_in_plans.cc"],
     hdrs = ["built_in_plans.h"],
-    visibility = ["//:__subpackages__"],
     deps = [
         "//invert/plans:embedded",
         "//invert/plans:plan_key",

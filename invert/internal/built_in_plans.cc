@@ -13,16 +13,9 @@ const EmbeddedPlan* Find(const EmbeddedPlans& file, PlanKey key) {
   return nullptr;
 }
 
-// The measured back end with the same lanes and the same kind of bit matrices.
-Backend NeighbourOf(Backend backend) {
-  if (backend == Backend::avx2_pclmul) return Backend::avx2;
-  if (backend == Backend::neon) return Backend::pclmul;
-  return Backend::portable;
-}
-
 const EmbeddedPlan& FindDefault(const PlanKey& key) {
   const EmbeddedPlan* plan = nullptr;
-  for (const Backend backend : {key.backend, NeighbourOf(key.backend), Backend::portable}) {
+  for (const Backend backend : LendersOfDefaults(key.backend)) {
     if (plan == nullptr) plan = Find(kDefaultPlans, {backend, key.m, key.use});
   }
   if (plan == nullptr) Die("no plan for this field");

@@ -13,8 +13,7 @@ namespace curvesum::internal {
 // The plan in the file that --//invert/plans:file names, or else the default.
 Plan BuiltInPlan(Backend backend, int m, PlanUse use);
 
-// The plan in invert/plans/default.json. Where that has none, avx2-pclmul takes avx2's, neon takes
-// pclmul's, and any other back end portable's.
+// The plan in invert/plans/default.json. Where that has none, LendersOfDefaults says whose it is.
 Plan DefaultPlan(const PlanKey& key);
 
 struct PlanOrigin {
@@ -22,7 +21,7 @@ struct PlanOrigin {
   std::string_view cpu;   // that the plan was chosen for
 };
 
-// Of BuiltInPlan's result.
+// Where BuiltInPlan's result came from.
 PlanOrigin OriginOf(const PlanKey& key);
 
 }  // namespace curvesum::internal

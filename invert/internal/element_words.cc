@@ -13,9 +13,9 @@
 namespace curvesum::internal {
 namespace {
 
-// What one inversion takes: the values of its plan, and the temporaries of a product.
-size_t InversionStackBytes(int m, size_t lanes, size_t steps = kMaxPlanSteps) {
-  return 512 + StackBytesOfPacks(steps + 24, WordsOf(m), lanes);
+// The stack of one inversion holds the values of its plan and the temporaries of a product.
+size_t InversionStackBytes(int m, size_t steps = kMaxPlanSteps) {
+  return 512 + StackBytesOfPacks(steps + 24, WordsOf(m), /*lanes=*/1);
 }
 
 // 1/x = r / (r x), and r x is uniform among the elements other than zero if r is.
@@ -30,7 +30,8 @@ absl::Status InvertBehindFactor(int m, uint64_t* x) {
     }
     r.word[words - 1] &= ~uint64_t{0} >> (64 * words - m);
   }
-  // No factor hides a zero, so 1 stands in for it, and is taken off its inverse again.
+  // A zero stays zero under any factor, so it is replaced by 1, and 1 is subtracted from the
+  // result.
   uint64_t any_bits = 0;
   for (int i = 0; i < words; ++i) any_bits |= x[i];
   const uint64_t is_zero = (~any_bits & (any_bits - 1)) >> 63;
@@ -47,7 +48,7 @@ absl::Status InvertBehindFactor(int m, uint64_t* x) {
 
 void InvertElement(int m, uint64_t* x) {
   const Inverter& inverter = Inverter::For(ActiveBackendOrDie(), m, PlanUse::kConstantTime);
-  WipingStack(InversionStackBytes(m, 1, inverter.program().size), [&] { inverter.Invert(x, x); });
+  WipingStack(InversionStackBytes(m, inverter.program().size), [&] { inverter.Invert(x, x); });
 }
 
 void InvertElementVartime(int m, uint64_t* x) {
@@ -55,19 +56,14 @@ void InvertElementVartime(int m, uint64_t* x) {
 }
 
 absl::Status InvertElementBlinded(int m, uint64_t* x) {
-  return WipingStack(1024 + InversionStackBytes(m, 1), [&] { return InvertBehindFactor(m, x); });
+  return WipingStack(1024 + InversionStackBytes(m), [&] { return InvertBehindFactor(m, x); });
 }
 
 void InvertElements(int m, const uint64_t* in, uint64_t* out, size_t count) {
-  // Below this, the dearer inversion of a whole pack outweighs what its lanes save.
+  // Below this, inverting a whole pack costs more than its lanes save in products.
   constexpr size_t kLeastForLanes = 8;
   const PlanUse use = count < kLeastForLanes ? PlanUse::kConstantTime : PlanUse::kLanes;
-  const Inverter& inverter = Inverter::For(ActiveBackendOrDie(), m, use);
-  // Each pack keeps a mask, itself and a partial product.
-  const size_t lanes = inverter.lanes();
-  const size_t packs = std::min(count, kMaxBatch) / lanes + 16;
-  WipingStack(InversionStackBytes(m, lanes) + StackBytesOfPacks(packs, 2 * WordsOf(m) + 1, lanes),
-              [&] { inverter.InvertBatch(in, out, count); });
+  Inverter::For(ActiveBackendOrDie(), m, use).InvertBatch(in, out, count);
 }
 
 absl::Status CheckBatch(std::span<const std::byte> in, std::span<const std::byte> out,

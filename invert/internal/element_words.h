@@ -1,4 +1,4 @@
-// What invert.h is made of: its functions on the WordsOf(m) words of each element.
+// The implementation of invert.h: its functions on the WordsOf(m) words of each element.
 
 #ifndef CURVESUM_INVERT_INTERNAL_ELEMENT_WORDS_H_
 #define CURVESUM_INVERT_INTERNAL_ELEMENT_WORDS_H_

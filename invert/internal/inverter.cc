@@ -5,6 +5,8 @@
 
 #include "curvesum/field/internal/lazy.h"
 #include "curvesum/field/internal/linear_map.h"
+#include "curvesum/field/internal/scratch.h"
+#include "curvesum/field/internal/wipe_stack.h"
 #include "curvesum/invert/internal/built_in_plans.h"
 
 namespace curvesum::internal {
@@ -23,22 +25,24 @@ size_t IndexOf(const std::vector<int>& list, int value) {
 
 MapForm MapFormOf(const Field& field, int block_bits, PlanUse use) {
   if (block_bits != 0) return static_cast<MapForm>(block_bits);
-  return FieldKernelsFor(field.backend(), field.m(), WidthOf(use)).pack_form;
+  return FieldKernelsFor(field.backend(), field.m(), WidthOf(use)).power_form;
 }
 
 Inverter::Inverter(const Field& field, const Plan& plan, PlanUse use)
-    : lanes_(FieldKernelsFor(field.backend(), field.m(), WidthOf(use)).lanes) {
+    : m_(field.m()), lanes_(FieldKernelsFor(field.backend(), field.m(), WidthOf(use)).lanes) {
   const PerField<InvertKernels>* kernels = FindInvertKernels(field.backend());
   CURVESUM_CHECK(kernels != nullptr);
   CURVESUM_CHECK(ValidatePlan(plan, field.m(), use).ok());
   kernels_ = &kernels->For(field.m(), WidthOf(use));
 
+  const StraightLine& line = kernels_->straight_lines[use == PlanUse::kVariableTime];
+  program_.invert = line.plan == SignatureOf(plan) ? line.invert : kernels_->interpret;
   program_.form = MapFormOf(field, plan.block_bits, use);
   const std::vector<int> tables = TablesOf(plan);
   const size_t map_bytes = StoredMapBytes(field.m(), program_.form);
   maps_ = MapMemory(tables.size() * map_bytes);
   for (size_t i = 0; i < tables.size(); ++i) {
-    LinearMap::MultiSquare(field, tables[i]).Store(program_.form, maps_.data() + i * map_bytes);
+    LinearMap::StoreMultiSquare(field, tables[i], program_.form, maps_.data() + i * map_bytes);
   }
 
   std::vector<int> values = {1};
@@ -51,6 +55,15 @@ Inverter::Inverter(const Field& field, const Plan& plan, PlanUse use)
     };
     values.push_back(step.a);
   }
+}
+
+void Inverter::InvertBatch(const uint64_t* in, uint64_t* out, size_t count) const {
+  // Small batches stay on the stack, where an allocation would be a noticeable part of their time.
+  constexpr size_t kInlineWords = 512;
+  Scratch<kInlineWords> scratch(/*secret=*/true);
+  uint64_t* words = scratch.Reserve(InvertBatchScratchWords(count, m_, lanes_));
+  WipingStack(1024 + StackBytesOfPacks(program_.size + kKernelFramePacks, WordsOf(m_), lanes_),
+              [&] { kernels_->invert_batch(program_, in, out, count, words); });
 }
 
 const Inverter& Inverter::For(Backend backend, int m, PlanUse use) {

@@ -24,14 +24,20 @@ class Inverter {
   int lanes() const { return lanes_; }
   const Program& program() const { return program_; }
 
-  // These are the kernels of the same names.
-  void Invert(const uint64_t* in, uint64_t* out) const { kernels_->invert(program_, in, out); }
-  void InvertBatch(const uint64_t* in, uint64_t* out, size_t count) const {
-    kernels_->invert_batch(program_, in, out, count);
-  }
+  // Whether the build made straight-line code of this plan.
+  bool is_compiled() const { return program_.invert != kernels_->interpret; }
+
+  // Makes it ignore that code, for a second opinion or a fair race with a plan that has none.
+  void KeepToTheInterpreter() { program_.invert = kernels_->interpret; }
+
+  // One pack. The stack is the caller's to wipe.
+  void Invert(const uint64_t* in, uint64_t* out) const { program_.invert(program_, in, out); }
+  // The kernel `invert_batch`, after which its scratch and its stack are wiped.
+  void InvertBatch(const uint64_t* in, uint64_t* out, size_t count) const;
 
  private:
   const InvertKernels* kernels_;
+  int m_;
   int lanes_;
   Program program_ = {};
   MapMemory maps_;

@@ -2,6 +2,7 @@
 
 #include "curvesum/invert/internal/itoh_tsujii.h"
 #include "curvesum/invert/internal/montgomery.h"
+#include "curvesum/invert/plans/chains.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 namespace {
@@ -11,8 +12,15 @@ struct Make {
   using F = Gf2m<kM, P>;
   using Word = typename P::Word;
 
+  template <F (*kChain)(const Program&, F)>
   static void Invert(const Program& program, const uint64_t* in, uint64_t* out) {
-    Canonical(RunProgram(program, F::Load(in))).Store(out);
+    Canonical(F::SquareInline(kChain(program, F::Load(in)))).StoreForCaller(out);
+  }
+
+  template <PlanUse kUse>
+  static constexpr StraightLine StraightLineFor() {
+    using Chosen = Chain<Backend::CURVESUM_KERNEL_NAMESPACE, kM, kUse>;
+    return {Chosen::kPlan, Invert<Chosen::template Run<F>>};
   }
 
   // A pack from elements that lie one after another, and back.
@@ -31,15 +39,17 @@ struct Make {
   }
 
   // Requires count <= kMaxBatch.
-  static void InvertSome(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
+  static void InvertSome(const Program& program, const uint64_t* in, uint64_t* out, size_t count,
+                         uint64_t* scratch) {
     const size_t whole = count / P::kLanes;
     const size_t spare_bytes = count % P::kLanes * F::kWords * sizeof(uint64_t);
     uint64_t last[F::kStride] = {};
     __builtin_memcpy(last, in + whole * F::kStride, spare_bytes);
-    auto* zero = static_cast<Word*>(
-        __builtin_alloca_with_align((whole + 1) * sizeof(Word), 8 * alignof(Word)));
+    const size_t packs = whole + (spare_bytes > 0);
+    constexpr size_t kDivisionWordsPerPack = DivisionScratchWords(1, kM, P::kLanes);
+    auto* zero = reinterpret_cast<Word*>(scratch + packs * kDivisionWordsPerPack);
     DivideByEach(
-        program, F::One(), whole + (spare_bytes > 0),
+        program, F::One(), packs, scratch,
         [&](size_t i) CURVESUM_LAMBDA {
           const F x = Gather(i < whole ? in + i * F::kStride : last);
           zero[i] = IsZero(x);
@@ -52,15 +62,26 @@ struct Make {
     __builtin_memcpy(out + whole * F::kStride, last, spare_bytes);
   }
 
-  static void InvertBatch(const Program& program, const uint64_t* in, uint64_t* out, size_t count) {
+  static void InvertBatch(const Program& program, const uint64_t* in, uint64_t* out, size_t count,
+                          uint64_t* scratch) {
     for (size_t done = 0; done < count; done += kMaxBatch) {
       const size_t left = count - done;
       InvertSome(program, in + done * F::kWords, out + done * F::kWords,
-                 left < kMaxBatch ? left : kMaxBatch);
+                 left < kMaxBatch ? left : kMaxBatch, scratch);
     }
   }
 
-  static constexpr InvertKernels kTable = {.invert = Invert, .invert_batch = InvertBatch};
+  static constexpr InvertKernels kTable = [] {
+    InvertKernels table = {
+        .interpret = Invert<Interpret<F>>, .straight_lines = {}, .invert_batch = InvertBatch};
+    if constexpr (P::kLanes == 1) {
+      table.straight_lines[0] = StraightLineFor<PlanUse::kConstantTime>();
+      table.straight_lines[1] = StraightLineFor<PlanUse::kVariableTime>();
+    } else {
+      table.straight_lines[0] = StraightLineFor<PlanUse::kLanes>();
+    }
+    return table;
+  }();
 };
 
 }  // namespace

@@ -6,9 +6,19 @@
 #ifndef CURVESUM_INVERT_INTERNAL_MONTGOMERY_H_
 #define CURVESUM_INVERT_INTERNAL_MONTGOMERY_H_
 
-#include "curvesum/invert/internal/itoh_tsujii.h"
+#include "curvesum/field/internal/gf2m.h"
+#include "curvesum/invert/internal/kernels.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
+
+// 1/x in GF(2^m), or zero for zero. Constant-time unless the program has tables.
+template <class F>
+CURVESUM_INLINE F RunProgram(const Program& program, const F& x) {
+  alignas(typename F::Word) uint64_t words[F::kStride];
+  x.Store(words);
+  program.invert(program, words, words);
+  return F::Load(words);
+}
 
 // x, but 1 in the lanes of `zero`, which is IsZero(x).
 template <class F>
@@ -18,23 +28,24 @@ CURVESUM_INLINE F OneForZero(const F& x, typename F::Word zero) {
 
 // Calls divisor(i) for i = 0 to packs - 1, and then quotient(i, numerator / divisor(i)) in the
 // reverse order. No lane of a divisor may be zero, or it would spoil all that share the lane.
-// Requires packs > 0, and few enough for the stack.
+// Requires packs > 0, and DivisionScratchWords of scratch.
 template <class F, class Divisor, class Quotient>
 CURVESUM_INLINE void DivideByEach(const Program& program, const F& numerator, size_t packs,
-                                  Divisor divisor, Quotient quotient) {
+                                  uint64_t* __restrict scratch, Divisor divisor,
+                                  Quotient quotient) {
   struct Term {
     F x, product_before;
   };
-  // No larger than need be, since the callers with secrets wipe all the stack that they used.
-  auto* terms =
-      static_cast<Term*>(__builtin_alloca_with_align(packs * sizeof(Term), 8 * alignof(Term)));
+  static_assert(sizeof(Term) ==
+                DivisionScratchWords(1, F::kDegree, F::Pack::kLanes) * sizeof(uint64_t));
+  auto* terms = reinterpret_cast<Term*>(scratch);
   F product = F::One();
   for (size_t i = 0; i < packs; ++i) {
     const F x = divisor(i);
     terms[i] = {x, product};
     product = product * x;
   }
-  F rest = RunProgram(program, F(product)) * numerator;
+  F rest = RunProgram(program, product) * numerator;
   for (size_t i = packs; i-- > 0;) {
     const F result = rest * terms[i].product_before;
     rest = rest * terms[i].x;

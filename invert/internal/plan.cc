@@ -55,4 +55,11 @@ std::vector<int> TablesOf(const Plan& plan) {
   return {tables.begin(), tables.end()};
 }
 
+std::string SignatureOf(const Plan& plan) {
+  std::string text = absl::StrCat(plan.block_bits);
+  for (const PlanStep& step : plan.steps)
+    absl::StrAppend(&text, " ", step.a, step.table ? "t" : "s", step.b);
+  return text;
+}
+
 }  // namespace curvesum::internal

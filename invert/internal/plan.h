@@ -6,20 +6,13 @@
 #ifndef CURVESUM_INVERT_INTERNAL_PLAN_H_
 #define CURVESUM_INVERT_INTERNAL_PLAN_H_
 
-#include <cstdint>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "curvesum/invert/internal/kernels.h"
 
 namespace curvesum::internal {
-
-// What a plan is for. Each has its own costs, and so its own best plan.
-enum class PlanUse : uint8_t {
-  kConstantTime,  // one element
-  kVariableTime,  // one element; the only use that may look up in tables
-  kLanes,         // a pack of elements, in constant time
-};
-inline constexpr int kPlanUseCount = 3;
 
 // Makes x_a from x_(a-b) and x_b, which are x_1 or come from earlier steps.
 struct PlanStep {
@@ -45,6 +38,9 @@ absl::Status ValidatePlan(const Plan& plan, int m, PlanUse use);
 
 // The distinct b of the steps that use a stored map, in increasing order.
 std::vector<int> TablesOf(const Plan& plan);
+
+// A short text that differs for different plans.
+std::string SignatureOf(const Plan& plan);
 
 }  // namespace curvesum::internal
 

@@ -12,9 +12,9 @@ curvesum_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":commands",
-        "//bazel:text",
-        "//bazel:version",
-        "//bazel:working_directory",
+        "//base:text",
+        "//base:version",
+        "//base:working_directory",
         "//invert/optimizer/measure:commands",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
@@ -90,7 +90,7 @@ curvesum_library(
     ],
     deps = [
         ":search",
-        "//bazel:text",
+        "//base:text",
         "//invert/optimizer/measure:timing",
         "//invert/plans:json",
         "//invert/plans:plan_key",
@@ -103,10 +103,12 @@ curvesum_library(
     name = "search",
     srcs = [
         "chain_search.cc",
+        "overlap_search.cc",
         "search.cc",
     ],
     hdrs = [
         "chain_search.h",
+        "overlap_search.h",
         "search.h",
     ],
     deps = [

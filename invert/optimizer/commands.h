@@ -36,6 +36,7 @@ struct FrontierRequest {
   double seconds = 1;  // for each field
   bool json = false;
   std::optional<std::string> svg_path;
+  Model model = Model::kCriticalPath;
   // In place of the frontier: the plan of each Model, as in the paper's table 2.
   bool compare_models = false;
 };

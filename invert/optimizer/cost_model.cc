@@ -1,6 +1,7 @@
 #include "curvesum/invert/optimizer/cost_model.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -35,6 +36,8 @@ absl::Status ValidateKind(const TableKind& kind) {
   if (kind.bytes == 0 || kind.bytes > kMaxTableBytes) {
     return Invalid(name, ": the size is ", kind.bytes, " bytes, not 1 to ", kMaxTableBytes);
   }
+  if (!(kind.overlap >= 0 && kind.overlap <= 1))
+    return Invalid(name, ": the overlap is ", kind.overlap, ", not 0 to 1");
   const std::vector<double>& costs = kind.lookup_costs;
   if (costs.size() > kMaxTables) {
     return Invalid(name, ": ", costs.size(), " look-up costs are over the limit of ", kMaxTables);
@@ -68,23 +71,29 @@ absl::Status ValidateCostModel(const CostModel& costs) {
 absl::StatusOr<Candidate> Predict(const internal::Plan& plan, const CostModel& costs) {
   Candidate result = {.plan = plan};
   double lookup = 0;
+  double overlap = 0;
   if (const size_t tables = TablesOf(plan).size(); tables > 0) {
     const auto kind = std::ranges::find(costs.tables, plan.block_bits, &TableKind::block_bits);
     if (kind == costs.tables.end() || kind->lookup_costs.size() < tables) {
       return Invalid("no look-up cost is known for ", tables, " ", KindName(plan.block_bits));
     }
     lookup = kind->lookup_costs[tables - 1];
+    overlap = kind->overlap;
     result.bytes = tables * kind->bytes;
   }
   // Counting first makes plans with the same operations cost exactly the same.
   int squarings = 0;
   int lookups = 0;
+  std::map<int, double> ready_at = {{1, 0}};
   for (const internal::PlanStep& step : plan.steps) {
     lookups += step.table ? 1 : 0;
     squarings += step.table ? 0 : step.b;
+    const double power = ready_at[step.a - step.b] + (step.table ? lookup : step.b * costs.square);
+    ready_at[step.a] = std::max(power, ready_at[step.b]) + costs.multiply;
   }
-  result.cost = static_cast<double>(plan.steps.size()) * costs.multiply + squarings * costs.square +
-                lookups * lookup;
+  const double total = static_cast<double>(plan.steps.size()) * costs.multiply +
+                       squarings * costs.square + lookups * lookup;
+  result.cost = Overlapped(total, ready_at.rbegin()->second, overlap);
   return result;
 }
 

@@ -19,9 +19,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "curvesum/bazel/text.h"
-#include "curvesum/bazel/version.h"
-#include "curvesum/bazel/working_directory.h"
+#include "curvesum/base/text.h"
+#include "curvesum/base/version.h"
+#include "curvesum/base/working_directory.h"
 #include "curvesum/invert/optimizer/commands.h"
 #include "curvesum/invert/optimizer/measure/commands.h"
 #include "curvesum/invert/optimizer/measure/scope.h"
@@ -41,7 +41,7 @@ Exit status: 0 on success, 2 on any error.)";
 
 constexpr const char* kSearchExamples =
     R"(Each step makes the chain value a, by b squarings and a multiplication. The cost
-leaves out the final squaring.
+is that of the steps. A cost file also predicts the time of the whole inversion.
 
 Examples:
   curvesum-optimize search --field 233 --multiply 45 --square 26 --table-costs 170,173 --json
@@ -51,6 +51,7 @@ Examples:
 constexpr const char* kFrontierExamples = R"(Examples:
   curvesum-optimize frontier --field 233
   curvesum-optimize frontier --costs costs.json --svg frontier.svg
+  curvesum-optimize frontier --costs costs.json --model ML --svg shortest-chains.svg
   curvesum-optimize frontier --costs costs.json --no-timing --json
   curvesum-optimize frontier --costs costs.json --compare-models)";
 
@@ -58,7 +59,11 @@ constexpr const char* kMeasureExamples = R"(Examples:
   curvesum-optimize measure --output costs.json
   curvesum-optimize measure --field 127 --field 233 --backend portable)";
 
-constexpr const char* kTuneExamples = R"(Examples:
+constexpr const char* kTuneExamples =
+    R"(gls254, the default curve, uses field 127. The command and the server use the lanes
+plan for batches, and the constant-time plan for single points.
+
+Examples:
   ./bazelw run //invert/optimizer:curvesum-optimize -- tune --use
   curvesum-optimize tune --field 233 --max-bytes 1000000 --output plans.json)";
 
@@ -154,6 +159,14 @@ CLI::Option* AddCostSource(CLI::App& command, CostSource& source, const char* he
   return costs;
 }
 
+CLI::Option* AddModel(CLI::App& command, Model& model) {
+  return AddValue(
+      command, "--model", "NAME", model,
+      "TF (no tables), ML (a shortest chain, then tables), ST (one look-up cost), VT (a cost "
+      "for each number of tables) or CP (VT with overlapping steps, the default). The cost "
+      "shown is always CP's");
+}
+
 CLI::App* AddSearch(CLI::App& app, SearchRequest& request) {
   CLI::App& command = *app.add_subcommand("search", "Find the cheapest plan for given costs");
   command.footer(kSearchExamples);
@@ -164,7 +177,8 @@ CLI::App* AddSearch(CLI::App& app, SearchRequest& request) {
       AddValue(command, "--multiply", "COST", request.multiply, "The cost of a multiplication"),
       AddValue(command, "--square", "COST", request.square, "The cost of a squaring"),
       AddValue(command, "--table-costs", "C1,C2,...", request.table_costs,
-               "The cost of one look-up with 1, 2, ... tables; no more tables are allowed"),
+               "The cost of one look-up with 1, 2, ... tables. A plan has no more tables than this "
+               "has costs"),
       AddValue(command, "--table-bytes", "N", request.table_bytes,
                "The size of one table (default: that with 8-bit blocks)")};
   CLI::Option* costs = AddCostSource(command, request.source, "Take the costs from a cost file");
@@ -172,9 +186,7 @@ CLI::App* AddSearch(CLI::App& app, SearchRequest& request) {
   for (const char* name : {"--backend", "--use"}) command.get_option(name)->needs(costs);
 
   SearchOptions& options = request.options;
-  AddValue(command, "--model", "NAME", options.model,
-           "TF (no tables), ML (a shortest chain, then tables), ST (one look-up cost) or VT (the "
-           "full model, and the default). The cost shown is always the full model's");
+  AddModel(command, options.model);
   AddValue(command, "--max-bytes", "N", options.max_bytes, "The most memory for tables");
   AddValue(command, "--cost-per-byte", "COST", options.cost_per_byte,
            "Charge this for each byte of tables when choosing; the cost shown leaves it out");
@@ -197,11 +209,13 @@ CLI::App* AddFrontier(CLI::App& app, FrontierRequest& request) {
   command.add_flag("--no-timing", request.no_timing, "Only search")->needs(costs);
   command.add_flag("--json", request.json, "Print JSON");
   CLI::Option* svg = AddValue(command, "--svg", "FILE", request.svg_path, "Also write a plot");
+  CLI::Option* model = AddModel(command, request.model);
   command
       .add_flag("--compare-models", request.compare_models,
-                "Show instead the plans of TF, ML, ST and VT, in Markdown, with 8-bit tables "
+                "Show instead the plans of each model, in Markdown, with 8-bit tables "
                 "where the use allows them")
-      ->excludes(svg);
+      ->excludes(svg)
+      ->excludes(model);
   return &command;
 }
 

@@ -145,10 +145,12 @@ void DrawPanel(const FieldReport& field, Point corner, double width, Canvas& can
 
   std::vector<double> sizes;
   std::vector<double> times;
-  for (const ReportRow& row : field.rows) {
-    if (row.candidate.bytes > 0) sizes.push_back(static_cast<double>(row.candidate.bytes));
-    times.push_back(row.predicted);
-    if (row.measured) times.push_back(row.measured->median);
+  for (const std::vector<ReportRow>* rows : {&field.rows, &field.full_model}) {
+    for (const ReportRow& row : *rows) {
+      if (row.candidate.bytes > 0) sizes.push_back(static_cast<double>(row.candidate.bytes));
+      times.push_back(row.predicted);
+      if (row.measured) times.push_back(row.measured->median);
+    }
   }
   if (sizes.empty()) sizes.push_back(1024);
   const LogAxis x(sizes, 1.5, zero + 18, right);
@@ -169,11 +171,16 @@ void DrawPanel(const FieldReport& field, Point corner, double width, Canvas& can
   canvas.Text({(left + right) / 2, bottom + 31}, "bytes of tables", "middle");
   canvas.Text({left - 5, top - 8}, "ns", "end");
 
-  std::vector<Point> predicted;
-  for (const ReportRow& row : field.rows) {
+  const auto place = [&](const ReportRow& row, double time) {
     const auto bytes = static_cast<double>(row.candidate.bytes);
-    predicted.push_back({bytes == 0 ? zero : x(bytes), y(row.predicted)});
-  }
+    return Point{bytes == 0 ? zero : x(bytes), y(time)};
+  };
+  std::vector<Point> full_model;
+  for (const ReportRow& row : field.full_model)
+    full_model.push_back(place(row, row.measured ? row.measured->median : row.predicted));
+  if (!full_model.empty()) canvas.Line(full_model, kInk);
+  std::vector<Point> predicted;
+  for (const ReportRow& row : field.rows) predicted.push_back(place(row, row.predicted));
   canvas.Line(predicted, kFaintInk, /*dashed=*/true);
   for (size_t i = 0; i < predicted.size(); ++i) {
     const ReportRow& row = field.rows[i];
@@ -185,12 +192,19 @@ void DrawPanel(const FieldReport& field, Point corner, double width, Canvas& can
 
 void DrawHeader(const Report& report, Canvas& canvas) {
   canvas.Text({kMargin, 26}, Heading(report), "start", 15, kInk);
+  canvas.Line({{kMargin - 4, 46}, {kMargin + 13, 46}}, kFaintInk, /*dashed=*/true);
   canvas.Ring({kMargin + 5, 46}, kInk);
   canvas.Text({kMargin + 15, 50}, "predicted", "start", 12);
   if (const std::optional<double> error = MedianError(report)) {
     canvas.Dot({kMargin + 95, 46}, kInk);
     canvas.Text({kMargin + 105, 50},
                 absl::StrFormat("measured; the median error is %.1f%%", 100 * *error), "start", 12);
+  }
+  if (!report.fields.front().full_model.empty()) {
+    canvas.Line({{kMargin + 340, 46}, {kMargin + 360, 46}}, kInk);
+    canvas.Text({kMargin + 365, 50},
+                MedianError(report) ? "the full model (CP), measured" : "the full model (CP)",
+                "start", 12);
   }
   std::map<int, const Candidate*> kinds;
   for (const FieldReport& field : report.fields) {

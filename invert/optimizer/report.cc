@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "curvesum/bazel/text.h"
+#include "curvesum/base/text.h"
 #include "curvesum/invert/plans/json.h"
 
 namespace curvesum::optimizer {
@@ -120,7 +120,11 @@ std::string ReportJson(const Report& report) {
 
 std::string Heading(const Report& report) {
   const internal::PlanKey& key = report.fields.front().key;
-  return absl::StrCat("Inversion on ", NameOf(key.backend), ", ", NameOf(key.use),
+  const std::string model =
+      report.model == Model::kCriticalPath
+          ? ""
+          : absl::StrCat(", model ", kModelNames[static_cast<int>(report.model)]);
+  return absl::StrCat("Inversion on ", NameOf(key.backend), ", ", NameOf(key.use), model,
                       ", with costs from ", Printable(report.cpu));
 }
 

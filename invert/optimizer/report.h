@@ -25,11 +25,14 @@ struct ReportRow {
 struct FieldReport {
   internal::PlanKey key;
   std::vector<ReportRow> rows = {};  // the first has no tables
+  // The frontier of the full model, if `rows` are that of another.
+  std::vector<ReportRow> full_model = {};
 };
 
 // Of at least one field, all with the same back end and use.
 struct Report {
   std::string cpu;  // where the costs are from: any text
+  Model model = Model::kCriticalPath;
   std::vector<FieldReport> fields = {};
   SearchStatistics statistics = {};
   double search_seconds = 0;

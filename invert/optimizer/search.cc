@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/invert/internal/kernels.h"
 #include "curvesum/invert/optimizer/chain_search.h"
+#include "curvesum/invert/optimizer/overlap_search.h"
 #include "curvesum/invert/optimizer/relaxed_chain.h"
 
 namespace curvesum::optimizer {
@@ -30,6 +31,7 @@ struct Budget {
   int tables = 0;
   size_t bytes = 0;
   double lookup = 0;
+  double overlap = 0;
 };
 
 // Every budget within `max_bytes`, smallest first. The first has no tables.
@@ -38,8 +40,8 @@ std::vector<Budget> Budgets(const CostModel& costs, std::optional<size_t> max_by
   for (const TableKind& kind : costs.tables) {
     for (size_t n = 1; n <= kind.lookup_costs.size(); ++n) {
       if (max_bytes && n * kind.bytes > *max_bytes) break;
-      budgets.push_back(
-          {kind.block_bits, static_cast<int>(n), n * kind.bytes, kind.lookup_costs[n - 1]});
+      budgets.push_back({kind.block_bits, static_cast<int>(n), n * kind.bytes,
+                         kind.lookup_costs[n - 1], kind.overlap});
     }
   }
   std::ranges::stable_sort(budgets, {}, &Budget::bytes);
@@ -58,7 +60,7 @@ class Searcher {
 
   const SearchStatistics& statistics() const { return statistics_; }
 
-  // No plan within `budget` costs less.
+  // No plan within `budget` costs less, apart from overlap.
   double LowerBound(const Budget& budget) const {
     return std::ldexp(RelaxedChains(ProblemOf(budget)).CostToFinish({}), -scale_);
   }
@@ -68,13 +70,28 @@ class Searcher {
     absl::StatusOr<std::vector<PlanStep>> steps =
         CheapestChain(ProblemOf(budget), ToTicks(bound), max_states_, statistics_);
     if (!steps.ok()) return steps.status();
-    if (steps->empty()) return std::nullopt;
-    Plan plan = {.steps = *std::move(steps)};
+    std::optional<Candidate> best = Priced(*std::move(steps), budget);
+    if (budget.overlap == 0) return best;
+    const OverlapProblem problem = {.target = m_ - 1,
+                                    .multiply = costs_.multiply,
+                                    .square = costs_.square,
+                                    .lookup = budget.lookup,
+                                    .overlap = budget.overlap,
+                                    .max_tables = budget.tables};
+    if (best) bound = best->cost * (1 - kTolerance);
+    std::optional<Candidate> faster =
+        Priced(FastestOverlappingChain(problem, bound, max_states_, statistics_), budget);
+    return faster && faster->cost < bound ? faster : best;
+  }
+
+ private:
+  std::optional<Candidate> Priced(std::vector<PlanStep> steps, const Budget& budget) const {
+    if (steps.empty()) return std::nullopt;
+    Plan plan = {.steps = std::move(steps)};
     if (!TablesOf(plan).empty()) plan.block_bits = budget.block_bits;
     return *Predict(plan, costs_);
   }
 
- private:
   Ticks ToTicks(double cost) const {
     return std::llround(std::clamp<double>(std::ldexp(cost, scale_), 1, kUnreachable));
   }
@@ -115,10 +132,10 @@ absl::Status Validate(int m, const CostModel& costs, const SearchOptions& option
 // The costs as `model` sees them when it chooses a chain.
 CostModel Restrict(CostModel costs, Model model) {
   if (model == Model::kTableFree || model == Model::kMinimumLength) costs.tables.clear();
-  if (model == Model::kSingleTableCost) {
-    for (TableKind& kind : costs.tables) {
-      for (double& cost : kind.lookup_costs) cost = kind.lookup_costs.front();
-    }
+  for (TableKind& kind : costs.tables) {
+    if (model != Model::kCriticalPath) kind.overlap = 0;
+    if (model != Model::kSingleTableCost) continue;
+    for (double& cost : kind.lookup_costs) cost = kind.lookup_costs.front();
   }
   return costs;
 }
@@ -199,6 +216,16 @@ void Insert(Candidate candidate, std::vector<Candidate>& list) {
   list.insert(place, std::move(candidate));
 }
 
+// Those that no other beats in both time and memory, smallest first.
+std::vector<Candidate> Unbeaten(std::vector<Candidate> all) {
+  std::ranges::stable_sort(all, {}, [](const Candidate& x) { return std::pair(x.bytes, x.cost); });
+  std::vector<Candidate> kept;
+  for (Candidate& candidate : all) {
+    if (kept.empty() || candidate.cost < kept.back().cost) kept.push_back(std::move(candidate));
+  }
+  return kept;
+}
+
 }  // namespace
 
 absl::StatusOr<SearchResult> Search(int m, const CostModel& costs, const SearchOptions& options) {
@@ -254,20 +281,25 @@ absl::StatusOr<std::vector<Candidate>> MinimumLengthCandidates(int m, const Cost
   return list;
 }
 
-absl::StatusOr<Frontier> ParetoFrontier(int m, const CostModel& costs) {
+absl::StatusOr<Frontier> ParetoFrontier(int m, const CostModel& costs, Model model) {
   if (absl::Status status = Validate(m, costs); !status.ok()) return status;
-  Searcher searcher(m, costs);
+  if (model == Model::kMinimumLength) {
+    absl::StatusOr<std::vector<Candidate>> all = MinimumLengthCandidates(m, costs);
+    if (!all.ok()) return all.status();
+    return Frontier{Unbeaten(*std::move(all)), {}};
+  }
+  const CostModel seen = Restrict(costs, model);
+  Searcher searcher(m, seen);
   std::vector<Candidate> points;
-  for (const Budget& budget : Budgets(costs)) {
-    // More memory must buy time.
-    absl::StatusOr<std::optional<Candidate>> found = searcher.Cheapest(
-        budget, points.empty() ? kNoBound : points.back().cost * (1 - kTolerance));
+  double bound = kNoBound;
+  for (const Budget& budget : Budgets(seen)) {
+    const absl::StatusOr<std::optional<Candidate>> found = searcher.Cheapest(budget, bound);
     if (!found.ok()) return found.status();
     if (!*found) continue;
-    while (!points.empty() && points.back().bytes >= (*found)->bytes) points.pop_back();
-    points.push_back(**std::move(found));
+    bound = (*found)->cost * (1 - kTolerance);  // More memory must buy time.
+    points.push_back(*Predict((*found)->plan, costs));
   }
-  return Frontier{std::move(points), searcher.statistics()};
+  return Frontier{Unbeaten(std::move(points)), searcher.statistics()};
 }
 
 }  // namespace curvesum::optimizer

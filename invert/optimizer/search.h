@@ -3,7 +3,8 @@
 // Every function here fails on a model that ValidateCostModel refuses, on an m outside
 // [kMinDegree, kMaxDegree], and with kResourceExhausted if a search outgrows its limit of states.
 // The plans have at most kMaxPlanSteps steps, and a block size of 0 if they have no tables. The
-// same input always gives the same plans.
+// same input always gives the same plans. Without overlap they are optimal. With it, they are no
+// worse than those, nor than the chains that overlap_search.h describes.
 
 #ifndef CURVESUM_INVERT_OPTIMIZER_SEARCH_H_
 #define CURVESUM_INVERT_OPTIMIZER_SEARCH_H_
@@ -28,12 +29,13 @@ enum class Model : uint8_t {
   kTableFree,          // TF: there are none
   kMinimumLength,      // ML: the TF chain, then a table wherever one look-up alone would pay
   kSingleTableCost,    // ST: a look-up costs what it does with one table
-  kVariableTableCost,  // VT: the full model
+  kVariableTableCost,  // VT: the paper's full model, which adds the costs up
+  kCriticalPath,       // CP: VT with overlap, which is the full model here
 };
-inline constexpr const char* kModelNames[] = {"TF", "ML", "ST", "VT"};
+inline constexpr const char* kModelNames[] = {"TF", "ML", "ST", "VT", "CP"};
 
 struct SearchOptions {
-  Model model = Model::kVariableTableCost;
+  Model model = Model::kCriticalPath;
   // The most memory that the tables may take.
   std::optional<size_t> max_bytes = std::nullopt;
   // The search minimises cost + cost_per_byte * bytes.
@@ -79,7 +81,9 @@ struct Frontier {
   SearchStatistics statistics;
 };
 
-absl::StatusOr<Frontier> ParetoFrontier(int m, const CostModel& costs);
+// Of the plans that `model` finds, priced by the full model.
+absl::StatusOr<Frontier> ParetoFrontier(int m, const CostModel& costs,
+                                        Model model = Model::kCriticalPath);
 
 }  // namespace curvesum::optimizer
 

@@ -1,3 +1,4 @@
+#include <optional>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -12,11 +13,11 @@ namespace {
 // s(m, 8) of the paper's section 4, with its 128-bit words.
 size_t PaperTableBytes(size_t m) { return (m + 7) / 8 * 256 * ((m + 127) / 128) * 16; }
 
-absl::StatusOr<CostModel> CostsOf(const SearchRequest& request) {
+absl::StatusOr<Costs> CostsOf(const SearchRequest& request) {
   if (request.source.path) {
     const absl::StatusOr<CostFile> file = LoadCosts(request.source, {request.m});
     if (!file.ok()) return file.status();
-    return file->costs.begin()->second.model;
+    return file->costs.begin()->second;
   }
   if (!request.multiply || !request.square) {
     return absl::InvalidArgumentError("give both --multiply and --square, or else --costs");
@@ -24,24 +25,28 @@ absl::StatusOr<CostModel> CostsOf(const SearchRequest& request) {
   const TableKind kind = {.block_bits = 8,
                           .bytes = request.table_bytes.value_or(PaperTableBytes(request.m)),
                           .lookup_costs = request.table_costs};
-  return CostModel{*request.multiply, *request.square, {kind}};
+  return Costs{.model = {*request.multiply, *request.square, {kind}}};
 }
 
-// Plain numbers say nothing of the kind of table, so only a cost file's result names it.
-std::string Json(const Candidate& best, bool with_kind) {
+// Only a cost file knows the kind of table, and the `overhead` of a whole inversion.
+std::string Json(const Candidate& best, std::optional<double> overhead) {
   std::string json = absl::StrFormat("{\"cost\": %.15g", best.cost);
-  if (with_kind) {
-    absl::StrAppend(&json, ", \"block_bits\": ", best.plan.block_bits, ", \"bytes\": ", best.bytes);
+  if (overhead) {
+    absl::StrAppendFormat(&json, R"(, "predicted_ns": %.10g, "block_bits": %d, "bytes": %d)",
+                          best.cost + *overhead, best.plan.block_bits, best.bytes);
   }
   return absl::StrCat(json, ", \"steps\": ", StepsJson(best.plan), "}\n");
 }
 
-std::string Text(const SearchResult& result, bool with_kind) {
+std::string Text(const SearchResult& result, std::optional<double> overhead) {
   const Candidate& best = result.best;
-  std::string text = absl::StrFormat("cost: %.10g%s, without the final squaring\ntables: %d",
-                                     best.cost, with_kind ? " ns" : "", TablesOf(best.plan).size());
+  std::string text =
+      overhead
+          ? absl::StrFormat("predicted: %.1f ns for a whole inversion\n", best.cost + *overhead)
+          : absl::StrFormat("cost: %.10g, without the final squaring\n", best.cost);
+  absl::StrAppend(&text, "tables: ", TablesOf(best.plan).size());
   if (best.bytes > 0) {
-    if (with_kind) absl::StrAppend(&text, " (", KindLabel(best), ")");
+    if (overhead) absl::StrAppend(&text, " (", KindLabel(best), ")");
     absl::StrAppend(&text, ", in ", best.bytes, " bytes");
   }
   text += "\n    a     b\n";
@@ -54,16 +59,16 @@ std::string Text(const SearchResult& result, bool with_kind) {
 }  // namespace
 
 absl::Status RunSearch(const SearchRequest& request) {
-  const absl::StatusOr<CostModel> costs = CostsOf(request);
+  const absl::StatusOr<Costs> costs = CostsOf(request);
   if (!costs.ok()) return costs.status();
-  const absl::StatusOr<SearchResult> result = Search(request.m, *costs, request.options);
+  const absl::StatusOr<SearchResult> result = Search(request.m, costs->model, request.options);
   if (absl::IsResourceExhausted(result.status())) {
     return absl::ResourceExhaustedError(
         absl::StrCat(result.status().message(), "; raise --max-states"));
   }
   if (!result.ok()) return result.status();
-  const bool with_kind = request.source.path.has_value();
-  return PrintResult(request.json ? Json(result->best, with_kind) : Text(*result, with_kind));
+  const auto overhead = request.source.path ? std::optional(costs->overhead) : std::nullopt;
+  return PrintResult(request.json ? Json(result->best, overhead) : Text(*result, overhead));
 }
 
 }  // namespace curvesum::optimizer

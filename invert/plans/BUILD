@@ -41,7 +41,39 @@ curvesum_library(
         ":default_plans",
     ],
     hdrs = ["embedded.h"],
+    plain = True,  # So that a test can link other chosen plans.
     deps = [":plan_key"],
+)
+
+genrule(
+    name = "chains_header",
+    srcs = [
+        "default.json",
+        ":file",
+        ":chosen_plans",  # So that a bad file is reported once, with its remedy.
+    ],
+    outs = ["chains.h"],
+    cmd = "$(execpath :write_chains) $(execpath default.json) $(execpath :file) $@",
+    tools = [":write_chains"],
+)
+
+# Only for kernel sources.
+curvesum_library(
+    name = "chains",
+    hdrs = ["chains.h"],
+    deps = ["//invert/internal:arithmetic"],
+)
+
+curvesum_binary(
+    name = "write_chains",
+    srcs = ["write_chains.cc"],
+    deps = [
+        ":files",
+        ":plans_file",
+        "//base:status",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
 )
 
 curvesum_binary(
@@ -71,7 +103,7 @@ curvesum_library(
     hdrs = ["json.h"],
     deps = [
         ":plan_key",
-        "//bazel:json_cursor",
+        "//base:json_cursor",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "curvesum/bazel/json_cursor.h"
+#include "curvesum/base/json_cursor.h"
 #include "curvesum/invert/plans/plan_key.h"
 
 namespace curvesum::internal {

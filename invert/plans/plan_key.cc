@@ -15,4 +15,10 @@ absl::Status CheckField(int m) {
   return absl::InvalidArgumentError(message);
 }
 
+std::array<Backend, 3> LendersOfDefaults(Backend backend) {
+  if (backend == Backend::avx2_pclmul) return {backend, Backend::avx2, Backend::portable};
+  if (backend == Backend::neon) return {backend, Backend::pclmul, Backend::portable};
+  return {backend, Backend::portable, Backend::portable};
+}
+
 }  // namespace curvesum::internal

@@ -1,6 +1,7 @@
 #ifndef CURVESUM_INVERT_PLANS_PLAN_KEY_H_
 #define CURVESUM_INVERT_PLANS_PLAN_KEY_H_
 
+#include <array>
 #include <compare>
 #include <string>
 #include <string_view>
@@ -33,6 +34,10 @@ std::string Describe(const PlanKey& key);
 
 // Fails, listing them, unless GF(2^m) is one of kFields.
 absl::Status CheckField(int m);
+
+// Whose default plans serve `backend`, the best first: its own, those of the measured back end with
+// the same lanes and the same kind of bit matrices, and portable's.
+std::array<Backend, 3> LendersOfDefaults(Backend backend);
 
 }  // namespace curvesum::internal
 

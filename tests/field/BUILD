@@ -17,6 +17,15 @@ curvesum_test(
     ],
 )
 
+curvesum_test(
+    name = "byte_search_test",
+    deps = [
+        "//field:byte_search",
+        "//field/internal:search_kernels_simde",
+        "//tests/support:backends",
+    ],
+)
+
 py_test(
     name = "kernel_symbols_test",
     srcs = ["kernel_symbols_test.py"],
@@ -25,6 +34,9 @@ py_test(
         "field",
         "hash",
         "invert",
-    ]] + ["//curve/internal:multiply_kernels_archives"],
+    ]] + [
+        "//curve/internal:multiply_kernels_archives",
+        "//field/internal:search_kernels_archives",
+    ],
     tags = ["no-sanitizer"],
 )

@@ -34,6 +34,28 @@ TEST_P(InverterTest, TheBuiltInPlansInvert) {
   for (const PlanUse use : kUses) ExpectInverts(Inverter::For(backend(), m(), use));
 }
 
+TEST_P(InverterTest, OnlyTheBuiltInPlansAreCompiledAndTheInterpreterAgrees) {
+  for (const PlanUse use : kUses) {
+    Plan plan = BuiltInPlan(backend(), m(), use);
+    Inverter inverter(field(), plan, use);
+    EXPECT_TRUE(inverter.is_compiled());
+    inverter.KeepToTheInterpreter();
+    EXPECT_FALSE(inverter.is_compiled());
+    ExpectInverts(inverter);
+
+    plan.steps.front().table = !plan.steps.front().table;
+    EXPECT_FALSE(Inverter(field(), plan, use).is_compiled());
+  }
+}
+
+// Such a step can overlap the one before it, and some back ends have other code for it.
+TEST_P(InverterTest, AStepMaySquareTheOlderOfItsValues) {
+  Plan plan = BuiltInPlan(backend(), m(), PlanUse::kConstantTime);
+  for (PlanStep& step : plan.steps)
+    step = {.a = step.a, .b = std::max(step.b, step.a - step.b), .table = true};
+  for (const PlanUse use : kUses) ExpectInverts(Inverter(field(), plan, use));
+}
+
 TEST_P(InverterTest, EveryWayOfMultiSquaringInverts) {
   Plan plan = BuiltInPlan(backend(), m(), PlanUse::kConstantTime);
   for (PlanStep& step : plan.steps) step.table = false;

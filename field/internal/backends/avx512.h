@@ -23,19 +23,32 @@ struct Isa : X86 {
     return As<uint64_t>(_mm512_gf2p8affine_epi64_epi8(Raw(bytes), Raw(blocks), 0));
   }
 
+  static CURVESUM_INTRINSIC Vector128 MultiplyBlocks(Vector128 blocks, Vector128 bytes) {
+    return As<uint64_t>(_mm_gf2p8affine_epi64_epi8(Raw(bytes), Raw(blocks), 0));
+  }
+
   static constexpr int LowHalvesFirst(int i, int /*n*/) {
     return (i & ~3) | (i & 1) << 1 | (i & 2) >> 1;
   }
 
   // Five operations, where the multiplier takes up to eight.
-  static CURVESUM_INLINE WordPair<Native> Spread(Native a) {
-    const Native halves = Shuffle<uint32_t, LowHalvesFirst>(a, a);
-    const Native low_nibbles = MultiplyBlocks(Native{} + 0x0100020004000800, halves);
-    const Native high_nibbles = MultiplyBlocks(Native{} + 0x1000200040008000, halves);
+  template <class V>
+  static CURVESUM_INLINE WordPair<V> Spread(V a) {
+    const V halves = Shuffle<uint32_t, LowHalvesFirst>(a, a);
+    const V low_nibbles = MultiplyBlocks(V{} + 0x0100020004000800, halves);
+    const V high_nibbles = MultiplyBlocks(V{} + 0x1000200040008000, halves);
     return {Zip<uint8_t, 0>(low_nibbles, high_nibbles), Zip<uint8_t, 1>(low_nibbles, high_nibbles)};
   }
 
   static CURVESUM_INTRINSIC uint64_t TopBits(Native v) { return _mm512_movepi8_mask(Raw(v)); }
+
+#if !defined(CURVESUM_SIMDE)  // It lacks this instruction.
+  static CURVESUM_INLINE Native PlacesOfBits(uint64_t mask) {
+    const Native places = Native{0, 1, 2, 3, 4, 5, 6, 7} * 0x0808080808080808 + 0x0706050403020100;
+    // Merging, since zeroing has a false dependency on some CPUs.
+    return As<uint64_t>(_mm512_mask_compress_epi8(Raw(places), mask, Raw(places)));
+  }
+#endif
 
   static CURVESUM_INTRINSIC Native LoadPrefix(const char* from, size_t size) {
 #if defined(CURVESUM_SIMDE)  // Its masked load reads the bytes that are masked off.

@@ -20,8 +20,10 @@ curvesum_library(
     deps = [
         ":contest",
         ":cost_file",
+        ":job_gains",
         ":measure_costs",
         ":timing",
+        "//invert/internal:built_in_plans",
         "//invert/plans:files",
         "//invert/plans:plans_file",
         "@abseil-cpp//absl/status",
@@ -74,6 +76,20 @@ curvesum_library(
         "//invert/plans:plans_file",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "job_gains",
+    srcs = ["job_gains.cc"],
+    hdrs = ["job_gains.h"],
+    deps = [
+        ":contest",
+        "//hash",
+        "//invert/internal",
+        "//invert/internal:built_in_plans",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
     ],
 )
 

@@ -19,8 +19,6 @@ using internal::Plan;
 constexpr size_t kNominees = 5;
 constexpr size_t kMinimumLengthNominees = 3;
 
-enum Rival : uint8_t { kPaper, kMinimumLength, kDefault };
-
 }  // namespace
 
 absl::StatusOr<Contest> Contest::Create(const internal::PlanKey& key, CostModel costs,
@@ -44,8 +42,8 @@ absl::StatusOr<Contest> Contest::Create(const internal::PlanKey& key, CostModel 
     contest.minimum_length_.push_back(contest.Enter(candidate.plan));
   }
 
-  contest.rivals_[kPaper] = contest.Enter(PaperPlanFor(key));
-  contest.rivals_[kDefault] = contest.Enter(DefaultPlan(key));
+  contest.rivals_[kPaperRival] = contest.Enter(PaperPlanFor(key));
+  contest.rivals_[kDefaultRival] = contest.Enter(DefaultPlan(key));
   return contest;
 }
 
@@ -53,7 +51,7 @@ void Contest::Shortlist(std::span<const Timing> timings) {
   std::vector<size_t> all(timings.size());
   std::iota(all.begin(), all.end(), 0);
   const size_t fastest = FastestOf(all, timings);
-  rivals_[kMinimumLength] = FastestOf(minimum_length_, timings);
+  rivals_[kMinimumLengthRival] = FastestOf(minimum_length_, timings);
 
   const std::vector<Plan> plans = std::exchange(entrants_.plans, {});
   leader_ = Enter(plans[fastest]);
@@ -68,8 +66,13 @@ Outcome Contest::Decide(std::span<const Timing> timings) const {
   for (const size_t rival : rivals_) {
     if (BytesOf(rival) <= max_bytes_ && ratio(winner, rival).low > 1) winner = rival;
   }
+  const size_t usual = rivals_[kDefaultRival];
+  if (BytesOf(usual) <= max_bytes_ && ratio(winner, usual).high >= 1) winner = usual;
   Outcome outcome = {entrants_.plans[winner], BytesOf(winner), timings[winner].nanoseconds, {}};
-  for (size_t i = 0; i < rivals_.size(); ++i) outcome.ratios[i] = ratio(winner, rivals_[i]);
+  for (size_t i = 0; i < rivals_.size(); ++i) {
+    outcome.ratios[i] = ratio(winner, rivals_[i]);
+    outcome.over_max_bytes[i] = BytesOf(rivals_[i]) > max_bytes_;
+  }
   return outcome;
 }
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,6 +19,7 @@ namespace curvesum::optimizer {
 
 // What a tuned plan is held against: the paper's Haswell plan (with bit matrices where tables are
 // not allowed), the fastest of the ML plans, and the default plan.
+enum Rival : uint8_t { kPaperRival, kMinimumLengthRival, kDefaultRival };
 inline constexpr std::array<std::string_view, 3> kRivalNames = {"paper", "best ML", "default"};
 
 struct Outcome {
@@ -26,6 +28,7 @@ struct Outcome {
   Estimate nanoseconds;
   // Its time divided by that of each rival.
   std::array<Estimate, kRivalNames.size()> ratios;
+  std::array<bool, kRivalNames.size()> over_max_bytes = {};  // of each rival
 };
 
 // The plans that compete for one key. Time entrants(), call Shortlist, time the entrants() that are
@@ -43,7 +46,8 @@ class Contest {
   // Keeps the fastest plan and the rivals.
   void Shortlist(std::span<const Timing> timings);
 
-  // That plan wins, unless a rival is now faster beyond the confidence interval.
+  // That plan wins, unless a rival is now faster beyond the confidence interval. But the default
+  // stays unless the winner is faster than it beyond the interval.
   Outcome Decide(std::span<const Timing> timings) const;
 
  private:

@@ -27,6 +27,8 @@ TableKind ReadKind(const JsonCursor& cursor, internal::PlanUse use) {
   kind.bytes = cursor["bytes"].Count();
   for (const JsonCursor& cost : cursor["lookup"].Items())
     kind.lookup_costs.push_back(cost.Number());
+  if (const JsonCursor overlap = cursor["overlap"]; overlap.present())
+    kind.overlap = overlap.Number();
   if (kind.block_bits != 0 && use != internal::PlanUse::kVariableTime) {
     cursor.Refuse("look-up tables are not constant-time, so the block size must be 0");
   }
@@ -51,7 +53,8 @@ Costs ReadCosts(const JsonCursor& entry, const PlanKey& key) {
 void AppendKind(std::string* out, const TableKind& kind) {
   const auto append = [](std::string* list, double cost) { *list += JsonNumber(cost); };
   absl::StrAppend(out, "\n    {\"block_bits\": ", kind.block_bits, R"(, "bytes": )", kind.bytes,
-                  R"(, "lookup": [)", absl::StrJoin(kind.lookup_costs, ", ", append), "]}");
+                  R"(, "overlap": )", JsonNumber(kind.overlap), R"(, "lookup": [)",
+                  absl::StrJoin(kind.lookup_costs, ", ", append), "]}");
 }
 
 void AppendEntry(std::string* out, const std::pair<const PlanKey, Costs>& entry) {
@@ -93,9 +96,15 @@ absl::StatusOr<Costs> CostsFor(const CostFile& file, const PlanKey& key) {
   if (const auto found = file.costs.find(key); found != file.costs.end()) return found->second;
   std::set<std::string_view> backends;
   std::set<int> fields;
+  std::set<std::string_view> uses;
   for (const auto& [other, costs] : file.costs) {
     backends.insert(NameOf(other.backend));
     fields.insert(other.m);
+    if (other.backend == key.backend && other.m == key.m) uses.insert(NameOf(other.use));
+  }
+  if (!uses.empty()) {
+    return absl::NotFoundError(
+        absl::StrCat("no costs for ", Describe(key), "; pass --use ", absl::StrJoin(uses, " or ")));
   }
   return absl::NotFoundError(absl::StrCat("no costs for ", Describe(key), "; the back ends are [",
                                           absl::StrJoin(backends, ", "), "] and the fields [",

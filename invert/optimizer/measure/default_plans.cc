@@ -1,5 +1,6 @@
 #include "curvesum/invert/optimizer/measure/default_plans.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
@@ -12,13 +13,15 @@
 namespace curvesum::optimizer {
 namespace {
 
-// The model is blind to the order of steps, so a smaller predicted gain may well be a loss.
+// A smaller predicted gain is within the error of the model, and may well be a loss.
 constexpr double kLeastGain = 0.01;
+// Larger tables depend on a last-level cache that other work shares, and the model flatters them.
+constexpr size_t kMostBytes = 2'500'000;
 
 absl::StatusOr<internal::Plan> ChoosePlan(const internal::PlanKey& key, const CostModel& costs) {
   const internal::Plan paper = PaperPlanFor(key);
-  const size_t max_bytes =
-      TablesOf(paper).size() * StoredMapBytes(key.m, internal::MapForm::kTable8);
+  const size_t max_bytes = std::min(
+      kMostBytes, TablesOf(paper).size() * StoredMapBytes(key.m, internal::MapForm::kTable8));
   const absl::StatusOr<SearchResult> found = Search(key.m, costs, {.max_bytes = max_bytes});
   if (!found.ok()) return found.status();
   const absl::StatusOr<Candidate> known = Predict(paper, costs);

@@ -22,6 +22,7 @@ using internal::Program;
 
 // About as many as a real plan has.
 constexpr size_t kSteps = 10;
+constexpr size_t kMapsForOverlap = 4;
 // The b of the joint fit. The paper has 1 to 10; the last pins the slope for table-free plans.
 constexpr double kSquarings[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 40};
 
@@ -57,7 +58,7 @@ void AppendStep(Program& program, int squarings, const void* map) {
 double Tidy(double nanoseconds) { return std::max(1.0, std::round(nanoseconds * 1000)) / 1000; }
 
 // The programs whose times give the costs for one key: the empty one, one for each of kSquarings,
-// and then, for each kind of map, one for each number of maps.
+// and then, for each kind of map, one for each number of maps and one whose steps overlap.
 class Experiment {
  public:
   explicit Experiment(const PlanKey& key) : group_{.key = key, .programs = {}} {
@@ -91,11 +92,16 @@ class Experiment {
     CostModel model = {Tidy(line.intercept), Tidy(line.slope), kinds_};
     for (TableKind& kind : model.tables) {
       // More tables cannot make a look-up faster, but noise can make it seem so.
+      std::vector<double> steps;
       double lookup = 0;
-      while (kind.lookup_costs.size() < kMeasuredMaps) {
-        lookup = std::max(lookup, Tidy(next_step_time() - model.multiply));
+      while (steps.size() < kMeasuredMaps) {
+        lookup = std::max(lookup, Tidy(steps.emplace_back(next_step_time()) - model.multiply));
         kind.lookup_costs.push_back(lookup);
       }
+      // Every other look-up was beside the critical path.
+      const double saved = 2 * (steps[kMapsForOverlap - 1] - next_step_time());
+      const double share = saved / kind.lookup_costs[kMapsForOverlap - 1];
+      kind.overlap = std::round(std::clamp(share, 0.0, 1.0) * 100) / 100;
     }
 
     std::vector<double> widths;
@@ -116,13 +122,18 @@ class Experiment {
     std::byte* maps = memory_.emplace_back(kMeasuredMaps * bytes).data();
     for (size_t n = 1; n <= kMeasuredMaps; ++n) {
       // What a map computes does not affect its time.
-      internal::LinearMap::MultiSquare(field, field.m() / 2).Store(form, maps + (n - 1) * bytes);
+      internal::LinearMap::StoreMultiSquare(field, field.m() / 2, form, maps + (n - 1) * bytes);
       Program& program = group_.programs.emplace_back();
       program.form = form;
       while (program.size < kSteps || program.size % n != 0) {
         AppendStep(program, field.m() / 2, maps + program.size % n * bytes);
       }
     }
+    // As in x_a, x_2a, x_3a: two steps look up the same value.
+    Program tripling =
+        group_.programs[group_.programs.size() - kMeasuredMaps + kMapsForOverlap - 1];
+    for (size_t i = 1; i < tripling.size; i += 2) --tripling.steps[i].base;
+    group_.programs.push_back(tripling);
   }
 
   ProgramGroup group_;

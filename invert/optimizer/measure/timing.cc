@@ -4,9 +4,9 @@
 #include <chrono>
 #include <cmath>
 #include <deque>
+#include <memory>
 #include <numeric>
 #include <random>
-#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/field/internal/linear_map.h"
@@ -49,17 +49,33 @@ double ClockOverhead() {
 }
 
 // Runs one program again and again on its own output.
+Job JobOf(const PlanKey& key, const Program& program, Random& random) {
+  struct State {
+    alignas(kCacheLine) uint64_t value[internal::kMaxWords * internal::kMaxLanes];
+    uint64_t weyl;
+  };
+  const auto state = std::make_shared<State>();
+  for (uint64_t& word : state->value) word = random();
+  const auto width =
+      key.use == internal::PlanUse::kLanes ? internal::Width::kLanes : internal::Width::kSingle;
+  const auto invert = internal::FindInvertKernels(key.backend)->For(key.m, width).interpret;
+  Job job = {.run = [state, invert, &program](int repeats) {
+    for (int i = 0; i < repeats; ++i) {
+      // Inversion undoes itself, so without this two values would use the same few table rows.
+      state->value[0] ^= state->weyl += 0x9e3779b97f4a7c15;
+      invert(program, state->value, state->value);
+    }
+  }};
+  for (const internal::Instruction& step : std::span(program.steps, program.size)) {
+    if (step.map != nullptr) job.maps.insert(step.map);
+  }
+  job.map_bytes = StoredMapBytes(key.m, program.form);
+  return job;
+}
+
 class Runner {
  public:
-  Runner(const PlanKey& key, const Program& program, Random& random) : program_(&program) {
-    const auto width =
-        key.use == internal::PlanUse::kLanes ? internal::Width::kLanes : internal::Width::kSingle;
-    invert_ = internal::FindInvertKernels(key.backend)->For(key.m, width).invert;
-    map_bytes_ = StoredMapBytes(key.m, program.form);
-    for (const internal::Instruction& step : std::span(program.steps, program.size)) {
-      if (step.map != nullptr) maps_.insert(step.map);
-    }
-    for (uint64_t& word : value_) word = random();
+  explicit Runner(const Job& job) : job_(&job) {
     Warm();
     while (std::min(Run(), Run()) < kSampleNanoseconds) repeats_ += repeats_ / 2;
   }
@@ -75,10 +91,10 @@ class Runner {
   // the cache holds. Maps that are too large for that are timed cold.
   void Warm() {
     double left = 0;
-    if (const size_t bytes = maps_.size() * map_bytes_; bytes <= kMaxBytesToWarm) {
-      for (const void* map : maps_) {
+    if (const size_t bytes = job_->maps.size() * job_->map_bytes; bytes <= kMaxBytesToWarm) {
+      for (const void* map : job_->maps) {
         const auto* data = static_cast<const volatile char*>(map);
-        for (size_t at = 0; at < map_bytes_; at += kCacheLine) static_cast<void>(data[at] + 0);
+        for (size_t at = 0; at < job_->map_bytes; at += kCacheLine) static_cast<void>(data[at] + 0);
       }
       left = std::min(kSettlingPerByte * static_cast<double>(bytes), kMaxSettling);
     }
@@ -87,31 +103,22 @@ class Runner {
 
   double Run() {
     const Clock::time_point start = Clock::now();
-    for (int i = 0; i < repeats_; ++i) {
-      // Inversion undoes itself, so without this two values would use the same few table rows.
-      value_[0] ^= weyl_ += 0x9e3779b97f4a7c15;
-      invert_(*program_, value_, value_);
-    }
+    job_->run(repeats_);
     return NanosecondsSince(start);
   }
 
-  alignas(kCacheLine) uint64_t value_[internal::kMaxWords * internal::kMaxLanes];
-  const Program* program_;
-  decltype(internal::InvertKernels::invert) invert_;
-  std::set<const void*> maps_;
-  size_t map_bytes_;
-  uint64_t weyl_ = 0;
+  const Job* job_;
   int repeats_ = 2;
 };
 
 class GroupTimer {
  public:
-  GroupTimer(const ProgramGroup& group, Random& random) : order_(group.programs.size()) {
-    for (const Program& program : group.programs) runners_.emplace_back(group.key, program, random);
+  explicit GroupTimer(std::span<const Job> jobs)
+      : runners_(jobs.begin(), jobs.end()), order_(jobs.size()) {
     std::iota(order_.begin(), order_.end(), 0);
   }
 
-  // The order changes, so that no program always inherits the same state of the CPU.
+  // The order changes, so that no job always inherits the same state of the CPU.
   void TimeRound(double clock_overhead, Random& random) {
     std::ranges::shuffle(order_, random);
     Round round = {.samples = std::vector<double>(runners_.size())};
@@ -153,11 +160,10 @@ absl::Status CheckRunnable(const PlanKey& key) {
   return absl::FailedPreconditionError(absl::StrCat("this build leaves out GF(2^", key.m, ")"));
 }
 
-std::vector<std::vector<Timing>> TimePrograms(std::span<const ProgramGroup> groups,
-                                              const TimingOptions& options) {
+std::vector<std::vector<Timing>> TimeJobs(std::span<const std::vector<Job>> groups,
+                                          const TimingOptions& options) {
   Random random(1);
-  std::vector<GroupTimer> timers;
-  for (const ProgramGroup& group : groups) timers.emplace_back(group, random);
+  std::vector<GroupTimer> timers(groups.begin(), groups.end());
   if (timers.empty()) return {};
 
   const double clock_overhead = ClockOverhead();
@@ -174,6 +180,17 @@ std::vector<std::vector<Timing>> TimePrograms(std::span<const ProgramGroup> grou
   std::vector<std::vector<Timing>> timings;
   for (GroupTimer& timer : timers) timings.push_back(timer.Finish());
   return timings;
+}
+
+std::vector<std::vector<Timing>> TimePrograms(std::span<const ProgramGroup> groups,
+                                              const TimingOptions& options) {
+  Random random(1);
+  std::vector<std::vector<Job>> jobs;
+  for (const auto& [key, programs] : groups) {
+    std::vector<Job>& group = jobs.emplace_back();
+    for (const Program& program : programs) group.push_back(JobOf(key, program, random));
+  }
+  return TimeJobs(jobs, options);
 }
 
 absl::StatusOr<std::vector<std::vector<Timing>>> TimePlans(std::span<const PlanGroup> groups,

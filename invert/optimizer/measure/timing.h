@@ -1,4 +1,5 @@
-// Times the interpreter of plans, on inputs that are uniform and each depend on the last result.
+// Times jobs. The main one is the interpreter of plans, on inputs that are uniform and each depend
+// on the last result.
 //
 // A shared machine is slowed for seconds at a time. So timing goes in rounds, each of which takes
 // one short, warm sample of everything, and a group keeps the rounds in which it was least
@@ -8,7 +9,9 @@
 #ifndef CURVESUM_INVERT_OPTIMIZER_MEASURE_TIMING_H_
 #define CURVESUM_INVERT_OPTIMIZER_MEASURE_TIMING_H_
 
+#include <cstddef>
 #include <functional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -33,6 +36,17 @@ struct TimingOptions {
   // If set, it is told between rounds what share of the work is done.
   std::function<void(double)> progress = nullptr;
 };
+
+struct Job {
+  std::function<void(int repeats)> run;
+  // Memory that is read before each sample, to bring it into the cache.
+  std::set<const void*> maps = {};
+  size_t map_bytes = 0;  // of each
+};
+
+// The time of one repeat of each job. The jobs of a group are to be compared with each other.
+std::vector<std::vector<Timing>> TimeJobs(std::span<const std::vector<Job>> groups,
+                                          const TimingOptions& options);
 
 // Plans that are to be compared with each other.
 struct PlanGroup {

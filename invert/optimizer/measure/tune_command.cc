@@ -5,8 +5,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "curvesum/invert/internal/built_in_plans.h"
 #include "curvesum/invert/optimizer/measure/commands.h"
 #include "curvesum/invert/optimizer/measure/contest.h"
+#include "curvesum/invert/optimizer/measure/job_gains.h"
 #include "curvesum/invert/optimizer/measure/scope.h"
 #include "curvesum/invert/plans/files.h"
 #include "curvesum/invert/plans/plans_file.h"
@@ -20,7 +22,8 @@ using internal::PlansFile;
 constexpr std::string_view kTunedPath = "/invert/plans/tuned.json";
 constexpr std::string_view kRcLine = "build --//invert/plans:file=//invert/plans:tuned.json";
 
-// The time for each of the two timings of candidates, as a share of that for the costs.
+// The time for each of the two timings of candidates, and for that of the jobs, as a share of that
+// for the costs.
 constexpr double kContestShare = 0.25;
 
 struct Destination {
@@ -104,8 +107,11 @@ std::string Row(const PlanKey& key, const Outcome& outcome) {
       "%5d  %-13s %5d %4d %3d %7d %8.1f %6.1f", key.m, NameOf(key.use), outcome.plan.steps.size(),
       TablesOf(outcome.plan).size(), outcome.plan.block_bits, (outcome.bytes + 1023) / 1024,
       time.median, (time.high - time.low) / 2);
-  for (const Estimate& ratio : outcome.ratios) {
-    absl::StrAppendFormat(&row, "  %.3f [%.3f, %.3f]", ratio.median, ratio.low, ratio.high);
+  for (size_t rival = 0; rival < outcome.ratios.size(); ++rival) {
+    const auto [median, low, high] = outcome.ratios[rival];
+    row += rival == kDefaultRival && outcome.plan == DefaultPlan(key)
+               ? absl::StrFormat("  %20s", "kept")
+               : absl::StrFormat("  %.3f [%.3f, %.3f]", median, low, high);
   }
   return row + "\n";
 }
@@ -114,7 +120,9 @@ std::string Report(std::span<const PlanKey> keys, std::span<const Outcome> outco
                    std::string_view cpu) {
   std::string text = absl::StrFormat(
       "%s on %s\nRatios are the tuned plan's time over the other's. Intervals are 99%%. B = 0 is "
-      "bit matrices.\nfield  use           steps maps   B     KiB       ns    +/-",
+      "bit matrices.\nThe default is kept unless another plan is faster beyond the interval, or it "
+      "is over --max-bytes.\n"
+      "field  use           steps maps   B     KiB       ns    +/-",
       NameOf(keys.front().backend), absl::Utf8SafeCHexEscape(cpu));
   for (const std::string_view name : kRivalNames) absl::StrAppendFormat(&text, "  %20s", name);
   text += "\n";
@@ -123,11 +131,13 @@ std::string Report(std::span<const PlanKey> keys, std::span<const Outcome> outco
     text += Row(keys[i], outcomes[i]);
     for (size_t r = 0; r < kRivalNames.size(); ++r) {
       if (outcomes[i].ratios[r].low <= 1) continue;
-      absl::StrAppend(&slower, "Slower than the ", kRivalNames[r], " plan: ", Describe(keys[i]),
-                      "\n");
+      absl::StrAppend(&slower, "Slower than the ", kRivalNames[r], " plan",
+                      outcomes[i].over_max_bytes[r] ? ", which is over --max-bytes: " : ": ",
+                      Describe(keys[i]), "\n");
     }
   }
-  return text + (slower.empty() ? "No tuned plan is slower, beyond the interval.\n" : slower);
+  return text + (slower.empty() ? "No tuned plan is slower than these three, beyond the interval.\n"
+                                : slower);
 }
 
 std::string NextStep(const TuneOptions& options, const Destination& destination) {
@@ -158,7 +168,10 @@ absl::Status RunTune(const TuneOptions& options) {
     const absl::StatusOr<std::vector<Outcome>> outcomes = ChoosePlans(keys, costs, options);
     if (!outcomes.ok()) return outcomes.status();
     for (size_t i = 0; i < keys.size(); ++i) (*plans)[keys[i]] = {costs.cpu, (*outcomes)[i].plan};
-    absl::StrAppend(&report, Report(keys, *outcomes, costs.cpu), "\n");
+    const TimingOptions timing =
+        WithProgress("timing the jobs", keys, kContestShare * options.scope.seconds);
+    absl::StrAppend(&report, Report(keys, *outcomes, costs.cpu), "\n",
+                    DescribeJobGains(keys, *outcomes, timing), "\n");
   }
 
   status = internal::ReplaceFile(destination->plans, FormatPlansFile(*plans));

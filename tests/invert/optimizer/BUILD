@@ -4,7 +4,7 @@ curvesum_test(
     name = "command_test",
     data = ["//invert/optimizer:curvesum-optimize"],
     deps = [
-        "//bazel:version",
+        "//base:version",
         "//invert/internal:plan",
         "//invert/plans:files",
         "//tests/invert/plans:support",

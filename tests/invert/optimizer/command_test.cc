@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "curvesum/bazel/version.h"
+#include "curvesum/base/version.h"
 #include "curvesum/invert/internal/plan.h"
 #include "curvesum/invert/plans/files.h"
 #include "curvesum/tests/invert/plans/support.h"
@@ -147,6 +147,25 @@ TEST_F(Command, FrontierCanOnlySearch) {
   EXPECT_TRUE(Has(text, "<b> & \\x1b[31m"));
 }
 
+TEST_F(Command, SearchAndFrontierPredictTheSameTime) {
+  const Json plans = JsonOutput("frontier --costs costs.json --no-timing")["fields"][0]["plans"];
+  const std::string search = "search --field 127 --costs costs.json";
+  EXPECT_EQ(JsonOutput(search)["predicted_ns"], plans.back()["predicted_ns"]);
+  EXPECT_TRUE(Has(Output(search), "predicted: 499.0 ns"));
+}
+
+TEST_F(Command, FrontierTakesAModelAndPlotsItBesideTheFullOne) {
+  const std::string frontier = "frontier --costs costs.json --no-timing --svg plot.svg ";
+  EXPECT_EQ(JsonOutput(frontier + "--model TF")["fields"][0]["plans"].size(), 1u);
+  const Json shortest = JsonOutput(frontier + "--model ML")["fields"][0]["plans"];
+  EXPECT_GT(shortest.back()["predicted_ns"], 499);
+  EXPECT_TRUE(Has(Read("plot.svg"), "model ML"));
+  EXPECT_TRUE(Has(Read("plot.svg"), "the full model"));
+  Output(frontier);
+  EXPECT_FALSE(Has(Read("plot.svg"), "the full model"));
+  ExpectRefusal("frontier --costs costs.json --model ML --compare-models", "excludes");
+}
+
 TEST_F(Command, FrontierTimesAndPlotsEachPlan) {
   const Json json = JsonOutput("frontier --costs costs.json --seconds 0.01 --svg plot.svg");
   EXPECT_GE(json["median_error"], 0);
@@ -176,6 +195,7 @@ TEST_F(Command, FrontierRefusesBadInput) {
   ExpectRefusal("frontier --no-timing", "requires --costs");
   ExpectRefusal("frontier --field 128", "no field of degree 128");
   ExpectRefusal("frontier --costs costs.json --backend avx2", "the back ends are [portable]");
+  ExpectRefusal("frontier --costs costs.json --use constant-time", "--use lanes or variable-time");
   ExpectRefusal("frontier --costs costs.json --backend z80", "expected one of portable");
   ExpectRefusal("frontier --costs costs.json --seconds 0", "--seconds is 0");
   ExpectRefusal("frontier --costs costs.json --svg absent/plot.svg", "absent/plot.svg");
@@ -185,7 +205,7 @@ TEST_F(Command, MeasureAndTuneTakeTheirFlags) {
   const std::string scope = " --field 127 --backend portable --seconds 0.01 ";
   Output("measure" + scope + "--output mine.json");
   EXPECT_GT(JsonOutput("search --field 127 --costs mine.json")["cost"], 0);
-  Output("tune" + scope + "--max-bytes 0 --output plans.json");
+  EXPECT_TRUE(Has(Output("tune" + scope + "--max-bytes 0 --output plans.json"), "each job saves"));
   EXPECT_TRUE(Has(Read("plans.json"), "portable"));
   ExpectRefusal("measure --field 127 --field 5", "no field of degree 5");
 }

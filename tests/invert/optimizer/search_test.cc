@@ -269,6 +269,29 @@ TEST(Search, SingleTableCostIsBlindToRisingCosts) {
   EXPECT_EQ(Best(233, steep).cost, 1854);
 }
 
+TEST(Predict, PaysForTheCriticalPathAndAShareOfTheRest) {
+  // x_3 looks up x_1 while x_2 is being made, so one look-up lies beside the path.
+  const Plan plan = {.steps = {{2, 1, true}, {3, 2, true}}};
+  for (const auto [overlap, cost] : {std::pair(0.0, 34), {0.5, 29}, {1.0, 24}}) {
+    EXPECT_EQ(Predict(plan, {7, 100, {{0, 1, {10, 10}, overlap}}}).value().cost, cost);
+  }
+}
+
+TEST(Search, OverlapNeverLosesAndSometimesGains) {
+  Random random(5);
+  int gains = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    CostModel costs = RandomCosts(random);
+    for (TableKind& kind : costs.tables) kind.overlap = Between(random, 0, 4) / 4.0;
+    const int m = Between(random, 3, 130);
+    const double full = Best(m, costs).cost;
+    const double blind = Best(m, costs, {.model = Model::kVariableTableCost}).cost;
+    EXPECT_LE(full, blind) << trial;
+    gains += full < blind ? 1 : 0;
+  }
+  EXPECT_GT(gains, 10);
+}
+
 TEST(Search, KeepsToTheLimitOfSteps) {
   // With no limit, the one table would be for b = 1, and be used 569 times.
   const Candidate best = Best(571, {1, 1000, {{8, 1, {1}}}});

@@ -56,6 +56,7 @@ curvesum_test(
         "//invert/optimizer/measure:commands",
         "//invert/optimizer/measure:contest",
         "//invert/optimizer/measure:cost_file",
+        "//invert/optimizer/measure:job_gains",
         "//invert/plans:files",
         "//invert/plans:plans_file",
     ],

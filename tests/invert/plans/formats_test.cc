@@ -101,6 +101,7 @@ TEST(CostFile, NamesThePlaceAndTheCause) {
            {"10.125", "\"10\"", "costs[0].multiply: expected a number"},
            {"10.125", "1e999", "not JSON"},
            {"10.125", "0", "costs[0]: avx2, GF(2^193), variable-time: the cost of a mult"},
+           {"\"overlap\": 0", "\"overlap\": 2", "the overlap is 2, not 0 to 1"},
            {"7.5", "9.5", "must not decrease"},
            {"0.004", "-1", "costs[0].uncertainty: must be from 0"},
            {"variable-time", "lanes", "costs[0].tables[1]: look-up tables are not constant-time"},

@@ -7,6 +7,7 @@
 #include "curvesum/invert/optimizer/measure/commands.h"
 #include "curvesum/invert/optimizer/measure/contest.h"
 #include "curvesum/invert/optimizer/measure/cost_file.h"
+#include "curvesum/invert/optimizer/measure/job_gains.h"
 #include "curvesum/invert/optimizer/paper_plans.h"
 #include "curvesum/invert/plans/files.h"
 #include "curvesum/invert/plans/plans_file.h"
@@ -67,31 +68,70 @@ TEST(TimePlans, GivesPairedSamplesAndRefusesBadPlans) {
   EXPECT_TRUE(Refused(TimePlans(groups).status(), "back end"));
 }
 
-// Pretends that the paper's plan takes `paper`, but `spread` more in one round, and any other 100.
-std::vector<Timing> Pretend(const Contest& contest, double paper, double spread = 0) {
+// Pretends that `special` takes `time`, but `spread` more in one round, and any other plan 100.
+std::vector<Timing> Pretend(const Contest& contest, const internal::Plan& special, double time,
+                            double spread = 0) {
   std::vector<Timing> timings;
   for (const internal::Plan& plan : contest.entrants().plans) {
-    const bool is_paper = plan == PaperHaswellPlan(127);
-    std::vector<double> samples(kLeastSamples, is_paper ? paper : 100);
-    if (is_paper) samples[0] += spread;
+    std::vector<double> samples(kLeastSamples, plan == special ? time : 100);
+    if (plan == special) samples[0] += spread;
     timings.push_back({EstimateMedian(samples), samples});
   }
   return timings;
 }
 
-TEST(Contest, ARivalWinsOnlyBeyondTheIntervalAndWithinTheBound) {
-  const CostModel costs = {10, 5, {{4, 8192, {12, 12, 12, 12}}}};
-  Contest open = Contest::Create(kKey, costs, std::nullopt).value();
-  open.Shortlist(Pretend(open, 110));
-  EXPECT_EQ(open.Decide(Pretend(open, 125)).ratios[0].median, 0.8);
-  EXPECT_NE(open.Decide(Pretend(open, 90, 20)).plan, PaperHaswellPlan(127));
-  EXPECT_EQ(open.Decide(Pretend(open, 90)).plan, PaperHaswellPlan(127));
+const CostModel kSomeCosts = {10, 5, {{4, 8192, {12, 12, 12, 12}}}};
 
-  Contest bounded = Contest::Create(kKey, costs, 20'000).value();
-  bounded.Shortlist(Pretend(bounded, 50));
-  const Outcome outcome = bounded.Decide(Pretend(bounded, 50));
+TEST(Contest, TheDefaultStaysUnlessTheGainIsBeyondTheInterval) {
+  const internal::Plan usual = DefaultPlan(kKey);
+  Contest contest = Contest::Create(kKey, kSomeCosts, std::nullopt).value();
+  contest.Shortlist(Pretend(contest, usual, 110));
+  const Outcome gain = contest.Decide(Pretend(contest, usual, 125));
+  EXPECT_NE(gain.plan, usual);
+  EXPECT_EQ(gain.ratios[kDefaultRival].median, 0.8);
+  EXPECT_EQ(contest.Decide(Pretend(contest, usual, 125, -30)).plan, usual);
+  EXPECT_EQ(contest.Decide(Pretend(contest, usual, 90, 20)).plan, usual);
+  EXPECT_EQ(contest.Decide(Pretend(contest, usual, 100)).plan, usual);
+}
+
+TEST(Contest, ARivalWinsOnlyBeyondTheIntervalAndWithinTheBound) {
+  const internal::Plan paper = PaperHaswellPlan(127);
+  ASSERT_NE(paper, DefaultPlan(kKey));
+  Contest open = Contest::Create(kKey, kSomeCosts, std::nullopt).value();
+  open.Shortlist(Pretend(open, paper, 110));
+  EXPECT_EQ(open.Decide(Pretend(open, paper, 125)).ratios[kPaperRival].median, 0.8);
+  EXPECT_NE(open.Decide(Pretend(open, paper, 90, 20)).plan, paper);
+  EXPECT_EQ(open.Decide(Pretend(open, paper, 90)).plan, paper);
+
+  Contest bounded = Contest::Create(kKey, kSomeCosts, 20'000).value();
+  bounded.Shortlist(Pretend(bounded, paper, 50));
+  const Outcome outcome = bounded.Decide(Pretend(bounded, paper, 50));
   EXPECT_EQ(outcome.bytes, 2 * 8192);
-  EXPECT_EQ(outcome.ratios[0].median, 2);
+  EXPECT_EQ(outcome.ratios[kPaperRival].median, 2);
+  EXPECT_TRUE(outcome.over_max_bytes[kPaperRival]);
+  EXPECT_FALSE(open.Decide(Pretend(open, paper, 50)).over_max_bytes[kPaperRival]);
+}
+
+TEST(JobGains, FollowFromTheOutcomes) {
+  std::vector<PlanKey> keys;
+  std::vector<Outcome> outcomes;
+  for (const int m : {127, 163}) {
+    for (const PlanUse use : internal::kPlanUses) {
+      const PlanKey& key = keys.emplace_back(PlanKey{internal::ActiveBackendOrDie(), m, use});
+      Outcome& outcome = outcomes.emplace_back(Outcome{DefaultPlan(key), 0, {100, 100, 100}, {}});
+      outcome.ratios[kDefaultRival].median = m == 163 && use == PlanUse::kVariableTime ? 0.81 : 1;
+    }
+  }
+  const std::string text = DescribeJobGains(keys, outcomes, {.seconds = 0});
+  for (const char* line :
+       {"  Invert:          nothing",
+        "  InvertVartime:   10.0% on average, and 19.0% in GF(2^163)\n",
+        "  InvertBatch:     nothing", "  gls254 digests:  nothing", " portable "}) {
+    EXPECT_NE(text.find(line), std::string::npos) << line << text;
+  }
+  const std::string without_127 =
+      DescribeJobGains(std::span(keys).last(3), std::span(outcomes).last(3), {.seconds = 0});
+  EXPECT_NE(without_127.find("pass --field 127"), std::string::npos) << without_127;
 }
 
 TEST(Measure, WritesEveryUseWithTheKindsThatItAllows) {
