@@ -5,6 +5,8 @@ curvesum_library(
     hdrs = [
         "curve.h",
         "point.h",
+        "point_batch.h",
+        "scalar.h",
     ],
     visibility = ["//curve/internal:__pkg__"],
     deps = ["@abseil-cpp//absl/status:statusor"],
@@ -15,7 +17,10 @@ curvesum_library(
     srcs = [
         "curve.cc",
         "multiply.cc",
+        "multiply_batch.cc",
         "point.cc",
+        "point_batch.cc",
+        "scalar.cc",
     ],
     hdrs = ["multiply.h"],
     visibility = ["//visibility:public"],
@@ -25,6 +30,7 @@ curvesum_library(
         "//curve/internal:curve_access",
         "//curve/internal:vartime_multiply",
         "//field/internal",
+        "//field/internal:secrets",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -12,8 +12,8 @@ namespace curvesum {
 using internal::Comb;
 using internal::CurveAccess;
 using internal::PreparedCurve;
-using internal::Scalar;
 using internal::ScalarRing;
+using internal::ScalarWords;
 
 namespace {
 
@@ -23,21 +23,26 @@ absl::Status CheckScalar(std::string_view name, std::string_view scalar) {
       absl::StrCat(name, " has ", scalar.size(), " bytes, over the limit of ", kMaxScalarBytes));
 }
 
-// The point that product(prepared curve, reduced scalar) gives.
+// The point that product(prepared curve) gives.
 template <class Product>
-absl::StatusOr<Point> Compute(Curve curve, std::string_view scalar, Product product) {
-  absl::Status status = CheckScalar("the scalar", scalar);
-  status.Update(internal::ActiveBackend().status());
-  if (!status.ok()) return status;
-  const PreparedCurve& prepared = CurveAccess::Prepare(curve);
-  const Scalar k = ScalarRing::For(prepared.spec()).Reduce(scalar);
-  return CurveAccess::PointOf(curve, product(prepared, k));
+absl::StatusOr<Point> Compute(Curve curve, Product product) {
+  if (absl::Status status = internal::ActiveBackend().status(); !status.ok()) return status;
+  return CurveAccess::PointOf(curve, product(CurveAccess::Prepare(curve)));
 }
 
+// The same for product(prepared curve, reduced scalar).
 template <class Product>
-absl::StatusOr<Point> ComputeAndWipe(Curve curve, std::string_view scalar, Product product) {
+absl::StatusOr<Point> Compute(Curve curve, std::string_view scalar, Product product) {
+  if (absl::Status status = CheckScalar("the scalar", scalar); !status.ok()) return status;
+  return Compute(curve, [&](const PreparedCurve& prepared) {
+    return product(prepared, ScalarRing::For(prepared.spec()).Reduce(scalar));
+  });
+}
+
+template <class... Arguments>
+absl::StatusOr<Point> ComputeAndWipe(const Arguments&... arguments) {
   return internal::WipingStack(internal::kMultiplyStackBytes,
-                               [&] { return Compute(curve, scalar, product); });
+                               [&] { return Compute(arguments...); });
 }
 
 const Comb& GeneratorComb(const PreparedCurve& curve) {
@@ -50,20 +55,35 @@ const Comb& GeneratorComb(const PreparedCurve& curve) {
 }  // namespace
 
 absl::StatusOr<Point> Multiply(const Point& point, std::string_view scalar) {
-  return ComputeAndWipe(point.curve(), scalar, [&](const PreparedCurve& curve, const Scalar& k) {
-    return MultiplyByLadder(curve, CurveAccess::CoordinatesOf(point), k,
-                            ScalarRing::For(curve.spec()).bits());
-  });
+  return ComputeAndWipe(point.curve(), scalar,
+                        [&](const PreparedCurve& curve, const ScalarWords& k) {
+                          return MultiplySecretly(curve, CurveAccess::CoordinatesOf(point), k);
+                        });
 }
 
 absl::StatusOr<Point> MultiplyGenerator(Curve curve, std::string_view scalar) {
-  return ComputeAndWipe(curve, scalar, [](const PreparedCurve& prepared, const Scalar& k) {
+  return ComputeAndWipe(curve, scalar, [](const PreparedCurve& prepared, const ScalarWords& k) {
     return GeneratorComb(prepared).Multiply(k);
   });
 }
 
+absl::StatusOr<Point> Times(const Scalar& scalar, const Point& point) {
+  absl::Status status =
+      CurveAccess::CheckSameCurve(scalar.curve(), "scalar", point.curve(), "point");
+  if (!status.ok()) return status;
+  return ComputeAndWipe(point.curve(), [&](const PreparedCurve& curve) {
+    return MultiplySecretly(curve, CurveAccess::CoordinatesOf(point), CurveAccess::WordsOf(scalar));
+  });
+}
+
+absl::StatusOr<Point> TimesGenerator(const Scalar& scalar) {
+  return ComputeAndWipe(scalar.curve(), [&](const PreparedCurve& curve) {
+    return GeneratorComb(curve).Multiply(CurveAccess::WordsOf(scalar));
+  });
+}
+
 absl::StatusOr<Point> MultiplyVartime(const Point& point, std::string_view scalar) {
-  return Compute(point.curve(), scalar, [&](const PreparedCurve& curve, const Scalar& k) {
+  return Compute(point.curve(), scalar, [&](const PreparedCurve& curve, const ScalarWords& k) {
     return ProductVartime(curve, k, CurveAccess::CoordinatesOf(point));
   });
 }
@@ -78,7 +98,7 @@ absl::StatusOr<Point> MultiplyDoubleVartime(std::string_view k, const Point& p, 
   status.Update(CheckScalar("the first scalar", k));
   status.Update(CheckScalar("the second scalar", l));
   if (!status.ok()) return status;
-  return Compute(p.curve(), k, [&](const PreparedCurve& curve, const Scalar& first) {
+  return Compute(p.curve(), k, [&](const PreparedCurve& curve, const ScalarWords& first) {
     return DoubleProductVartime(curve, first, CurveAccess::CoordinatesOf(p),
                                 ScalarRing::For(curve.spec()).Reduce(l),
                                 CurveAccess::CoordinatesOf(q));

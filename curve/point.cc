@@ -10,10 +10,11 @@ namespace curvesum {
 
 using internal::CurveAccess;
 
-absl::Status CurveAccess::CheckSameCurve(const Point& p, const Point& q) {
-  if (p.curve() == q.curve()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("cannot combine a ", p.curve().name(),
-                                                 " point with a ", q.curve().name(), " one"));
+absl::Status CurveAccess::CheckSameCurve(Curve a, std::string_view a_kind, Curve b,
+                                         std::string_view b_kind) {
+  if (a == b) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot combine a ", a.name(), " ", a_kind, " with a ", b.name(), " ", b_kind));
 }
 
 Point Point::Generator(Curve curve) {

@@ -77,12 +77,19 @@ CURVESUM_INLINE Affine<F> SumFromSlope(const F& a, const Affine<F>& p, const F& 
   return {x3, slope * x1_plus_x3 + x3 + p.y};
 }
 
+// For two points with different x, given the inverse of the norm of their difference in x.
+template <class F>
+CURVESUM_INLINE Affine<F> DistinctSum(const F& a, const Affine<F>& p, const Affine<F>& q,
+                                      const typename F::Base& inverse_norm) {
+  return SumFromSlope(a, p, q.x, (p.y + q.y) * TimesConjugate(p.x + q.x, inverse_norm));
+}
+
 // False only if every lane has two points with different x, neither of them the identity. It looks
-// at one word, so by chance it is true too often, for 3 pairs in 2^62.
+// at one word, so it is also true by chance, for 3 pairs in 2^62.
 template <class F>
 CURVESUM_INLINE bool MayBeSpecial(const F& x1, const F& x2) {
   const auto sample = [](const F& x) CURVESUM_LAMBDA {
-    // Modulo z^127 + z^63 + 1, the spellings of an element agree in bits 1 to 62.
+    // Modulo z^127 + z^63 + 1, all representations of an element agree in bits 1 to 62.
     if constexpr (F::kDegree == 254) return x.word[0] & (~uint64_t{0} >> 2 << 1);
     return Canonical(x).word[0];
   };
@@ -116,13 +123,13 @@ CURVESUM_NOINLINE void CompleteSum(const CurveConstants& curve, uint64_t* sum, c
 // CurveKernels::add.
 template <class F>
 void AddPoints(const CurveConstants& curve, uint64_t* sums, const uint64_t* terms, size_t packs,
-               bool constant_time) {
+               bool constant_time, uint64_t* scratch) {
   using Base = typename F::Base;
   constexpr size_t kStride = Affine<F>::kStride;
   const F a = CoefficientA<F>(curve);
   bool special[kMaxBatch / F::Pack::kLanes];
   DivideByEach(
-      *curve.inversion, Base::One(), packs,
+      *curve.inversion, Base::One(), packs, scratch,
       [&](size_t i) CURVESUM_LAMBDA {
         const F x1 = F::Load(sums + i * kStride);
         const F x2 = F::Load(terms + i * kStride);
@@ -136,10 +143,9 @@ void AddPoints(const CurveConstants& curve, uint64_t* sums, const uint64_t* term
           CompleteSum<F>(curve, sums + i * kStride, terms + i * kStride, Base(inverse_norm));
           return;
         }
-        const auto p = Affine<F>::Load(sums + i * kStride);
-        const auto q = Affine<F>::Load(terms + i * kStride);
-        const F slope = (p.y + q.y) * TimesConjugate(p.x + q.x, inverse_norm);
-        SumFromSlope(a, p, q.x, slope).Store(sums + i * kStride);
+        DistinctSum(a, Affine<F>::Load(sums + i * kStride), Affine<F>::Load(terms + i * kStride),
+                    inverse_norm)
+            .Store(sums + i * kStride);
       });
 }
 

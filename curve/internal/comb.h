@@ -7,7 +7,7 @@
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
-// The entry of a comb's row that a digit names, read with all the others.
+// The entry of a comb's row that a digit names. It reads every entry, to hide which one that is.
 template <class F>
 CURVESUM_NOINLINE Projective<F> ScanRow(const uint64_t* row, uint64_t digit) {
   Vector128 entry[F::kWords] = {};

@@ -3,6 +3,7 @@
 #ifndef CURVESUM_CURVE_INTERNAL_CURVES_H_
 #define CURVESUM_CURVE_INTERNAL_CURVES_H_
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -46,6 +47,28 @@ struct AffinePoint {
       difference |= (p.x.word[i] ^ q.x.word[i]) | (p.y.word[i] ^ q.y.word[i]);
     return difference == 0;
   }
+};
+
+// One point in the kernels' layout: the words of x, and then those of y.
+class PointWords {
+ public:
+  PointWords(const CurveSpec& spec, const AffinePoint& point) : size_(spec.words()) {
+    std::copy_n(point.y.word, size_, std::copy_n(point.x.word, size_, words_));
+  }
+
+  static AffinePoint Read(const uint64_t* words, size_t coordinate_words) {
+    AffinePoint point;
+    std::copy_n(words, coordinate_words, point.x.word);
+    std::copy_n(words + coordinate_words, coordinate_words, point.y.word);
+    return point;
+  }
+
+  uint64_t* data() { return words_; }
+  AffinePoint point() const { return Read(words_, size_); }
+
+ private:
+  size_t size_;
+  uint64_t words_[2 * kMaxWords];
 };
 
 }  // namespace curvesum::internal

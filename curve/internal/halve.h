@@ -20,7 +20,7 @@ constexpr int EvenByteIndex(int i, int /*n*/) { return 2 * i; }
 template <class F>
 CURVESUM_INLINE F SquareRootByProduct(const F& v, const typename F::Base& sqrt_z) {
   if constexpr (kIsExtension<F>) {
-    return F::Of(SquareRootByProduct(v.x0() + v.x1(), sqrt_z), SquareRootByProduct(v.x1(), sqrt_z));
+    return SquareRoot(v);
   } else {
     // Gathers the even bits of each two bytes in the first of them.
     const auto gather = [](Vector128 bits) CURVESUM_LAMBDA {
@@ -43,6 +43,14 @@ CURVESUM_INLINE F SquareRootByProduct(const F& v, const typename F::Base& sqrt_z
   }
 }
 
+// Returns the square of the half's x, and makes `r` its lambda.
+template <class F>
+CURVESUM_INLINE F ChooseHalf(const F& u, const F& t, F& r) {
+  const typename F::Word other_root = Trace(t);
+  r = AddBit(r, other_root);
+  return t + Keep(~other_root, u);
+}
+
 // MultiplyKernels::halve.
 template <class F>
 void Halve(const CurveConstants& curve, const HalvingConstants& constants, LambdaAffine& point,
@@ -61,9 +69,8 @@ void Halve(const CurveConstants& curve, const HalvingConstants& constants, Lambd
       r = F::Load(words);
     }
     const F t = Product(u, u + l + r);
-    const typename F::Word other_root = Trace(t);
-    l = AddBit(r, other_root);
-    u = SquareRootByProduct(t + Keep(~other_root, u), sqrt_z);
+    u = SquareRootByProduct(ChooseHalf(u, t, r), sqrt_z);
+    l = r;
   }
   u.Store(point.x.word);
   l.Store(point.lambda.word);

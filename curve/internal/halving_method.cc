@@ -23,7 +23,7 @@ HalvingMethod::HalvingMethod(const LambdaCurve& curve, MapForm form)
   constants_.apply_table = FieldKernelsFor(field.backend(), field.m(), Width::kSingle).apply_table;
 }
 
-std::vector<Digit> HalvingMethod::Recode(const Scalar& k, int width) const {
+std::vector<Digit> HalvingMethod::Recode(const ScalarWords& k, int width) const {
   std::vector<Digit> digits = Naf(scalars_->Multiply(k, scale_), scalars_->bits(), width);
   std::ranges::reverse(digits);
   for (Digit& digit : digits) digit.place = static_cast<int16_t>(scalars_->bits() - digit.place);

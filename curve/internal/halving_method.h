@@ -21,7 +21,7 @@ class HalvingMethod {
  public:
   struct Term {
     const AffinePoint& point;  // of the subgroup
-    const Scalar& scalar;
+    const ScalarWords& scalar;
   };
 
   // Builds a table of the half-trace in that form, except on gls254.
@@ -31,13 +31,13 @@ class HalvingMethod {
   LambdaPoint Sum(int width, std::initializer_list<Term> terms) const;
 
   // The digits of k in radix 1/2: their places count halvings, and rise.
-  std::vector<Digit> Recode(const Scalar& k, int width) const;
+  std::vector<Digit> Recode(const ScalarWords& k, int width) const;
   void Halve(LambdaAffine& point, int times) const { curve_.Halve(constants_, point, times); }
 
  private:
   LambdaCurve curve_;
   const ScalarRing* scalars_;
-  Scalar scale_;  // 2^t, for the length t of n
+  ScalarWords scale_;  // 2^t, for the length t of n
   MapMemory half_trace_;
   HalvingConstants constants_ = {};
 };

@@ -28,31 +28,41 @@ struct CurveConstants {
 enum class Verdict : uint8_t { kValid, kOffCurve, kOutsideSubgroup };
 
 // All that take `packs` require 0 < packs * lanes <= kMaxBatch, and share one inversion.
+// `scratch` has the DivisionScratchWords of all their packs, over the base field.
 struct CurveKernels {
   // Maps field elements to points, in constant time. Each pack of `uniform` is `uniform_words`
   // words of expanded bytes, in which the element starts at byte 0. With two pieces, the element
   // after it is mapped too, to `packs` more packs of points, which count toward kMaxBatch.
   void (*map)(const CurveConstants& curve, const uint64_t* uniform, size_t uniform_words,
-              size_t pieces, size_t packs, uint64_t* points);
+              size_t pieces, size_t packs, uint64_t* points, uint64_t* scratch);
+
+  // As `map` with one piece, for public elements and an even number of packs, but it adds the
+  // second half of the points to the first if no pair shares its x. Returns how many packs that
+  // leaves. Null where it would save nothing.
+  size_t (*map_in_pairs)(const CurveConstants& curve, const uint64_t* uniform, size_t uniform_words,
+                         size_t packs, uint64_t* points, uint64_t* scratch);
 
   // sums += terms, for any points of the curve. `terms` may be `sums`. Without `constant_time`, the
   // packs in which no special case arises take a shorter path.
   void (*add)(const CurveConstants& curve, uint64_t* sums, const uint64_t* terms, size_t packs,
-              bool constant_time);
+              bool constant_time, uint64_t* scratch);
 
   // Makes the coordinates canonical.
   void (*canonicalize)(uint64_t* points, size_t packs);
 
   // Replaces y by what the point's bytes hold: y/x, of which they need bit 0, or w on gls254. The
   // identity stays (0, 0). Constant-time, and the results are canonical.
-  void (*compress)(const CurveConstants& curve, uint64_t* points, size_t packs);
+  void (*compress)(const CurveConstants& curve, uint64_t* points, size_t packs, uint64_t* scratch);
 
-  // The rest take one point, which is public, and are null unless the width is kSingle.
-
-  // Undoes `compress` for any point but the identity, from x and bit 0 of y, or from w alone.
-  // `square_root` is the matrix of that map, which only gls254 needs.
-  Verdict (*decompress)(const CurveConstants& curve, const void* square_root, uint64_t* point);
-  // Checks a point other than the identity.
+  // Undoes `compress`, from x and bit 0 of y, or from w alone. Writes a Verdict for each lane. On a
+  // SEC curve, x = 0 gives the identity.
+  void (*decompress)(const CurveConstants& curve, uint64_t* points, size_t packs,
+                     uint64_t* verdicts, uint64_t* scratch);
+  // Fills packs from `pool`, in which each point is the words of x and then of y.
+  void (*gather)(const uint64_t* pool, const uint32_t* indices, size_t packs, uint64_t* points);
+  // The reverse, in order.
+  void (*unpack)(const uint64_t* points, size_t packs, uint64_t* pool);
+  // Checks one public point other than the identity. Null unless the width is kSingle.
   Verdict (*check)(const CurveConstants& curve, const uint64_t* point);
 };
 

@@ -22,8 +22,7 @@ struct XOnly {
 };
 
 template <class F>
-CURVESUM_INLINE void SwapIf(uint64_t bit, XOnly<F>& r, XOnly<F>& s) {
-  const typename F::Word mask = Opaque(F::Pack::Broadcast(0 - bit));
+CURVESUM_INLINE void SwapIf(typename F::Word mask, XOnly<F>& r, XOnly<F>& s) {
   const F x = Keep(mask, r.x + s.x);
   const F z = Keep(mask, r.z + s.z);
   r = {r.x + x, r.z + z};
@@ -35,7 +34,7 @@ CURVESUM_INLINE void SwapIf(uint64_t bit, XOnly<F>& r, XOnly<F>& s) {
 //   y_R = (x_R + x) ((x_R + x) (x_S + x) + x^2 + y) / x + y.
 //
 // The divisor x Z_R Z_S is zero only if R is the identity or -P, since x = 0 makes 2P the identity.
-// The spelling (0, 0) of the identity passes for such a P.
+// The identity is stored as (0, 0), so it is handled as a P with x = 0.
 template <class F>
 CURVESUM_INLINE Affine<F> RecoverY(const Program& inversion, const Affine<F>& p, const XOnly<F>& r,
                                    const XOnly<F>& s) {
@@ -53,18 +52,19 @@ CURVESUM_INLINE Affine<F> RecoverY(const Program& inversion, const Affine<F>& p,
 
 // MultiplyKernels::ladder.
 template <class F>
-void Ladder(const CurveConstants& curve, const Words& k, int bits, Words& x, Words& y) {
-  const Affine<F> p = {F::Load(x.word), F::Load(y.word)};
+void Ladder(const CurveConstants& curve, const uint64_t* k, int bits, uint64_t* point) {
+  using P = typename F::Pack;
+  const auto p = Affine<F>::Load(point);
   const auto sqrt_b = F::Base::Broadcast(curve.sqrt_b);
   const bool b_is_one = IsBit<F>(curve.b);
   XOnly<F> r = {F::One(), F::Zero()};
   XOnly<F> s = {p.x, F::One()};
-  uint64_t swapped = 0;
+  typename F::Word swapped = {};
   for (int i = bits - 1; i >= 0; --i) {
-    const uint64_t bit = k.word[i / 64] >> i % 64 & 1;
+    const typename F::Word bit = MaskOfTopBit(P::Load(k + i / 64 * P::kLanes) << (63 - i % 64));
     SwapIf(bit ^ swapped, r, s);
     swapped = bit;
-    // In this order no step needs the one just before it.
+    // In this order no step needs the one just before it, so the CPU can overlap them.
     const F u = Product(r.x, s.z);
     const F v = Product(s.x, r.z);
     const F zz = Square(r.z);
@@ -76,9 +76,7 @@ void Ladder(const CurveConstants& curve, const Words& k, int bits, Words& x, Wor
     r.x = Square(root);
   }
   SwapIf(swapped, r, s);
-  const Affine<F> result = RecoverY(*curve.inversion, p, r, s);
-  result.x.Store(x.word);
-  result.y.Store(y.word);
+  RecoverY(*curve.inversion, p, r, s).Store(point);
 }
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

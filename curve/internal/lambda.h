@@ -31,7 +31,7 @@ struct Projective {
 template <class F>
 CURVESUM_INLINE F TimesA(const CurveConstants& curve, const F& v) {
   if constexpr (kIsExtension<F>) {
-    return F::Of(v.x1(), v.x0() + v.x1());  // a = u
+    return TimesU(v);  // a = u
   } else {
     if (!IsBit<F>(curve.a)) return v * F::Broadcast(curve.a);
     return Keep(F::Pack::Broadcast(0 - curve.a.word[0]), v);
@@ -97,8 +97,9 @@ CURVESUM_NOINLINE void StoreAffine(const Program& inversion, const Projective<F>
 template <class F>
 void Normalize(const Program& inversion, const LambdaPoint* points, size_t count,
                LambdaAffine* out) {
+  alignas(64) uint64_t scratch[DivisionScratchWords(kMaxNormalized, F::Base::kDegree, 1)];
   DivideByEach(
-      inversion, F::Base::One(), count,
+      inversion, F::Base::One(), count, scratch,
       [&](size_t i) CURVESUM_LAMBDA { return Norm(F::Load(points[i].z.word)); },
       [&](size_t i, const typename F::Base& inverse_norm) CURVESUM_LAMBDA {
         const auto p = Projective<F>::Load(points[i]);

@@ -8,8 +8,8 @@ CURVESUM_DEFINE_TABLE_FINDER(FindMultiplyKernels, PerField<MultiplyKernels>, kMu
 
 const MultiplyKernels& MultiplyKernelsOf(const PreparedCurve& curve) {
   const PerField<MultiplyKernels>* kernels = FindMultiplyKernels(curve.base_field().backend());
-  CURVESUM_CHECK(kernels != nullptr && curve.lanes() == 1);
-  return kernels->For(curve.spec().m, Width::kSingle);
+  CURVESUM_CHECK(kernels != nullptr);
+  return kernels->For(curve.spec().m, curve.width());
 }
 
 bool LambdaCurve::koblitz() const {

@@ -14,8 +14,8 @@ const MultiplyKernels& MultiplyKernelsOf(const PreparedCurve& curve);
 // The prime-order subgroup in lambda coordinates, for public points. A small value.
 class LambdaCurve {
  public:
-  // `curve` has Width::kSingle. Its constant-time inversion serves here too, as the tables of the
-  // other would compete for the cache with those of the methods.
+  // `curve` has Width::kSingle. Its constant-time inversion is used here too, because the tables of
+  // a variable-time one would compete for the cache with those of the multiplication methods.
   explicit LambdaCurve(const PreparedCurve& curve)
       : curve_(&curve), kernels_(&MultiplyKernelsOf(curve)) {}
 

@@ -44,57 +44,90 @@ CURVESUM_INLINE F ReadUniform(const uint64_t* uniform, size_t piece) {
   }
 }
 
+// The steps of the map, over `total` packs of points, which hold intermediate values in between.
+template <class F>
+struct Mapper {
+  using Base = typename F::Base;
+  using Word = typename F::Word;
+  static constexpr size_t kStride = Affine<F>::kStride;
+
+  const CurveConstants& curve;
+  const uint64_t* uniform;
+  size_t uniform_words;
+  size_t packs;  // of each piece
+  size_t total;
+  uint64_t* points;
+
+  CURVESUM_INLINE F Input(size_t i) const {
+    const size_t piece = i >= packs;
+    return ReadUniform<F>(uniform + (i - piece * packs) * uniform_words * F::Pack::kLanes, piece);
+  }
+  CURVESUM_INLINE bool CMayBeZero() const { return F::kDegree != 254 && !curve.trace_a; }
+
+  // Leaves x and t in the points.
+  CURVESUM_NOINLINE static void ChooseX(const Mapper self, uint64_t* scratch) {
+    const CurveConstants& curve = self.curve;
+    uint64_t* const points = self.points;
+    const F a = CoefficientA<F>(curve);
+    const bool c_may_be_zero = self.CMayBeZero();
+    const Base inverse_d = Base::Broadcast(curve.inverse_d);
+    DivideByEach(
+        *curve.inversion, Base::Broadcast(curve.t_scale), self.total, scratch,
+        [&](size_t i) CURVESUM_LAMBDA {
+          const F w = self.Input(i);
+          const F c = Square(w) + w + a;
+          c.Store(points + i * kStride);
+          return c_may_be_zero ? NormOrOne(c) : Norm(c);
+        },
+        [&](size_t i, const Base& scaled_inverse_norm) CURVESUM_LAMBDA {
+          const F c = F::Load(points + i * kStride);
+          const F k = c * inverse_d;
+          const F t3 = TimesConjugate(c, scaled_inverse_norm);
+          const F t2 = TimesZ(t3);
+          const F x1 = TimesZ(k);
+          const F shared = t2 + x1 + a;
+          const Word past_first = Trace(shared + t3);
+          const Word past_second = past_first & Trace(shared + k);
+          const F x = Keep(past_first, k) + Select(past_second, c, x1);
+          const F t = Keep(~past_second, t2) + Keep(~past_first | past_second, t3);
+          Affine<F>{x, t}.Store(points + i * kStride);
+        });
+  }
+
+  // Then calls take(i, x, t, s) for each pack in order.
+  template <class Take>
+  CURVESUM_INLINE void SolveForS(Take take) const {
+    const F a = CoefficientA<F>(curve);
+    SolveQuadratics<F>(
+        curve.half_trace, total,
+        [&](size_t i) CURVESUM_LAMBDA {
+          return F::Load(points + i * kStride) + F::Load(points + i * kStride + F::kStride) + a;
+        },
+        [&](size_t i, const F& r) CURVESUM_LAMBDA {
+          const auto [x, t] = Affine<F>::Load(points + i * kStride);
+          const F s = r + t;
+          take(i, x, t, AddBit(s, Canonical(s).word[0] ^ Input(i).word[0]));
+        });
+  }
+
+  // Or else leaves x and y.
+  CURVESUM_NOINLINE static void SolveForY(const Mapper self) {
+    const bool c_may_be_zero = self.CMayBeZero();
+    self.SolveForS([&](size_t i, const F& x, const F& /*t*/, const F& s) CURVESUM_LAMBDA {
+      F y = x * s;
+      if (c_may_be_zero) y = Select(IsZero(x), F::Broadcast(self.curve.sqrt_b), y);
+      y.Store(self.points + i * kStride + F::kStride);
+    });
+  }
+};
+
 // CurveKernels::map.
 template <class F>
 void MapToCurve(const CurveConstants& curve, const uint64_t* uniform, size_t uniform_words,
-                size_t pieces, size_t packs, uint64_t* points) {
-  using Base = typename F::Base;
-  using Word = typename F::Word;
-  constexpr size_t kStride = Affine<F>::kStride;
-  const size_t total = pieces * packs;
-  const auto input = [&](size_t i) CURVESUM_LAMBDA {
-    const size_t piece = i >= packs;
-    return ReadUniform<F>(uniform + (i - piece * packs) * uniform_words * F::Pack::kLanes, piece);
-  };
-  const F a = CoefficientA<F>(curve);
-  const bool c_may_be_zero = F::kDegree != 254 && !curve.trace_a;
-  const Base inverse_d = Base::Broadcast(curve.inverse_d);
-
-  // On the way, a point's x holds c and its y holds t.
-  DivideByEach(
-      *curve.inversion, Base::Broadcast(curve.t_scale), total,
-      [&](size_t i) CURVESUM_LAMBDA {
-        const F w = input(i);
-        const F c = Square(w) + w + a;
-        c.Store(points + i * kStride);
-        return c_may_be_zero ? NormOrOne(c) : Norm(c);
-      },
-      [&](size_t i, const Base& scaled_inverse_norm) CURVESUM_LAMBDA {
-        const F c = F::Load(points + i * kStride);
-        const F k = c * inverse_d;
-        const F t3 = TimesConjugate(c, scaled_inverse_norm);
-        const F t2 = TimesZ(t3);
-        const F x1 = TimesZ(k);
-        const F shared = t2 + x1 + a;
-        const Word past_first = Trace(shared + t3);
-        const Word past_second = past_first & Trace(shared + k);
-        const F x = Keep(past_first, k) + Select(past_second, c, x1);
-        const F t = Keep(~past_second, t2) + Keep(~past_first | past_second, t3);
-        Affine<F>{x, t}.Store(points + i * kStride);
-      });
-
-  SolveQuadratics<F>(
-      curve.half_trace, total,
-      [&](size_t i) CURVESUM_LAMBDA {
-        return F::Load(points + i * kStride) + F::Load(points + i * kStride + F::kStride) + a;
-      },
-      [&](size_t i, const F& r) CURVESUM_LAMBDA {
-        const auto [x, t] = Affine<F>::Load(points + i * kStride);
-        const F s = r + t;
-        F y = x * AddBit(s, Canonical(s).word[0] ^ input(i).word[0]);
-        if (c_may_be_zero) y = Select(IsZero(x), F::Broadcast(curve.sqrt_b), y);
-        y.Store(points + i * kStride + F::kStride);
-      });
+                size_t pieces, size_t packs, uint64_t* points, uint64_t* scratch) {
+  const Mapper<F> mapper = {curve, uniform, uniform_words, packs, pieces * packs, points};
+  Mapper<F>::ChooseX(mapper, scratch);
+  Mapper<F>::SolveForY(mapper);
 }
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

@@ -1,6 +1,7 @@
 #include "curvesum/curve/internal/multiply_kernels.h"
 
 #include "curvesum/curve/internal/comb.h"
+#include "curvesum/curve/internal/endomorphism.h"
 #include "curvesum/curve/internal/halve.h"
 #include "curvesum/curve/internal/ladder.h"
 #include "curvesum/curve/internal/lambda.h"
@@ -9,8 +10,16 @@ namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 namespace {
 
 template <int kM, class P>
+constexpr MultiplyKernels KernelsOfEachWidth() {
+  MultiplyKernels table = {};
+  if constexpr (kM != 127 || P::kLanes == 1) table.ladder = Ladder<CurveField<kM, P>>;
+  if constexpr (kM == 127) table.split_multiply = SplitMultiply<Gf254<P>>;
+  return table;
+}
+
+template <int kM, class P>
 struct Make {
-  static constexpr MultiplyKernels kTable = {};
+  static constexpr MultiplyKernels kTable = KernelsOfEachWidth<kM, P>();
 };
 
 template <int kM>
@@ -63,7 +72,8 @@ struct Make<kM, Single> {
   }
 
   static constexpr MultiplyKernels kTable = {
-      .ladder = Ladder<F>,
+      .ladder = KernelsOfEachWidth<kM, Single>().ladder,
+      .split_multiply = KernelsOfEachWidth<kM, Single>().split_multiply,
       .comb = SumOfRows<F>,
       .is_identity = HasNoZ,
       .lift = Lift,

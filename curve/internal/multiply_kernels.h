@@ -1,4 +1,4 @@
-// What a back end exports for scalar multiplication. All of it works on one point at a time.
+// What a back end exports for scalar multiplication.
 
 #ifndef CURVESUM_CURVE_INTERNAL_MULTIPLY_KERNELS_H_
 #define CURVESUM_CURVE_INTERNAL_MULTIPLY_KERNELS_H_
@@ -20,7 +20,7 @@ struct LambdaPoint {
   Words x, lambda, z;
 };
 
-// The most points that `normalize` takes.
+// The most points that `normalize` takes. Its scratch is on the stack: 18 KiB for GF(2^571).
 inline constexpr size_t kMaxNormalized = 64;
 
 // The bits of a digit of the comb, and the multiples that it stores for each digit.
@@ -36,13 +36,24 @@ struct HalvingConstants {
   Words sqrt_z;
 };
 
-// (x, y) is an affine point, with (0, 0) for the identity, and is canonical as a result. The
-// constants are those of Width::kSingle.
-struct MultiplyKernels {
-  // These two run in constant time, and leave secrets on the stack.
+// The most points that `split_multiply` takes, and the words of working memory for a pack of them.
+inline constexpr size_t kMaxSplitBatch = 256;
+inline constexpr size_t kSplitScalarWords = 4;
+constexpr size_t SplitWorkWords(size_t lanes) {
+  return 6 * 8 * lanes + DivisionScratchWords(2, 127, lanes);
+}
 
-  // Multiplies any point of the curve by the low `bits` bits of k.
-  void (*ladder)(const CurveConstants& curve, const Words& k, int bits, Words& x, Words& y);
+// Affine points have (0, 0) for the identity, and are canonical as results.
+struct MultiplyKernels {
+  // These three run in constant time, and leave secrets on the stack.
+  // Multiplies a pack of any points of the curve by the low `bits` bits of a pack of scalars.
+  void (*ladder)(const CurveConstants& curve, const uint64_t* k, int bits, uint64_t* point);
+  // Only on gls254: multiplies points of the subgroup by scalars that split_scalar.h has prepared
+  // for this width. With one lane it takes one point. `work` is aligned to a cache line.
+  void (*split_multiply)(const CurveConstants& curve, const uint64_t* scalars, size_t packs,
+                         uint64_t* points, uint64_t* work);
+
+  // All that follow are null unless the width is kSingle.
   // Sums one signed entry from each of `rows` >= 2 rows. A row is kCombEntries points, each the
   // words of x and then of lambda. A digit is twice the index of an entry, plus 1 to negate it.
   // Only the last addition may meet equal or opposite points.

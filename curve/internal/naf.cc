@@ -4,7 +4,7 @@
 
 namespace curvesum::internal {
 
-std::vector<Digit> Naf(const Scalar& k, int bits, int width) {
+std::vector<Digit> Naf(const ScalarWords& k, int bits, int width) {
   constexpr int kAhead = 32;
   std::vector<Digit> digits;
   digits.reserve(bits / width + 1);

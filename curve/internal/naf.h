@@ -24,7 +24,7 @@ struct Digit {
     const int64_t value = static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
     return {static_cast<int16_t>(place), static_cast<int16_t>(value)};
   }
-  // Of its size in the list 1, 3, 5, ...
+  // The index of its absolute value in the list 1, 3, 5, ...
   int index() const { return std::abs(value) / 2; }
   bool negative() const { return value < 0; }
 };
@@ -40,7 +40,7 @@ struct DigitStep {
 };
 
 // The digits of k in radix 2, lowest first. k has at most `bits` bits, and no place is above that.
-std::vector<Digit> Naf(const Scalar& k, int bits, int width);
+std::vector<Digit> Naf(const ScalarWords& k, int bits, int width);
 
 // The steps that lead from the digit 1 to all the others.
 std::vector<DigitStep> NafSteps(int width);

@@ -20,27 +20,35 @@ absl::Status Refuse(const CurveSpec& spec, const Parts&... why) {
   return absl::InvalidArgumentError(absl::StrCat("not a ", spec.name, " point: ", why...));
 }
 
-// Completes and checks what was read, which is a whole point unless `compressed`.
-absl::StatusOr<AffinePoint> Validate(const PreparedCurve& curve, AffinePoint point,
-                                     bool compressed) {
-  const CurveSpec& spec = curve.spec();
-  if (HasSpareBits(spec, point.x) || HasSpareBits(spec, point.y))
-    return Refuse(spec, "a spare bit is set");
-  const int n = spec.words();
-  uint64_t words[2 * kMaxWords];
-  std::copy_n(point.x.word, n, words);
-  std::copy_n(point.y.word, n, words + n);
-  const void* square_root =
-      spec.quadratic() ? curve.base_field().SquareRootMatrix(Width::kSingle) : nullptr;
-  const Verdict verdict = compressed
-                              ? curve.kernels().decompress(curve.constants(), square_root, words)
-                              : curve.kernels().check(curve.constants(), words);
-  if (verdict == Verdict::kOffCurve) return Refuse(spec, "it is not on the curve");
-  if (verdict == Verdict::kOutsideSubgroup)
-    return Refuse(spec, "it is outside the prime-order subgroup");
-  std::copy_n(words, n, point.x.word);
-  std::copy_n(words + n, n, point.y.word);
-  return point;
+absl::Status StatusOf(const CurveSpec& spec, Verdict verdict) {
+  if (verdict == Verdict::kValid) return absl::OkStatus();
+  return Refuse(spec, verdict == Verdict::kOffCurve ? "it is not on the curve"
+                                                    : "it is outside the prime-order subgroup");
+}
+
+absl::Status CheckSpareBits(const CurveSpec& spec, const AffinePoint& point) {
+  const bool spare = HasSpareBits(spec, point.x) || HasSpareBits(spec, point.y);
+  return spare ? Refuse(spec, "a spare bit is set") : absl::OkStatus();
+}
+
+absl::Status RefuseForm(const CurveSpec& spec, char form) {
+  if (form == kUncompressed) return Refuse(spec, "the uncompressed form is not allowed here");
+  return Refuse(spec, "no form starts with the byte ",
+                absl::Hex(static_cast<uint8_t>(form), absl::kZeroPad2));
+}
+
+// What Decompress takes, from CompressedSize bytes.
+absl::Status ReadCompressed(const CurveSpec& spec, std::string_view bytes, AffinePoint& stored) {
+  if (spec.quadratic()) {
+    stored.y = ReadCoordinate(spec, bytes.data());
+    return CheckSpareBits(spec, stored);
+  }
+  stored = {ReadCoordinate(spec, &bytes[1]), {{bytes[0] == kCompressedOdd}}};
+  const bool has_x = stored.x != Words{};
+  if (bytes[0] == kIdentity)
+    return has_x ? Refuse(spec, "bytes follow the identity") : absl::OkStatus();
+  if (bytes[0] != kCompressedEven && bytes[0] != kCompressedOdd) return RefuseForm(spec, bytes[0]);
+  return has_x ? CheckSpareBits(spec, stored) : StatusOf(spec, Verdict::kOutsideSubgroup);
 }
 
 absl::Status CheckSize(const CurveSpec& spec, std::string_view bytes, size_t expected) {
@@ -48,24 +56,15 @@ absl::Status CheckSize(const CurveSpec& spec, std::string_view bytes, size_t exp
   return Refuse(spec, "its length in bytes is ", bytes.size(), ", not ", expected);
 }
 
-absl::StatusOr<AffinePoint> DecodeSec(const PreparedCurve& curve, std::string_view bytes,
-                                      PointForms forms) {
+absl::StatusOr<AffinePoint> DecodeUncompressed(const PreparedCurve& curve, std::string_view bytes) {
   const CurveSpec& spec = curve.spec();
-  const char form = bytes.empty() ? kCompressedEven : bytes[0];
-  const bool compressed = form == kCompressedEven || form == kCompressedOdd;
-  if (form == kUncompressed && forms == PointForms::kCompressed) {
-    return Refuse(spec, "the uncompressed form is not allowed here");
-  }
-  if (!compressed && form != kIdentity && form != kUncompressed) {
-    return Refuse(spec, "no form starts with the byte ",
-                  absl::Hex(static_cast<uint8_t>(form), absl::kZeroPad2));
-  }
-  const size_t coordinates = form == kIdentity ? 0 : compressed ? 1 : 2;
-  if (absl::Status s = CheckSize(spec, bytes, 1 + coordinates * spec.bytes()); !s.ok()) return s;
-  if (form == kIdentity) return AffinePoint{};
-  const Words y =
-      compressed ? Words{{form == kCompressedOdd}} : ReadCoordinate(spec, &bytes[1 + spec.bytes()]);
-  return Validate(curve, {ReadCoordinate(spec, &bytes[1]), y}, compressed);
+  if (absl::Status s = CheckSize(spec, bytes, 1 + 2 * spec.bytes()); !s.ok()) return s;
+  const AffinePoint point = {ReadCoordinate(spec, &bytes[1]),
+                             ReadCoordinate(spec, &bytes[1 + spec.bytes()])};
+  if (absl::Status s = CheckSpareBits(spec, point); !s.ok()) return s;
+  const Verdict verdict = curve.kernels().check(curve.constants(), PointWords(spec, point).data());
+  if (verdict != Verdict::kValid) return StatusOf(spec, verdict);
+  return point;
 }
 
 }  // namespace
@@ -108,11 +107,38 @@ std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point) 
 absl::StatusOr<AffinePoint> DecodePoint(const PreparedCurve& curve, std::string_view bytes,
                                         PointForms forms) {
   const CurveSpec& spec = curve.spec();
-  if (!spec.quadratic()) return DecodeSec(curve, bytes, forms);
+  if (!spec.quadratic() && !bytes.empty() && bytes[0] != kCompressedEven &&
+      bytes[0] != kCompressedOdd) {
+    if (bytes[0] == kUncompressed && forms != PointForms::kCompressed)
+      return DecodeUncompressed(curve, bytes);
+    if (bytes[0] != kIdentity) return RefuseForm(spec, bytes[0]);
+    if (absl::Status s = CheckSize(spec, bytes, 1); !s.ok()) return s;
+    return AffinePoint{};
+  }
   if (absl::Status s = CheckSize(spec, bytes, CompressedSize(spec)); !s.ok()) return s;
-  const AffinePoint stored = {.x = {}, .y = ReadCoordinate(spec, bytes.data())};
-  if (stored.is_identity()) return stored;
-  return Validate(curve, stored, /*compressed=*/true);
+  PointArray one(curve, Timing::kVariable);
+  if (const std::optional<BadPoint> bad = DecodePoints(bytes, one)) return bad->why;
+  return one.Get(0);
+}
+
+std::optional<BadPoint> DecodePoints(std::string_view bytes, PointArray& points) {
+  const CurveSpec& spec = points.curve().spec();
+  const size_t size = CompressedSize(spec);
+  std::optional<BadPoint> bad;
+  points.Resize(bytes.size() / size);
+  AffinePoint stored;
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (absl::Status status = ReadCompressed(spec, bytes.substr(i * size, size), stored);
+        !status.ok()) {
+      bad = {i, std::move(status)};
+      points.Resize(i);  // One before it may be bad too.
+      break;
+    }
+    points.Set(i, stored);
+  }
+  if (const auto refused = points.Decompress())
+    bad = {refused->first, StatusOf(spec, refused->second)};
+  return bad;
 }
 
 }  // namespace curvesum::internal

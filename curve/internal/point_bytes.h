@@ -4,6 +4,7 @@
 #define CURVESUM_CURVE_INTERNAL_POINT_BYTES_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,15 @@ constexpr size_t CompressedSize(const CurveSpec& spec) {
 // Writes point i of an array on which Compress was called, and returns its size. `out` has room for
 // CompressedSize bytes.
 size_t WriteCompressed(const PointArray& compressed, size_t i, char* out);
+
+struct BadPoint {
+  size_t index;
+  absl::Status why;
+};
+
+// Makes `points` those in `bytes`, or returns the first that is no point of the subgroup. Each has
+// CompressedSize bytes, so the identity is all zeros. Requires at most kMaxBatch of them.
+std::optional<BadPoint> DecodePoints(std::string_view bytes, PointArray& points);
 
 // In the following, `curve` has Width::kSingle, and the points are of the prime-order subgroup.
 

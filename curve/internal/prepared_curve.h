@@ -22,6 +22,7 @@ class PreparedCurve {
   const Field& base_field() const { return field_; }
   const CurveKernels& kernels() const { return *kernels_; }
   const CurveConstants& constants() const { return constants_; }
+  Width width() const { return lanes_ == 1 ? Width::kSingle : Width::kLanes; }
   size_t lanes() const { return lanes_; }
   size_t PacksFor(size_t count) const { return (count + lanes_ - 1) >> std::countr_zero(lanes_); }
 

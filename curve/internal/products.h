@@ -1,5 +1,5 @@
 // Products for long formulas: always calls, so that the kernels stay small, and with one reduction
-// for a sum of two (lazy reduction). GF(2^254) reduces in so few steps that it does without.
+// for a sum of two (lazy reduction). GF(2^254) reduces in so few steps that it is not lazy.
 
 #ifndef CURVESUM_CURVE_INTERNAL_PRODUCTS_H_
 #define CURVESUM_CURVE_INTERNAL_PRODUCTS_H_

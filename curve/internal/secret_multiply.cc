@@ -1,14 +1,69 @@
 #include "curvesum/curve/internal/secret_multiply.h"
 
+#include <algorithm>
+
 #include "curvesum/curve/internal/lambda_curve.h"
+#include "curvesum/curve/internal/split_scalar.h"
+#include "curvesum/field/internal/wipe_stack.h"
 
 namespace curvesum::internal {
 
 AffinePoint MultiplyByLadder(const PreparedCurve& curve, const AffinePoint& point, const Words& k,
                              int bits) {
-  AffinePoint result = point;
-  MultiplyKernelsOf(curve).ladder(curve.constants(), k, bits, result.x, result.y);
-  return result;
+  PointWords words(curve.spec(), point);
+  MultiplyKernelsOf(curve).ladder(curve.constants(), k.word, bits, words.data());
+  return words.point();
+}
+
+AffinePoint MultiplySecretly(const PreparedCurve& curve, const AffinePoint& point,
+                             const ScalarWords& k) {
+  if (!curve.spec().quadratic())
+    return MultiplyByLadder(curve, point, k, ScalarRing::For(curve.spec()).bits());
+  PointWords words(curve.spec(), point);
+  alignas(64) uint64_t work[SplitWorkWords(1)];
+  MultiplyKernelsOf(curve).split_multiply(curve.constants(), Split(k, Width::kSingle).data(), 1,
+                                          words.data(), work);
+  return words.point();
+}
+
+Words BatchMultiplier::Prepare(const ScalarWords& k) const {
+  if (!curve_->spec().quadratic()) return k;
+  Words halves;
+  std::ranges::copy(Split(k, Width::kLanes), halves.word);
+  return halves;
+}
+
+void BatchMultiplier::Store(size_t i, const Words& prepared) {
+  const size_t words = curve_->spec().words();
+  uint64_t* const out = &scalars_[PackedOffset(i, words, curve_->lanes())];
+  for (size_t w = 0; w < words; ++w) out[w * curve_->lanes()] = prepared.word[w];
+}
+
+void BatchMultiplier::SetScalar(size_t i, const ScalarWords& k) { Store(i, Prepare(k)); }
+
+void BatchMultiplier::SetAllScalars(const ScalarWords& k) {
+  const Words prepared = Prepare(k);
+  for (size_t i = 0; i < kBatchSize; ++i) Store(i, prepared);
+}
+
+void BatchMultiplier::Multiply(PointArray& points) {
+  const MultiplyKernels& kernels = MultiplyKernelsOf(*curve_);
+  const size_t packs = curve_->PacksFor(points.size());
+  if (curve_->spec().quadratic()) {
+    return kernels.split_multiply(curve_->constants(), scalars_.data(), packs, points.data(),
+                                  work_.Reserve(packs * SplitWorkWords(curve_->lanes())));
+  }
+  const size_t stride = curve_->spec().words() * curve_->lanes();
+  for (size_t at = 0; at < packs * stride; at += stride) {
+    kernels.ladder(curve_->constants(), &scalars_[at], ScalarRing::For(curve_->spec()).bits(),
+                   points.data() + 2 * at);
+  }
+}
+
+size_t BatchMultiplier::StackBytes() const {
+  constexpr size_t kPacksOfTheLadder = 16;
+  return PointArrayStackBytes(*curve_) +
+         StackBytesOfPacks(kPacksOfTheLadder, curve_->spec().words(), curve_->lanes());
 }
 
 Comb::Comb(const PreparedCurve& curve, const AffinePoint& point)
@@ -33,7 +88,7 @@ Comb::Comb(const PreparedCurve& curve, const AffinePoint& point)
 // Let e_i be the digits of (k - 1)/2 + 2^(w rows - 1) in base 2^w. Then those of an odd k are
 // 2 e_i - (2^w - 1): the top bit of e_i is the sign, and the other bits, or their complement for a
 // negative digit, are the index.
-AffinePoint Comb::Multiply(const Scalar& k) const {
+AffinePoint Comb::Multiply(const ScalarWords& k) const {
   // Volatile, so that the compiler sees no mask, which it could turn into a branch.
   const volatile uint64_t even = (k.word[0] & 1) - 1;
   Words odd = ScalarRing::For(curve_->spec()).Complement(k);

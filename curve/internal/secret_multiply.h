@@ -1,4 +1,5 @@
-// Scalar multiplication in constant time. Curves have Width::kSingle, and results are canonical.
+// Scalar multiplication in constant time. Results are canonical. Curves have Width::kSingle, other
+// than that of a PointArray.
 
 #ifndef CURVESUM_CURVE_INTERNAL_SECRET_MULTIPLY_H_
 #define CURVESUM_CURVE_INTERNAL_SECRET_MULTIPLY_H_
@@ -7,6 +8,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "curvesum/curve/internal/multiply_kernels.h"
+#include "curvesum/curve/internal/point_array.h"
 #include "curvesum/curve/internal/prepared_curve.h"
 #include "curvesum/curve/internal/scalar.h"
 
@@ -16,10 +19,41 @@ namespace curvesum::internal {
 AffinePoint MultiplyByLadder(const PreparedCurve& curve, const AffinePoint& point, const Words& k,
                              int bits);
 
+// Multiplies a point of the subgroup, by the fastest method.
+AffinePoint MultiplySecretly(const PreparedCurve& curve, const AffinePoint& point,
+                             const ScalarWords& k);
+
+// The same for arrays of points in lanes. It keeps its memory between them, and wipes it at the
+// end.
+class BatchMultiplier {
+ public:
+  static constexpr size_t kBatchSize = kMaxSplitBatch;
+
+  explicit BatchMultiplier(const PreparedCurve& curve)
+      : curve_(&curve), scalars_(kBatchSize * curve.spec().words()) {}
+
+  // The scalar of point i in all later batches, or of all the points. Requires i < kBatchSize.
+  void SetScalar(size_t i, const ScalarWords& k);
+  void SetAllScalars(const ScalarWords& k);
+  // Requires at most kBatchSize points.
+  void Multiply(PointArray& points);
+
+  // The stack to wipe after these.
+  size_t StackBytes() const;
+
+ private:
+  Words Prepare(const ScalarWords& k) const;
+  void Store(size_t i, const Words& prepared);
+
+  const PreparedCurve* curve_;
+  std::vector<uint64_t, WipingAllocator<uint64_t>> scalars_;
+  Scratch<1> work_{/*secret=*/true};
+};
+
 // The multiples of one point G, with no doubling: row i of a table holds d 2^(wi) G for the odd d
 // below 2^w, and each row gives one term.
 //
-// An odd k has a spelling in odd digits, and an even k is -(n - k). The sum of the terms before row
+// An odd k can be written in odd digits, and an even k is -(n - k). The sum of the terms before row
 // i is below 2^(wi) in size and the next term is not, so the two can be equal or opposite modulo n
 // only in the last row.
 class Comb {
@@ -27,7 +61,7 @@ class Comb {
   // Requires a point of the subgroup other than the identity.
   Comb(const PreparedCurve& curve, const AffinePoint& point);
 
-  AffinePoint Multiply(const Scalar& k) const;
+  AffinePoint Multiply(const ScalarWords& k) const;
 
  private:
   const PreparedCurve* curve_;

@@ -61,9 +61,9 @@ TauNaf::TauNaf(const CurveSpec& spec, bool a, int width)
 // k / delta is k conj(delta) / n. Rounding its two coordinates leaves r / n, for the least residue
 // r of k conj(delta) modulo n, so the remainder is r delta / n and has a norm of at most n. That
 // division is exact, and so a product with 1/n in wrapping arithmetic.
-TauNaf::Large TauNaf::ReduceModuloDelta(const Scalar& k) const {
-  const auto least_residue = [&](const Scalar& factor) {
-    const Scalar r = scalars_->Multiply(k, factor);
+TauNaf::Large TauNaf::ReduceModuloDelta(const ScalarWords& k) const {
+  const auto least_residue = [&](const ScalarWords& factor) {
+    const ScalarWords r = scalars_->Multiply(k, factor);
     const Words minus_r = scalars_->Complement(r);
     const bool smaller = std::lexicographical_compare(
         std::rbegin(r.word), std::rend(r.word), std::rbegin(minus_r.word), std::rend(minus_r.word));
@@ -75,7 +75,7 @@ TauNaf::Large TauNaf::ReduceModuloDelta(const Scalar& k) const {
 
 // Write what is left as low + 2^kLowBits high. As tau divides 2, the next kRun places depend on
 // `low` alone, and the long numbers are touched once for all of them.
-std::vector<Digit> TauNaf::Recode(const Scalar& k) const {
+std::vector<Digit> TauNaf::Recode(const ScalarWords& k) const {
   constexpr int kLowBits = kRun + kMaxNafWidth;
   const auto low_part = [](const WrappingInteger& v) {
     return static_cast<int64_t>(v.low_word() << (64 - kLowBits)) >> (64 - kLowBits);
@@ -110,7 +110,7 @@ std::vector<Digit> TauNaf::Recode(const Scalar& k) const {
   return digits;
 }
 
-// Greedy: tau times each digit that is made, plus or minus any digit that is made.
+// A greedy search: each new digit is tau times a known digit, plus or minus a known digit.
 std::vector<DigitStep> TauNaf::Steps() const {
   std::vector<DigitStep> steps;
   std::vector<int> made = {0};

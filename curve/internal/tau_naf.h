@@ -28,7 +28,7 @@ class TauNaf {
 
   // The width-w NAF of an element that acts as k on the subgroup, lowest digit first. Its places
   // end near m.
-  std::vector<Digit> Recode(const Scalar& k) const;
+  std::vector<Digit> Recode(const ScalarWords& k) const;
 
   // The steps that lead from the digit 1 to all the others.
   std::vector<DigitStep> Steps() const;
@@ -56,7 +56,7 @@ class TauNaf {
   Element<T> Product(const Element<T>& x, const Element<U>& y) const;
   // x modulo tau^64.
   uint64_t Residue(const Small& x) const;
-  Large ReduceModuloDelta(const Scalar& k) const;
+  Large ReduceModuloDelta(const ScalarWords& k) const;
 
   const ScalarRing* scalars_;
   int width_;
@@ -65,7 +65,7 @@ class TauNaf {
   std::vector<Value> values_;                     // by digit modulo 2^w
   std::array<Small, kRun + 1> conjugate_powers_;  // (2 / tau)^i
   std::array<uint64_t, kRun + 1> conjugate_residues_;
-  Element<Scalar> delta_conjugate_;  // modulo n
+  Element<ScalarWords> delta_conjugate_;  // modulo n
   Large delta_over_n_;
 };
 

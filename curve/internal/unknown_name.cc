@@ -31,25 +31,41 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool NamesAPrimeCurve(std::string_view name) {
+  constexpr std::string_view kParts[] = {"p192",      "p224",  "p256",      "p384",  "p521",
+                                         "secp",      "prime", "brainpool", "25519", "448",
+                                         "ristretto", "bls12", "bn254"};
+  std::string letters = absl::AsciiStrToLower(name);
+  std::erase_if(letters, [](char letter) { return !absl::ascii_isalnum(letter); });
+  return std::ranges::any_of(kParts, [&](auto part) { return absl::StrContains(letters, part); });
+}
+
+std::string Nearest(std::string_view name, std::span<const std::string> known) {
+  std::vector<std::pair<size_t, size_t>> ranked;
+  ranked.reserve(known.size());
+  for (size_t i = 0; i < known.size(); ++i) {
+    const bool is_part = absl::StrContainsIgnoreCase(known[i], name);
+    ranked.emplace_back(is_part ? 0 : EditDistance(name, known[i]), i);
+  }
+  std::ranges::sort(ranked);
+  std::string list = "the nearest are ";
+  for (size_t i = 0; i < std::min(kSuggestions, ranked.size()); ++i) {
+    absl::StrAppend(&list, i > 0 ? ", " : "", known[ranked[i].second]);
+  }
+  return list;
+}
+
 }  // namespace
 
 absl::Status UnknownName(std::string_view kind, std::string_view name,
                          std::span<const std::string> known) {
   const std::string_view shown = name.substr(0, kMostShown);
-  std::vector<std::pair<size_t, size_t>> ranked;
-  ranked.reserve(known.size());
-  for (size_t i = 0; i < known.size(); ++i) {
-    const bool is_part = absl::StrContainsIgnoreCase(known[i], shown);
-    ranked.emplace_back(is_part ? 0 : EditDistance(shown, known[i]), i);
-  }
-  std::ranges::sort(ranked);
-  std::string message =
+  return absl::InvalidArgumentError(
       absl::StrCat("unknown ", kind, " \"", absl::CHexEscape(shown),
-                   shown.size() < name.size() ? "..." : "", "\"; the nearest are ");
-  for (size_t i = 0; i < std::min(kSuggestions, ranked.size()); ++i) {
-    absl::StrAppend(&message, i > 0 ? ", " : "", known[ranked[i].second]);
-  }
-  return absl::InvalidArgumentError(absl::StrCat(message, "; the default is ", known.front()));
+                   shown.size() < name.size() ? "..." : "", "\"; ",
+                   NamesAPrimeCurve(shown) ? "prime curves are not supported, only binary ones"
+                                           : Nearest(shown, known),
+                   "; the default is ", known.front()));
 }
 
 }  // namespace curvesum::internal

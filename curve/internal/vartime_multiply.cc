@@ -8,7 +8,7 @@
 namespace curvesum::internal {
 namespace {
 
-// Of the NAF of a point that is used once, by tau or by halving.
+// The NAF width for a point that is used once, in radix tau or by halving.
 constexpr int kWidth = 4;
 
 // With a carry-less multiplier, a half-trace costs as much as the products that halving saves.
@@ -32,7 +32,7 @@ class Methods {
   const WindowMethod& window() const {
     return window_.Get([&] {
       if (radix_ == Radix::kTwo) return WindowMethod(group_, {radix_, 5});
-      // With GFNI, a matrix in lanes beats any table, and so pays for more folds.
+      // With GFNI, a matrix in lanes is faster than any table, so more folds are worthwhile.
       const Field& field = group_.prepared().base_field();
       const MapForm lanes = FieldKernelsFor(field.backend(), field.m(), Width::kLanes).array_form;
       return WindowMethod(group_, lanes == MapForm::kBlocks
@@ -41,12 +41,12 @@ class Methods {
     });
   }
 
-  LambdaPoint ByHalving(const Scalar& k, const AffinePoint& p) const {
+  LambdaPoint ByHalving(const ScalarWords& k, const AffinePoint& p) const {
     return halving_.Get([&] { return HalvingMethod(group_, TableFormFor(spec())); })
         .Sum(kWidth, {{p, k}});
   }
 
-  WindowMethod::Term GeneratorTerm(const Scalar& k) const {
+  WindowMethod::Term GeneratorTerm(const ScalarWords& k) const {
     const WindowMethod& method = generator_window_.Get(
         [&] { return WindowMethod(group_, {radix_, kMaxNafWidth, 16, MapForm::kTable4}); });
     const WindowMethod::Multiples& multiples =
@@ -68,7 +68,7 @@ class Methods {
 };
 
 // kG + lQ.
-LambdaPoint SumWithGenerator(const Methods& methods, const Scalar& k, const Scalar& l,
+LambdaPoint SumWithGenerator(const Methods& methods, const ScalarWords& k, const ScalarWords& l,
                              const AffinePoint& q) {
   if (methods.halves()) {
     LambdaPoint sum = methods.ByHalving(l, q);
@@ -94,22 +94,22 @@ const AffinePoint& GeneratorOf(const CurveSpec& spec) {
   });
 }
 
-AffinePoint ProductVartime(const PreparedCurve& curve, const Scalar& k, const AffinePoint& p) {
+AffinePoint ProductVartime(const PreparedCurve& curve, const ScalarWords& k, const AffinePoint& p) {
   const Methods& methods = Methods::For(curve);
-  if (methods.halves()) return methods.group().Lower(methods.ByHalving(k, p));
-  if (!methods.group().koblitz())
-    return MultiplyByLadder(curve, p, k, ScalarRing::For(curve.spec()).bits());
+  if (methods.halves() && !curve.spec().quadratic())
+    return methods.group().Lower(methods.ByHalving(k, p));
+  if (!methods.group().koblitz()) return MultiplySecretly(curve, p, k);
   const WindowMethod& window = methods.window();
   return methods.group().Lower(WindowMethod::Sum({{window, window.MultiplesOf(p), k}}));
 }
 
-AffinePoint GeneratorProductVartime(const PreparedCurve& curve, const Scalar& k) {
+AffinePoint GeneratorProductVartime(const PreparedCurve& curve, const ScalarWords& k) {
   const Methods& methods = Methods::For(curve);
   return methods.group().Lower(WindowMethod::Sum({methods.GeneratorTerm(k)}));
 }
 
-AffinePoint DoubleProductVartime(const PreparedCurve& curve, const Scalar& k, const AffinePoint& p,
-                                 const Scalar& l, const AffinePoint& q) {
+AffinePoint DoubleProductVartime(const PreparedCurve& curve, const ScalarWords& k,
+                                 const AffinePoint& p, const ScalarWords& l, const AffinePoint& q) {
   const Methods& methods = Methods::For(curve);
   const AffinePoint& generator = GeneratorOf(curve.spec());
   if (p == generator) return methods.group().Lower(SumWithGenerator(methods, k, l, q));

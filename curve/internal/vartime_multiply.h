@@ -11,14 +11,14 @@
 namespace curvesum::internal {
 
 // kP.
-AffinePoint ProductVartime(const PreparedCurve& curve, const Scalar& k, const AffinePoint& p);
+AffinePoint ProductVartime(const PreparedCurve& curve, const ScalarWords& k, const AffinePoint& p);
 
 // kG.
-AffinePoint GeneratorProductVartime(const PreparedCurve& curve, const Scalar& k);
+AffinePoint GeneratorProductVartime(const PreparedCurve& curve, const ScalarWords& k);
 
 // kP + lQ.
-AffinePoint DoubleProductVartime(const PreparedCurve& curve, const Scalar& k, const AffinePoint& p,
-                                 const Scalar& l, const AffinePoint& q);
+AffinePoint DoubleProductVartime(const PreparedCurve& curve, const ScalarWords& k,
+                                 const AffinePoint& p, const ScalarWords& l, const AffinePoint& q);
 
 // The form of the tables that the methods use for linear maps.
 MapForm TableFormFor(const CurveSpec& spec);

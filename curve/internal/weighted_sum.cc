@@ -37,9 +37,10 @@ void MultiplyEach(PointArray& points, std::span<const uint64_t> weights) {
 // Double-and-add from the lowest bit, on all the points at once. A point leaves the array when its
 // weight has no more bits, so that a few large weights do not slow the many small ones. Once too
 // few are left to share the inversions of a round, each takes a ladder of its own.
-void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> weights) {
+void WeightedAdder::Add(PointArray& sums, PointArray& points, std::span<const Weight> weights) {
   CURVESUM_CHECK(weights.size() == points.size());
-  uint64_t bits[kMaxBatch] = {};
+  bits_.resize(weights.size());
+  uint64_t* bits = bits_.data();
   bool all_units = true;
   for (size_t i = 0; i < weights.size(); ++i) {
     if (weights[i].negative) points.Negate(i);
@@ -48,23 +49,26 @@ void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> w
   }
   if (all_units) return sums.Add(points);
 
-  PointArray odd(points);
+  // Every allocation comes before the first change to `sums`.
+  sums.Reserve(points.size());
+  points.Reserve(points.size());
+  odd_.Resize(points.size());
   while (points.size() > 0) {
     if (LaddersAreFaster(points.curve().spec(), {bits, points.size()})) {
       MultiplyEach(points, {bits, points.size()});
       return sums.Add(points);
     }
-    odd.Resize(points.size());
+    odd_.Resize(points.size());
     size_t odd_count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < points.size(); ++i) {
-      if (bits[i] % 2 == 1) odd.CopyPoint(odd_count++, points, i);
+      if (bits[i] % 2 == 1) odd_.CopyPoint(odd_count++, points, i);
       if (bits[i] <= 1) continue;
       bits[kept] = bits[i] / 2;
       points.CopyPoint(kept++, points, i);
     }
-    odd.Resize(odd_count);
-    sums.Add(odd);
+    odd_.Resize(odd_count);
+    sums.Add(odd_);
     points.Resize(kept);
     points.Add(points);
   }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "curvesum/curve/internal/point_array.h"
 
@@ -21,9 +22,21 @@ struct Weight {
   friend bool operator==(const Weight&, const Weight&) = default;
 };
 
-// Raises the sum of the points in `sums` by that of weights[i] * points[i], and uses up `points`.
-// The time depends on the weights. Requires one weight for each point.
-void AddWeighted(PointArray& sums, PointArray& points, std::span<const Weight> weights);
+// Adds multiples of points, and keeps its buffers from one batch to the next.
+class WeightedAdder {
+ public:
+  // The arrays that Add takes must have this curve and timing.
+  WeightedAdder(const PreparedCurve& curve, Timing timing) : odd_(curve, timing) {}
+
+  // Raises the sum of the points in `sums` by that of weights[i] * points[i], and uses up `points`.
+  // The time depends on the weights. Requires one weight for each point. If an allocation fails,
+  // `sums` is unchanged.
+  void Add(PointArray& sums, PointArray& points, std::span<const Weight> weights);
+
+ private:
+  PointArray odd_;              // the points whose weight has the current bit set
+  std::vector<uint64_t> bits_;  // of each weight, from the current bit up
+};
 
 }  // namespace curvesum::internal
 

@@ -28,7 +28,8 @@ struct Window {
   Radix radix;  // kTau needs a Koblitz curve
   int width;    // kMinNafWidth to kMaxNafWidth
   int folds = 1;
-  // Of the multi-squaring: a table, or the array_form of Width::kLanes, which maps a run at once.
+  // How the multi-squaring is stored: as a table, or in the array_form of Width::kLanes, which maps
+  // a run at once.
   MapForm form = MapForm::kTable8;
 };
 
@@ -40,7 +41,7 @@ class WindowMethod {
   struct Term {
     const WindowMethod& method;
     const Multiples& multiples;  // that the method made
-    const Scalar& scalar;
+    const ScalarWords& scalar;
   };
 
   WindowMethod(const LambdaCurve& curve, const Window& window);

@@ -8,7 +8,9 @@ _LIBRARY = [
     "//curve",
     "//curve/internal:curve_access",
     "//hash",
+    "//hash:sum",
     "//invert",
+    "//oprf",
     "//tests/support:elements",
     "//tests/support:settings",
 ]
@@ -16,7 +18,10 @@ _LIBRARY = [
 curvesum_library(
     name = "taint",
     hdrs = ["taint.h"],
-    deps = ["//field/internal:dispatch"],
+    deps = [
+        "//field/internal:dispatch",
+        "//field/internal:secrets",
+    ],
 )
 
 curvesum_library(
@@ -25,6 +30,8 @@ curvesum_library(
     deps = _LIBRARY + [
         ":taint",
         "//invert/internal:built_in_plans",
+        "//oprf:intersection",
+        "//tests/oprf:in_order",
     ],
     alwayslink = True,
 )

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "curvesum/field/internal/secrets.h"
 #include "curvesum/tests/constant_time/taint.h"
 #include "valgrind/memcheck.h"
 
@@ -28,3 +29,11 @@ bool CanFollow(internal::Backend backend) {
 bool CanFollowSha2() { return true; }
 
 }  // namespace curvesum::testing
+
+void curvesum::internal::MarkSecret(const void* bytes, size_t size) {
+  testing::Taint({static_cast<const std::byte*>(bytes), size});
+}
+
+void curvesum::internal::MarkPublic(const void* bytes, size_t size) {
+  VALGRIND_MAKE_MEM_DEFINED(bytes, size);
+}

@@ -1,10 +1,28 @@
 #include <sanitizer/allocator_interface.h>
 #include <sanitizer/msan_interface.h>
 
+#include "curvesum/field/internal/secrets.h"
 #include "curvesum/tests/constant_time/taint.h"
+#include "gtest/gtest.h"
 
 namespace {
+
 size_t reports = 0;
+
+// A prebuilt function does not clear the marks that an earlier test left where its frame now lies,
+// and a copy out of that frame would pass them on to public values, such as a curve's generator.
+class StackCleaner : public testing::EmptyTestEventListener {
+  void OnTestStart(const testing::TestInfo& /*test*/) override {
+    char stack[1 << 20];
+    __msan_unpoison(stack, sizeof stack);
+  }
+};
+
+[[maybe_unused]] const bool kCleansStack = [] {
+  testing::UnitTest::GetInstance()->listeners().Append(new StackCleaner);
+  return true;
+}();
+
 }  // namespace
 
 // The libraries are prebuilt without MemorySanitizer, and so what they write never counts as
@@ -39,3 +57,11 @@ bool CanFollow(internal::Backend backend) {
 bool CanFollowSha2() { return false; }
 
 }  // namespace curvesum::testing
+
+void curvesum::internal::MarkSecret(const void* bytes, size_t size) {
+  testing::Taint({static_cast<const std::byte*>(bytes), size});
+}
+
+void curvesum::internal::MarkPublic(const void* bytes, size_t size) {
+  __msan_unpoison(bytes, size);
+}

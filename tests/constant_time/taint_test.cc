@@ -13,9 +13,14 @@
 #include "curvesum/curve/multiply.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
+#include "curvesum/hash/multiset_sum.h"
+#include "curvesum/hash/multiset_workspace.h"
 #include "curvesum/invert/internal/built_in_plans.h"
 #include "curvesum/invert/internal/kernels.h"
 #include "curvesum/invert/invert.h"
+#include "curvesum/oprf/intersection.h"
+#include "curvesum/oprf/oprf.h"
+#include "curvesum/tests/oprf/in_order.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
 
@@ -145,6 +150,54 @@ TEST_P(TaintTest, PointsAndMultiplication) {
   }
 }
 
+TEST_P(TaintTest, ScalarsAndBatches) {
+  const Scalar k = Scalar::Reduce(curve(), SecretMessages(1, 80, 80)[0]);
+  const auto words = [](const Scalar& scalar) { return internal::CurveAccess::WordsOf(scalar); };
+  EXPECT_TRUE(KeepsSecret([&] { return words(*Scalar::Random(curve())); }));
+  EXPECT_TRUE(KeepsSecret([&] { return words(*(-k).Inverse().Add(*k.Multiply(k))); }));
+  EXPECT_TRUE(KeepsSecret([&] { return words(*Scalar::Decode(curve(), k.Encode())); }));
+  const Point p = Point::Generator(curve());
+  Taint(BytesOf(p));
+  const size_t count = is_default_curve() ? 16 : 3;
+  EXPECT_TRUE(KeepsSecret([&] {
+    const PointBatch batch = *PointBatch::Of(curve(), std::vector(count, p));
+    return std::string(MultiplyBatch(batch, std::vector(count, k))->packed());
+  }));
+}
+
+// The library itself marks its random bytes as secret, and what it sends as public.
+TEST_P(TaintTest, KeyedHashing) {
+  if (!is_default_curve() && spec().name != "sect233k1") return;
+  const bool emulated = backend() != SourceOf(backend());
+  const std::vector<std::string> inputs =
+      SecretMessages(is_default_curve() && !emulated ? 16 : 3, 1, 90);
+  const std::string seed = SecretMessages(1, 32, 32)[0];
+  const Suite keyed = suite(!is_default_curve() && CanFollowSha2() ? "-sha256" : "-blake3");
+  EXPECT_TRUE(KeepsSecret([&] {
+    const oprf::Key key =
+        *oprf::Key::Parse(oprf::Key::Derive(keyed, oprf::Mode::kVerifiable, seed, "")->Serialize());
+    EXPECT_TRUE(IsTainted(BytesOf(key.Evaluate({{"public"}})->front())));
+    const oprf::Blinded blinded =
+        *oprf::Client::Verifying(keyed, key.public_key())->Blind(Views(inputs));
+    const oprf::Evaluation answer = *key.BlindEvaluate(blinded.points());
+    return blinded.Finalize(answer.evaluated, answer.proof)->back();
+  }));
+}
+
+TEST_P(TaintTest, Intersection) {
+  if (!is_default_curve()) return;
+  const std::vector<std::string> values = SecretMessages(3, 1, 40);
+  EXPECT_FALSE(Leaks([&] {
+    const oprf::Question question =
+        *oprf::Ask(suite(), Views(values), /*count_only=*/true, InOrder);
+    const std::string reply =
+        *oprf::Answer(*oprf::IntersectionRequest::Parse(question.request), Views(values), InOrder);
+    EXPECT_TRUE(IsTainted(BytesOf(question.state)));
+    EXPECT_EQ(oprf::Finish(*oprf::IntersectionState::Parse(question.state), reply, InOrder)->count,
+              3);
+  }));
+}
+
 TEST_P(TaintTest, Multiset) {
   const std::vector<std::string> elements =
       SecretMessages(internal::kMaxBatch / 4 + 3, 1, 40);  // enough not to be queued
@@ -169,6 +222,24 @@ TEST_P(TaintTest, Multiset) {
     copy.Merge(empty).IgnoreError();
     return copy.digest().bytes();
   }));
+}
+
+TEST_P(TaintTest, DirectMerge) {
+  const std::vector<std::string> elements = SecretMessages(3, 1, 40);
+  MultisetSum part = MultisetSum::Create(suite(), {.constant_time = true}).value();
+  MultisetSum total = MultisetSum::Create(suite()).value();
+  EXPECT_FALSE(Leaks([&] {
+    MultisetWorkspace workspace(part);
+    workspace.AddAll(Views(elements));
+    workspace.MoveInto(part);
+    total.Merge(part).IgnoreError();
+    total.Merge(total).IgnoreError();
+    total.Subtract(part).IgnoreError();
+  }));
+  // On the other curves the length of the bytes says whether the sum is the identity.
+  if (is_default_curve()) {
+    EXPECT_TRUE(KeepsSecret([&] { return total.digest().bytes(); }));
+  }
 }
 
 }  // namespace

@@ -23,14 +23,19 @@
 #include "curvesum/field/internal/memory.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
+#include "curvesum/hash/multiset_sum.h"
+#include "curvesum/hash/multiset_workspace.h"
+#include "curvesum/invert/internal/built_in_plans.h"
+#include "curvesum/invert/internal/inverter.h"
 #include "curvesum/invert/invert.h"
+#include "curvesum/oprf/oprf.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
 #include "gmock/gmock.h"
 
 namespace {
 
-constexpr size_t kStackBytes = size_t{512} << 10;  // what docs/library.md asks for
+constexpr size_t kStackBytes = size_t{64} << 10;  // what docs/library.md asks for
 
 struct Remains {
   char stack[kStackBytes];
@@ -151,7 +156,12 @@ class WipeTest : public BackendTest {
     for (const size_t count : {1, 7, 8, 100, 1100})
       EXPECT_EQ(TracesOf(bytes, [&] { InvertBatch(std::span(elements).first(count)); }), "")
           << count;
-    EXPECT_NE(TracesOf(bytes, [&] { internal::InvertElementVartime(M, first); }), "");
+    // Straight-line code may stay in registers, but the interpreter has its values on the stack.
+    constexpr auto kUse = internal::PlanUse::kVariableTime;
+    internal::Inverter unwiped(internal::Field(backend(), M),
+                               internal::BuiltInPlan(backend(), M, kUse), kUse);
+    unwiped.KeepToTheInterpreter();
+    EXPECT_NE(TracesOf(bytes, [&] { unwiped.Invert(first, first); }), "");
   }
 
   std::string secret_ = std::string(8000, 's');
@@ -170,6 +180,23 @@ TEST_P(WipeTest, Multiplication) {
   EXPECT_EQ(TracesOfCall(secret_, [&] { return Multiply(g, k); }), "");
   EXPECT_EQ(TracesOfCall(secret_, [&] { return MultiplyGenerator(curve(), k); }), "");
   EXPECT_NE(TracesOfCall(secret_, [&] { return MultiplyVartime(g, k); }), "");
+}
+
+TEST_P(WipeTest, ScalarsAndBatches) {
+  const auto k = [&] { return Scalar::Reduce(curve(), std::string_view(secret_).substr(0, 80)); };
+  EXPECT_EQ(TracesOf(secret_, [&] { k().Inverse().Multiply(-k())->Add(k()).IgnoreError(); }), "");
+  for (const size_t count : {2, 17}) {
+    const PointBatch points =
+        *PointBatch::Of(curve(), std::vector(count, Point::Generator(curve())));
+    EXPECT_EQ(TracesOfCall(secret_, [&] { return MultiplyBatch(points, k()); }), "") << count;
+  }
+}
+
+TEST_P(WipeTest, KeyedHashing) {
+  if (curve() != Curve()) return;
+  const std::vector<std::string_view> inputs = Messages(17);
+  const oprf::Client client = *oprf::Client::Plain(suite());
+  EXPECT_EQ(TracesOfCall(secret_, [&] { return client.Blind(inputs); }), "");
 }
 
 TEST_P(WipeTest, HashToCurve) {
@@ -221,6 +248,24 @@ TEST_P(WipeTest, Multiset) {
   };
   for (const auto& use : uses) EXPECT_EQ(traces(use, true), "") << &use - uses;
   EXPECT_THAT(traces(uses[0], false), ::testing::HasSubstr("in freed memory; on the stack"));
+}
+
+TEST_P(WipeTest, DirectMerge) {
+  const std::vector<std::string_view> elements = Messages(20);
+  const auto traces = [&](bool secret_part, bool secret_total) {
+    return TracesOf(secret_, [&] {
+      MultisetSum part = *MultisetSum::Create(suite(), {.constant_time = secret_part});
+      MultisetSum total = *MultisetSum::Create(suite(), {.constant_time = secret_total});
+      MultisetWorkspace workspace(part);
+      workspace.AddAll(elements);
+      workspace.MoveInto(part);
+      total.Subtract(part).IgnoreError();
+      total.Merge(total).IgnoreError();
+    });
+  };
+  EXPECT_EQ(traces(true, true), "");
+  EXPECT_EQ(traces(true, false), "");
+  EXPECT_NE(traces(false, false), "");
 }
 
 }  // namespace

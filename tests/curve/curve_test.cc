@@ -173,7 +173,7 @@ TEST_P(CurveTest, SumsWithWeights) {
   }
   PointArray sums(curve(Width::kLanes), Timing::kVariable);
   PointArray terms = ArrayOf(points, Width::kLanes, Timing::kVariable);
-  AddWeighted(sums, terms, weights);
+  WeightedAdder(sums.curve(), sums.timing()).Add(sums, terms, weights);
   EXPECT_EQ(sums.TakeSum(), expected);
 }
 
@@ -197,7 +197,7 @@ TEST_P(CurveTest, SumsFewAndManyLongWeightsOfAnyPoints) {
     for (const Timing timing : {Timing::kVariable, Timing::kConstant}) {
       PointArray sums(curve(Width::kLanes), timing);
       PointArray terms = ArrayOf({points.data(), points.data() + size}, Width::kLanes, timing);
-      AddWeighted(sums, terms, weights);
+      WeightedAdder(sums.curve(), sums.timing()).Add(sums, terms, weights);
       EXPECT_EQ(sums.TakeSum(), expected) << count << " of " << size;
     }
   }

@@ -24,10 +24,12 @@ class MethodsTest : public testing::BackendTest {
   const AffinePoint& generator() const { return GeneratorOf(spec()); }
   testing::SlowCurve slow_curve() const { return testing::SlowCurve(curve()); }
 
-  Scalar RandomScalar() { return ring().Reduce(testing::RandomMessages(random_, 1, 80, 80)[0]); }
+  ScalarWords RandomScalar() {
+    return ring().Reduce(testing::RandomMessages(random_, 1, 80, 80)[0]);
+  }
   AffinePoint RandomPoint() { return Expected(generator(), RandomScalar()); }
 
-  AffinePoint Expected(const AffinePoint& p, const Scalar& k) const {
+  AffinePoint Expected(const AffinePoint& p, const ScalarWords& k) const {
     std::string bytes((ring().bits() + 7) / 8, '\0');
     ToBigEndian(k, static_cast<int>(bytes.size()), bytes.data());
     return testing::ReferenceMultiply(spec(), p, bytes);
@@ -41,8 +43,8 @@ CURVESUM_TEST_IN(MethodsTest, testing::EveryCurve());
 TEST_P(MethodsTest, EveryMethodAgreesWithTheReference) {
   const AffinePoint g = generator();
   const AffinePoint p = RandomPoint();
-  const Scalar k = RandomScalar();
-  const Scalar one = {{1}};
+  const ScalarWords k = RandomScalar();
+  const ScalarWords one = {{1}};
   std::vector<bench::Operands> cases = {{k, RandomScalar(), p, RandomPoint()}};
   // The rest differ from that only outside the kernels, whose own rare cases have their tests.
   if (!slow()) {
@@ -105,10 +107,10 @@ TEST_P(MethodsTest, TheCombSurvivesEqualPointsInItsLastAddition) {
   // The last term is d 2^shift G, and equals the sum before it if k is twice that. Such a k has d
   // as its top digit if d is odd and d = floor(n / 2^shift).
   const int shift = (ring().bits() - 1) / kCombBits * kCombBits;
-  const Scalar d = {{BitsAt(ring().order(), shift, kCombBits)}};
-  const Scalar k = ring().Multiply(d, ring().PowerOfTwo(shift + 1));
+  const ScalarWords d = {{BitsAt(ring().order(), shift, kCombBits)}};
+  const ScalarWords k = ring().Multiply(d, ring().PowerOfTwo(shift + 1));
   const Comb comb(curve(), generator());
-  for (const Scalar& scalar : {k, ring().Complement(k)})
+  for (const ScalarWords& scalar : {k, ring().Complement(k)})
     EXPECT_EQ(comb.Multiply(scalar), Expected(generator(), scalar));
 }
 
@@ -124,11 +126,12 @@ CURVESUM_TEST_IN(RecodingTest, [] {
 TEST_P(RecodingTest, EveryWidthAgreesWithTheLadder) {
   const LambdaCurve group(curve());
   const AffinePoint p = RandomPoint();
-  std::vector<std::pair<Scalar, AffinePoint>> cases;
+  std::vector<std::pair<ScalarWords, AffinePoint>> cases;
   for (uint64_t i = 1; i <= 24; ++i) {
-    const Scalar power = ring().PowerOfTwo(static_cast<int>(i) * ring().bits() / 24 - 1);
-    const Scalar ones = ring().Add(power, ring().Complement({{1}}));
-    for (const Scalar& k : {Scalar{{i}}, ring().Complement({{i}}), power, ones, RandomScalar()})
+    const ScalarWords power = ring().PowerOfTwo(static_cast<int>(i) * ring().bits() / 24 - 1);
+    const ScalarWords ones = ring().Add(power, ring().Complement({{1}}));
+    for (const ScalarWords& k :
+         {ScalarWords{{i}}, ring().Complement({{i}}), power, ones, RandomScalar()})
       cases.emplace_back(k, MultiplyByLadder(curve(), p, k, ring().bits()));
   }
   std::optional<HalvingMethod> halving;
@@ -163,7 +166,7 @@ TEST_P(RecodingTest, DigitsAreSparseAndFew) {
     std::optional<TauNaf> tau;
     if (LambdaCurve(curve()).koblitz()) tau.emplace(spec(), curve().constants().trace_a, width);
     for (int i = 0; i < 200; ++i) {
-      const Scalar k = RandomScalar();
+      const ScalarWords k = RandomScalar();
       check(Naf(k, ring().bits(), width), width, ring().bits());
       if (tau) check(tau->Recode(k), width, m() + 4);
     }

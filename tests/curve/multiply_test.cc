@@ -4,6 +4,8 @@
 
 #include "absl/strings/escaping.h"
 #include "curvesum/curve/internal/curve_access.h"
+#include "curvesum/curve/internal/secret_multiply.h"
+#include "curvesum/field/internal/check.h"
 #include "curvesum/tests/curve/reference_multiply.h"
 #include "curvesum/tests/support/backends.h"
 #include "curvesum/tests/support/elements.h"
@@ -123,6 +125,131 @@ TEST_P(MultiplyTest, TakesScalarsUpToTheLimit) {
     EXPECT_EQ(result.status(), absl::InvalidArgumentError(
                                    std::string(name) + " has 1025 bytes, over the limit of 1024"));
   }
+}
+
+// Those of gls254 include scalars with a half of zero, of one, or of nearly 2^127, both as they are
+// and as a batch scales them. The small ones make the last addition exceptional.
+std::vector<Scalar> EdgeScalars(Curve curve) {
+  const auto of = [&](std::string_view hex) {
+    std::string bytes;
+    CURVESUM_CHECK(absl::HexStringToBytes(hex, &bytes));
+    return Scalar::Reduce(curve, bytes);
+  };
+  std::vector<Scalar> parts = {of(""), of("01"), -of("01"), of("02"), -of("02")};
+  if (curve != Curve()) return parts;
+  const Scalar e = of("40000000000000009c668c30c05a9969");
+  const Scalar f = of("3fffffffffffffff639973cf3fa56696");
+  const Scalar i = -*e.Multiply(f.Inverse());
+  const Scalar power = of("40000000000000000000000000000000");
+  parts.insert(parts.end(), {of("06"), -of("06"), power, -*power.Add(power), *e.Add(f), -e});
+  std::vector<Scalar> scalars;
+  for (const Scalar& a : parts) {
+    for (const Scalar& b : parts) {
+      scalars.push_back(*a.Add(*b.Multiply(i)));
+      scalars.push_back(*scalars.back().Multiply(power.Inverse()));
+    }
+  }
+  return scalars;
+}
+
+TEST_P(MultiplyTest, MultipliesABatchByEdgeScalars) {
+  std::vector<Scalar> scalars = EdgeScalars(curve());
+  const Point p = RandomPoint();
+  std::vector<Point> points(scalars.size(), p);
+  for (const Point& other : {Point(curve()), -p, Generator()}) {
+    points.insert(points.begin() + 1, other);
+    scalars.insert(scalars.begin() + 1, Scalar::Reduce(curve(), RandomScalar()));
+  }
+  const PointBatch products = *MultiplyBatch(*PointBatch::Of(curve(), points), scalars);
+  for (size_t i = 0; i < points.size(); i += slow() && curve() == Curve() ? 7 : 1) {
+    SCOPED_TRACE(absl::BytesToHexString(scalars[i].Encode()));
+    // OpenSSL does not have gls254, whose ladder has been compared with plain arithmetic.
+    const Point expected =
+        curve() != Curve() ? Expected(points[i], scalars[i].Encode())
+                           : CurveAccess::PointOf(
+                                 curve(), MultiplyByLadder(CurveAccess::Prepare(curve()),
+                                                           CurveAccess::CoordinatesOf(points[i]),
+                                                           CurveAccess::WordsOf(scalars[i]), 254));
+    EXPECT_EQ(products[i], expected);
+    EXPECT_EQ(products.bytes(i), expected.Encode());
+    EXPECT_EQ(*Times(scalars[i], points[i]), expected);
+  }
+}
+
+TEST_P(MultiplyTest, TakesBatchesOfAnySize) {
+  std::vector<size_t> sizes = {0, 1, 2, 3, 9};
+  const bool quick = !slow() && m() <= 163;
+  if (quick)
+    sizes.insert(sizes.end(), {4, 7, 8, 15, 16, 17, 63, 64, 65, 255, 256, 257, 1023, 1024, 1025});
+  if (quick && curve() == Curve()) sizes.push_back(4097);
+  // Point i is r_i G, so every answer is a multiple of the generator.
+  const Scalar key = Scalar::Reduce(curve(), RandomScalar());
+  std::vector<Scalar> scalars;
+  std::vector<Point> points;
+  std::string by_key;
+  std::string by_each;
+  Scalar total(curve());
+  std::ranges::sort(sizes);
+  for (const size_t size : sizes) {
+    SCOPED_TRACE(size);
+    while (points.size() < size) {
+      const Scalar r = Scalar::Reduce(curve(), RandomScalar());
+      scalars.push_back(Scalar::Reduce(curve(), RandomScalar()));
+      points.push_back(*TimesGenerator(r));
+      by_key += TimesGenerator(*r.Multiply(key))->Encode();
+      by_each += TimesGenerator(*r.Multiply(scalars.back()))->Encode();
+      total = *total.Add(*r.Multiply(scalars.back()));
+    }
+    const PointBatch batch =
+        *PointBatch::Decode(curve(), PointBatch::Of(curve(), points)->packed());
+    ASSERT_EQ(batch.size(), size);
+    EXPECT_TRUE(MultiplyBatch(batch, key)->packed() == by_key);
+    EXPECT_TRUE(MultiplyBatch(batch, scalars)->packed() == by_each);
+    EXPECT_EQ(*SumOfProductsVartime(batch, scalars), *TimesGenerator(total));
+  }
+}
+
+TEST_P(MultiplyTest, SumsProductsThatMeetOrCancel) {
+  const Point p = RandomPoint();
+  const Scalar k = Scalar::Reduce(curve(), RandomScalar());
+  const Scalar zero(curve());
+  const Scalar minus_one = -Scalar::Reduce(curve(), "\1");
+  const Point points[] = {p, p, -p, Point(curve()), p, p, p};
+  const Scalar scalars[] = {k, k, k, k, zero, -k, minus_one};
+  const PointBatch batch = *PointBatch::Of(curve(), points);
+  EXPECT_EQ(*SumOfProductsVartime(batch, scalars), -p);
+  EXPECT_EQ(*SumOfProductsVartime(batch, std::vector(7, zero)), Point(curve()));
+  EXPECT_EQ((*PointBatch::Decode(curve(), batch.packed()))[3], Point(curve()));
+}
+
+TEST_P(MultiplyTest, ScalarsFormAField) {
+  const Scalar one = Scalar::Reduce(curve(), OrderPlus(1));
+  const Scalar a = *Scalar::Random(curve());
+  const Scalar b = Scalar::Reduce(curve(), RandomScalar(200));
+  EXPECT_NE(a, *Scalar::Random(curve()));
+  EXPECT_EQ(*a.Multiply(a.Inverse()), one);
+  EXPECT_TRUE(a.Add(-a)->is_zero() && Scalar(curve()).Inverse().is_zero() &&
+              (-Scalar(curve())).is_zero());
+  EXPECT_EQ(*TimesGenerator(*a.Multiply(b)), Expected(*TimesGenerator(a), b.Encode()));
+  EXPECT_EQ(*Scalar::Decode(curve(), OrderPlus(-1)), -one);
+  EXPECT_EQ((-one).Encode(), OrderPlus(-1));
+  for (const std::string& bad :
+       {OrderPlus(0), OrderPlus(1), std::string("\1"), '\0' + one.Encode()})
+    EXPECT_FALSE(Scalar::Decode(curve(), bad).ok());
+}
+
+TEST(MultiplyBatch, RefusesOtherCurvesAndCounts) {
+  const Curve other = *Curve::FromName("K-233");
+  const Point points[] = {Point(), Point(other)};
+  EXPECT_EQ(PointBatch::Of(Curve(), points).status().message(),
+            "point 1: cannot combine a gls254 batch with a sect233k1 point");
+  const PointBatch batch = *PointBatch::Of(Curve(), std::span(points).first(1));
+  EXPECT_FALSE(MultiplyBatch(batch, Scalar(other)).ok());
+  EXPECT_FALSE(Times(Scalar(other), Point()).ok());
+  EXPECT_FALSE(Scalar().Add(Scalar(other)).ok());
+  EXPECT_EQ(MultiplyBatch(batch, std::vector<Scalar>(2)).status().message(),
+            "there are 2 scalars for 1 points");
+  EXPECT_FALSE(SumOfProductsVartime(batch, {}).ok());
 }
 
 class OpenSslTest : public MultiplyTest {};
