@@ -13,35 +13,114 @@ curvesum_library(
 curvesum_library(
     name = "value_type_header",
     hdrs = ["value_type.h"],
-    visibility = ["//hash/internal:__pkg__"],
+    visibility = ["//table:__subpackages__"],
+)
+
+curvesum_library(
+    name = "digest",
+    srcs = [
+        "digest.cc",
+        "suite.cc",
+    ],
+    hdrs = ["digest.h"],
+    deps = [
+        ":suite_header",
+        "//base:text",
+        "//curve/internal",
+        "//curve/internal:curve_access",
+        "//hash/internal",
+        "//hash/internal:suite_access",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+# For MultisetOptions.
+curvesum_library(
+    name = "multiset_header",
+    hdrs = ["multiset.h"],
+    deps = [
+        ":digest",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+# The two halves of a Multiset, for front ends that hash on several threads.
+curvesum_library(
+    name = "sum",
+    srcs = [
+        "multiset_sum.cc",
+        "multiset_workspace.cc",
+    ],
+    hdrs = [
+        "fingerprint.h",
+        "multiset_sum.h",
+        "multiset_workspace.h",
+    ],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":digest",
+        ":multiset_header",
+        "//curve/internal",
+        "//hash/internal",
+        "//hash/internal:multiset_settings",
+        "//hash/internal:suite_access",
+        "@abseil-cpp//absl/cleanup",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 curvesum_library(
     name = "hash",
     srcs = [
         "curve_hasher.cc",
-        "digest.cc",
         "multiset.cc",
         "record.cc",
-        "suite.cc",
     ],
     hdrs = [
         "curve_hasher.h",
-        "digest.h",
-        "multiset.h",
         "record.h",
     ],
     visibility = ["//visibility:public"],
     deps = [
+        ":digest",
+        ":multiset_header",
         ":suite_header",
+        ":sum",
         ":value_type_header",
+        "//base:text",
         "//curve/internal",
         "//curve/internal:curve_access",
         "//hash/internal",
-        "//hash/internal:records",
         "//hash/internal:suite_access",
+        "//table:records",
+        "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+# For the contents of the files in a tree.
+curvesum_library(
+    name = "stream_hash",
+    srcs = [
+        "stream_hash.cc",
+    ],
+    hdrs = [
+        "stream_hash.h",
+    ],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "//base:buffer",
+        "//base:status",
+        "//field/internal",
+        "//hash/internal",
+        "//hash/internal:interface",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )

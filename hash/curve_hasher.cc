@@ -8,62 +8,22 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/curve/internal/point_array.h"
-#include "curvesum/curve/internal/point_bytes.h"
+#include "curvesum/curve/internal/point_store.h"
 #include "curvesum/field/internal/wipe_stack.h"
 #include "curvesum/hash/internal/message_mapper.h"
 #include "curvesum/hash/internal/suite_access.h"
 
 namespace curvesum {
 
-using internal::AffinePoint;
 using internal::CurveAccess;
 using internal::CurveSpec;
+using internal::ExpandedBytes;
+using internal::MessageMapper;
 using internal::PointArray;
 using internal::PreparedCurve;
 using internal::Timing;
 using internal::Width;
 using internal::WipingStack;
-
-struct PointBatch::Points {
-  Points(Curve curve, size_t size)
-      : curve(curve),
-        words(CurveAccess::SpecOf(curve).words()),
-        stride(CompressedSize(CurveAccess::SpecOf(curve))),
-        coordinates(size * 2 * words),
-        bytes(size * stride),
-        sizes(size) {}
-  Points(const Points&) = delete;
-  Points& operator=(const Points&) = delete;
-  ~Points() {
-    internal::Wipe(coordinates.data(), coordinates.size() * sizeof(uint64_t));
-    internal::Wipe(bytes.data(), bytes.size());
-  }
-
-  Curve curve;
-  size_t words;   // of a coordinate
-  size_t stride;  // of the encodings
-  internal::WordBuffer coordinates;
-  std::vector<char, internal::CacheLineAllocator<char>> bytes;
-  std::vector<uint8_t> sizes;
-};
-
-PointBatch::PointBatch(std::shared_ptr<const Points> points) : points_(std::move(points)) {}
-
-size_t PointBatch::size() const { return points_ == nullptr ? 0 : points_->sizes.size(); }
-
-Point PointBatch::operator[](size_t i) const {
-  CURVESUM_CHECK(i < size());
-  const size_t words = points_->words;
-  AffinePoint point;
-  std::copy_n(&points_->coordinates[2 * i * words], words, point.x.word);
-  std::copy_n(&points_->coordinates[(2 * i + 1) * words], words, point.y.word);
-  return CurveAccess::PointOf(points_->curve, point);
-}
-
-std::string_view PointBatch::bytes(size_t i) const {
-  CURVESUM_CHECK(i < size());
-  return {&points_->bytes[i * points_->stride], points_->sizes[i]};
-}
 
 // hash_to_curve or encode_to_curve.
 class CurveHasher::Mapper {
@@ -75,47 +35,46 @@ class CurveHasher::Mapper {
 
   Point One(std::string_view message) const {
     const PreparedCurve& curve = PreparedCurve::For(spec(), backend_, Width::kSingle);
-    return WipingStack(mapper_.StackBytes(curve, 1), [&] {
+    return WipingStack(MessageMapper::StackBytes(curve), [&] {
+      ExpandedBytes expanded(/*secret=*/true);
       PointArray points(curve, Timing::kConstant);
-      Map({&message, 1}, points);
+      Map({&message, 1}, expanded, points);
       return CurveAccess::PointOf(curve_, points.Get(0));
     });
   }
 
   PointBatch Many(std::span<const std::string_view> messages) const {
     const PreparedCurve& curve =
-        PreparedCurve::For(spec(), backend_, messages.size() <= 2 ? Width::kSingle : Width::kLanes);
-    auto batch = std::make_shared<PointBatch::Points>(curve_, messages.size());
-    WipingStack(mapper_.StackBytes(curve, messages.size()), [&] { Fill(curve, messages, *batch); });
-    return PointBatch(std::move(batch));
+        PreparedCurve::For(spec(), backend_, internal::WidthFor(messages.size()));
+    auto batch = std::make_shared<internal::PointStore>(spec(), messages.size());
+    WipingStack(MessageMapper::StackBytes(curve), [&] { Fill(curve, messages, *batch); });
+    return CurveAccess::BatchOf(std::move(batch));
   }
 
  private:
   const CurveSpec& spec() const { return CurveAccess::SpecOf(curve_); }
 
   void Fill(const PreparedCurve& curve, std::span<const std::string_view> messages,
-            PointBatch::Points& batch) const {
+            internal::PointStore& batch) const {
+    ExpandedBytes expanded(/*secret=*/true);
     PointArray points(curve, Timing::kConstant);
     for (size_t first = 0; first < messages.size(); first += mapper_.batch_size()) {
-      Map(messages.subspan(first, std::min(messages.size() - first, mapper_.batch_size())), points);
-      points.Unpack(&batch.coordinates[first * 2 * batch.words]);
-      points.Compress();
-      for (size_t i = 0; i < points.size(); ++i) {
-        batch.sizes[first + i] = static_cast<uint8_t>(
-            WriteCompressed(points, i, &batch.bytes[(first + i) * batch.stride]));
-      }
+      Map(messages.subspan(first, std::min(messages.size() - first, mapper_.batch_size())),
+          expanded, points);
+      batch.Encode(first, points);
     }
   }
 
-  void Map(std::span<const std::string_view> messages, PointArray& points) const {
-    mapper_.Map(messages, points);
+  void Map(std::span<const std::string_view> messages, ExpandedBytes& expanded,
+           PointArray& points) const {
+    mapper_.Map(messages, expanded, points);
     points.MultiplyByCofactor();
     points.Canonicalize();
   }
 
   Curve curve_;
   internal::Backend backend_;
-  internal::MessageMapper mapper_;
+  MessageMapper mapper_;
 };
 
 absl::StatusOr<CurveHasher> CurveHasher::Create(Suite suite, std::string_view dst) {
@@ -128,6 +87,10 @@ absl::StatusOr<CurveHasher> CurveHasher::Create(Suite suite, std::string_view ds
     return absl::InvalidArgumentError(
         "domain separation tags that begin with \"CURVESUM-\" are reserved");
   }
+  return WithAnyTag(suite, dst);
+}
+
+absl::StatusOr<CurveHasher> CurveHasher::WithAnyTag(Suite suite, std::string_view dst) {
   const absl::StatusOr<internal::Backend> backend = internal::ActiveBackend();
   if (!backend.ok()) return backend.status();
   return CurveHasher(std::make_shared<Mapper>(suite, *backend, dst, 2),

@@ -8,27 +8,10 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/curve/point.h"
+#include "curvesum/curve/point_batch.h"
 #include "curvesum/hash/suite.h"
 
 namespace curvesum {
-
-// The points of a batch of messages, in order, with their encodings already made. Copies share
-// them, and the last to go wipes them.
-class PointBatch {
- public:
-  size_t size() const;
-  // These require i < size().
-  Point operator[](size_t i) const;
-  // The same as (*this)[i].Encode(), at no cost. It lasts as long as the batch.
-  std::string_view bytes(size_t i) const;
-
- private:
-  friend class CurveHasher;
-  struct Points;
-  explicit PointBatch(std::shared_ptr<const Points> points);
-
-  std::shared_ptr<const Points> points_;
-};
 
 // Hashes messages to points of a suite's curve, in a time that depends on their lengths but not on
 // their bytes, and wipes its working memory. It is immutable, so threads may share it, and cheap to
@@ -48,7 +31,10 @@ class CurveHasher {
   PointBatch EncodeToCurveBatch(std::span<const std::string_view> messages) const;
 
  private:
+  friend struct internal::SuiteAccess;
   class Mapper;
+  // Requires a tag of a legal length, which may be a reserved one.
+  static absl::StatusOr<CurveHasher> WithAnyTag(Suite suite, std::string_view dst);
   CurveHasher(std::shared_ptr<const Mapper> hash, std::shared_ptr<const Mapper> encode);
 
   std::shared_ptr<const Mapper> hash_;

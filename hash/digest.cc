@@ -34,7 +34,7 @@ absl::StatusOr<Digest> Digest::Parse(std::string_view text) {
   const std::string_view name = text.substr(0, colon);
   const absl::StatusOr<Suite> suite = Suite::FromName(name);
   if (!suite.ok()) return suite.status();
-  // What a short name stands for is a convenience, and no stored digest should rest on it.
+  // A stored digest must name its suite in full, so that it does not depend on the default hash.
   if (!absl::EqualsIgnoreCase(name, suite->name())) {
     return Malformed("a digest needs the full name of its suite, such as ", suite->name());
   }

@@ -36,7 +36,7 @@ class Digest {
   }
 
  private:
-  friend class Multiset;
+  friend class MultisetSum;
   Digest(Suite suite, std::string bytes) : suite_(suite), bytes_(std::move(bytes)) {}
 
   Suite suite_;

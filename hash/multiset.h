@@ -28,6 +28,9 @@ struct MultisetOptions {
 // Removing an absent element is not an error: it leaves a negative multiplicity. Const methods may
 // run concurrently; to update in parallel, give each thread a Multiset and merge their digests.
 // A moved-from Multiset may only be assigned to or destroyed.
+//
+// A call that throws std::bad_alloc changes nothing, except that AddAll may have added some of its
+// first elements.
 class Multiset {
  public:
   // An empty multiset. Fails on a domain that is too long, or a bad CURVESUM_BACKEND.

@@ -3,20 +3,22 @@
 #include <functional>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/hash/internal/record_layout.h"
-#include "curvesum/hash/internal/spelling.h"
+#include "curvesum/base/text.h"
+#include "curvesum/table/record_layout.h"
+#include "curvesum/table/spelling.h"
 
 namespace curvesum {
 namespace {
 
-using internal::kSpellingRoom;
+using table::kSpellingRoom;
 
-constexpr std::string_view kOutOfRange = "it lies outside the years 1 to 9999";
+constexpr std::string_view kOutOfRange = "its year has more than seven digits";
 
 }  // namespace
 
-// Returns whether the value has a spelling.
+// Returns false if the value cannot be written as text of its type.
 template <typename Spell>
 bool Record::AddSpelled(std::string_view name, size_t room, Spell spell) {
   std::string buffer(room, '\0');
@@ -25,43 +27,50 @@ bool Record::AddSpelled(std::string_view name, size_t room, Spell spell) {
   return end != nullptr;
 }
 
+void Record::AddField(std::string_view name, std::optional<std::string_view> value) {
+  values_.emplace_back(value);
+  absl::Cleanup undo = [this] { values_.pop_back(); };  // in case the name cannot be allocated
+  names_.emplace_back(name);
+  std::move(undo).Cancel();
+}
+
 void Record::Fail(std::string_view name, std::string_view problem) {
-  first_error_.Update(absl::InvalidArgumentError(absl::StrCat("column '", name, "': ", problem)));
+  first_error_.Update(
+      absl::InvalidArgumentError(absl::StrCat("column ", Quoted(name), ": ", problem)));
 }
 
 Record& Record::AddNull(std::string_view name) {
-  names_.emplace_back(name);
-  values_.emplace_back();
+  AddField(name, std::nullopt);
   return *this;
 }
 
 Record& Record::AddText(std::string_view name, std::string_view text, ValueType type) {
   if (type == ValueType::kText) {
-    names_.emplace_back(name);
-    values_.emplace_back(text);
-  } else if (!AddSpelled(name, text.size() + internal::kRespellingRoom,
-                         std::bind_front(internal::Respell, type, text))) {
-    Fail(name, internal::NotOfType(type, text).message());
+    AddField(name, text);
+  } else if (std::string room; const auto spelling = table::Respelled(type, text, room)) {
+    AddField(name, spelling);
+  } else {
+    Fail(name, table::NotOfType(type, text).message());
   }
   return *this;
 }
 
 Record& Record::AddBool(std::string_view name, bool value) {
-  return AddText(name, internal::SpellBool(value));
+  return AddText(name, table::SpellBool(value));
 }
 
 Record& Record::AddNumber(std::string_view name, double value) {
-  AddSpelled(name, kSpellingRoom, [=](char* out) { return internal::SpellFloat(value, out); });
+  AddSpelled(name, kSpellingRoom, [=](char* out) { return table::SpellFloat(value, out); });
   return *this;
 }
 
 Record& Record::AddNumber(std::string_view name, float value) {
-  AddSpelled(name, kSpellingRoom, [=](char* out) { return internal::SpellFloat(value, out); });
+  AddSpelled(name, kSpellingRoom, [=](char* out) { return table::SpellFloat(value, out); });
   return *this;
 }
 
 Record& Record::AddDate(std::string_view name, int64_t days) {
-  if (!AddSpelled(name, kSpellingRoom, std::bind_front(internal::SpellDate, days))) {
+  if (!AddSpelled(name, kSpellingRoom, std::bind_front(table::SpellDate, days))) {
     Fail(name, kOutOfRange);
   }
   return *this;
@@ -72,8 +81,7 @@ Record& Record::AddTimestamp(std::string_view name, int64_t seconds, int64_t nan
   const int64_t borrow = nanoseconds % kBillion < 0 ? 1 : 0;
   const auto fraction = static_cast<uint32_t>(nanoseconds % kBillion + borrow * kBillion);
   if (__builtin_add_overflow(seconds, nanoseconds / kBillion - borrow, &seconds) ||
-      !AddSpelled(name, kSpellingRoom,
-                  std::bind_front(internal::SpellTimestamp, seconds, fraction))) {
+      !AddSpelled(name, kSpellingRoom, std::bind_front(table::SpellTimestamp, seconds, fraction))) {
     Fail(name, kOutOfRange);
   }
   return *this;
@@ -81,16 +89,10 @@ Record& Record::AddTimestamp(std::string_view name, int64_t seconds, int64_t nan
 
 absl::StatusOr<std::string> Record::Encode() const {
   if (!first_error_.ok()) return first_error_;
-  const absl::StatusOr<std::vector<internal::FieldWriter>> fields = internal::LayOutRecord(names_);
+  const absl::StatusOr<std::vector<table::FieldWriter>> fields = table::LayOutRecord(names_);
   if (!fields.ok()) return fields.status();
   std::string bytes;
-  for (const internal::FieldWriter& field : *fields) {
-    const std::optional<std::string>& value = values_[field.column()];
-    const size_t start = bytes.size();
-    bytes.resize(start + field.room() + (value ? value->size() : 0));
-    const char* end = value ? field.Write(*value, &bytes[start]) : field.WriteNull(&bytes[start]);
-    bytes.resize(end - bytes.data());
-  }
+  for (const table::FieldWriter& field : *fields) field.AppendTo(bytes, values_[field.column()]);
   return bytes;
 }
 

@@ -26,7 +26,8 @@ class Record {
  public:
   Record& AddNull(std::string_view name);
 
-  // Text or binary, taken as it is; or with another type, read as `--type` reads a cell.
+  // Text or binary, taken as it is; or with another type, read as `--type` reads a cell. A list,
+  // a struct or a map is given as JSON.
   Record& AddText(std::string_view name, std::string_view text, ValueType type = ValueType::kText);
 
   Record& AddBool(std::string_view name, bool value);
@@ -40,7 +41,7 @@ class Record {
     return AddText(name, std::to_string(value));
   }
 
-  // Both count from 1970-01-01 UTC, and must lie in the years 1 to 9999. `nanoseconds` is added to
+  // Both count from 1970-01-01 UTC, and the year may have seven digits. `nanoseconds` is added to
   // `seconds`, and may be of any size and sign.
   Record& AddDate(std::string_view name, int64_t days);
   Record& AddTimestamp(std::string_view name, int64_t seconds, int64_t nanoseconds = 0);
@@ -49,6 +50,7 @@ class Record {
   absl::StatusOr<std::string> Encode() const;
 
  private:
+  void AddField(std::string_view name, std::optional<std::string_view> value);
   template <typename Spell>
   bool AddSpelled(std::string_view name, size_t room, Spell spell);
   void Fail(std::string_view name, std::string_view problem);

@@ -4,6 +4,7 @@ load("//bazel:rules.bzl", "curvesum_library")
 package(default_visibility = [
     "//bench:__subpackages__",
     "//hash:__subpackages__",
+    "//oprf:__subpackages__",
     "//tests:__subpackages__",
 ])
 
@@ -66,33 +67,12 @@ curvesum_library(
     ],
 )
 
-# The encoding of rows, for the layers that make millions of them.
 curvesum_library(
-    name = "records",
-    srcs = [
-        "record_layout.cc",
-        "spell_number.cc",
-        "spell_time.cc",
-        "spelling.cc",
-    ],
-    hdrs = [
-        "hex.h",
-        "record_layout.h",
-        "spelling.h",
-        "text_cursor.h",
-        "typed_field.h",
-    ],
-    visibility = [
-        "//bench:__subpackages__",
-        "//cli:__subpackages__",
-        "//hash:__subpackages__",
-        "//python:__subpackages__",
-        "//tests:__subpackages__",
-    ],
+    name = "multiset_settings",
+    hdrs = ["multiset_settings.h"],
     deps = [
-        "//hash:value_type_header",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
+        ":internal",
+        "//curve/internal",
+        "//hash:suite_header",
     ],
 )

@@ -32,7 +32,7 @@ size_t BlocksOf(std::string_view input) {
   return (input.size() + kBlake3BlockBytes - 1) / kBlake3BlockBytes;
 }
 
-// Whether every message is one chunk, and so few lanes would idle that sorting does not pay.
+// Whether every message is one chunk, and their lengths are so close that sorting saves no time.
 bool RunWellInOrder(std::span<const std::string_view> messages) {
   size_t any_bits = 0;
   for (const std::string_view message : messages) any_bits |= message.size();
@@ -97,15 +97,15 @@ void Blake3::CompressMixed(const Blake3Nodes& nodes, Take take) const {
   if (nodes.count == 0) return;
   const Blake3Kernels& kernels = nodes.count == 1 ? kernels_->single : kernels_->lanes;
   const size_t most = std::min(nodes.count, kSlice);
-  WordBuffer out((most + kMaxLanes) * nodes.out_words);
   std::vector<std::string_view> inputs(most);
-  uint64_t counters[kSlice];
-  size_t origins[kSlice];
+  std::vector<uint64_t> counters(nodes.counters != nullptr ? most : 0);
+  uint16_t origins[kSlice];  // where each input was in the slice before sorting
+  WordBuffer out((most + kMaxLanes) * nodes.out_words);
   for (size_t first = 0; first < nodes.count; first += kSlice) {
     Blake3Nodes slice = nodes;
     slice.count = std::min(nodes.count - first, kSlice);
     slice.inputs = inputs.data();
-    if (nodes.counters != nullptr) slice.counters = counters;
+    if (nodes.counters != nullptr) slice.counters = counters.data();
 
     // A counting sort by the number of blocks.
     size_t next[kMaxBlocks + 2] = {};
@@ -114,13 +114,13 @@ void Blake3::CompressMixed(const Blake3Nodes& nodes, Take take) const {
     for (size_t i = first; i < first + slice.count; ++i) {
       const size_t place = next[BlocksOf(nodes.inputs[i])]++;
       inputs[place] = nodes.inputs[i];
-      origins[place] = i;
+      origins[place] = static_cast<uint16_t>(i - first);
       if (nodes.counters != nullptr) counters[place] = nodes.counters[i];
     }
 
     kernels.compress(slice, out.data());
     for (size_t place = 0; place < slice.count; ++place) {
-      take(origins[place], &out[PackedOffset(place, nodes.out_words, kernels.lanes)],
+      take(first + origins[place], &out[PackedOffset(place, nodes.out_words, kernels.lanes)],
            kernels.lanes);
     }
   }
@@ -128,8 +128,10 @@ void Blake3::CompressMixed(const Blake3Nodes& nodes, Take take) const {
 }
 
 // All the trees grow together, a level at a time, so that even small ones fill the lanes. Pairing
-// neighbours and passing an odd last node up unchanged gives BLAKE3's tree, whose left is full.
-std::vector<Blake3::Key> Blake3::ChildrenOfRoots(std::span<const std::string_view> messages) const {
+// neighbours and passing an odd last node up unchanged gives BLAKE3's tree, in which every left
+// subtree is full.
+Blake3::Keys Blake3::ChildrenOfRoots(std::span<const std::string_view> messages,
+                                     uint64_t first_chunk) const {
   std::vector<size_t> widths;  // of each tree's current level
   std::vector<std::string_view> inputs;
   std::vector<uint64_t> counters;
@@ -137,10 +139,10 @@ std::vector<Blake3::Key> Blake3::ChildrenOfRoots(std::span<const std::string_vie
     widths.push_back((message.size() + kBlake3ChunkBytes - 1) / kBlake3ChunkBytes);
     for (size_t chunk = 0; chunk < widths.back(); ++chunk) {
       inputs.push_back(message.substr(chunk * kBlake3ChunkBytes, kBlake3ChunkBytes));
-      counters.push_back(chunk);
+      counters.push_back(first_chunk + chunk);
     }
   }
-  std::vector<Key> level(inputs.size());
+  Keys level(inputs.size());
   Blake3Nodes chunks = Nodes(inputs, 0, kKeyWords);
   chunks.counters = counters.data();
   CompressMixed(chunks, [&](size_t i, const uint64_t* words, size_t stride) {
@@ -149,7 +151,7 @@ std::vector<Blake3::Key> Blake3::ChildrenOfRoots(std::span<const std::string_vie
 
   std::vector<size_t> places;
   while (level.size() > 2 * messages.size()) {
-    std::vector<Key> above;
+    Keys above;
     above.reserve(level.size() / 2 + 2 * messages.size());
     inputs.clear();
     places.clear();
@@ -169,10 +171,31 @@ std::vector<Blake3::Key> Blake3::ChildrenOfRoots(std::span<const std::string_vie
                   [&](size_t i, const uint64_t* words, size_t stride) {
                     above[places[i]] = GatherKey(words, stride);
                   });
-    Wipe(level.data(), level.size() * sizeof(Key));
     level.swap(above);
   }
   return level;
+}
+
+Blake3::Key Blake3::CompressOne(const Blake3Nodes& node) const {
+  uint64_t words[kKeyWords];
+  kernels_->single.compress(node, words);
+  return GatherKey(words, 1);
+}
+
+Blake3::Key Blake3::Subtree(std::string_view bytes, uint64_t first_chunk) const {
+  if (bytes.size() > kBlake3ChunkBytes) {
+    const Keys children = ChildrenOfRoots({&bytes, 1}, first_chunk);
+    return Parent(children[0], children[1], /*root=*/false);
+  }
+  Blake3Nodes chunk = Nodes({&bytes, 1}, 0, kKeyWords);
+  chunk.counters = &first_chunk;
+  return CompressOne(chunk);
+}
+
+Blake3::Key Blake3::Parent(const Key& left, const Key& right, bool root) const {
+  const std::array<Key, 2> children = {left, right};
+  const std::string_view input = ParentOf(children.data());
+  return CompressOne(Nodes({&input, 1}, kParent | (root ? kRoot : 0), kKeyWords));
 }
 
 void Blake3::Hash(std::span<const std::string_view> messages, Width width, size_t out_words,
@@ -206,10 +229,9 @@ void Blake3::Hash(std::span<const std::string_view> messages, Width width, size_
                   });
   };
   finish(chunks, kRoot);
-  std::vector<Key> children = ChildrenOfRoots(trees.inputs);
+  const Keys children = ChildrenOfRoots(trees.inputs);
   for (size_t i = 0; i < trees.inputs.size(); ++i) trees.inputs[i] = ParentOf(&children[2 * i]);
   finish(trees, kParent | kRoot);
-  Wipe(children.data(), children.size() * sizeof(Key));
 }
 
 }  // namespace curvesum::internal

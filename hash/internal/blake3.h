@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "curvesum/field/internal/dispatch.h"
+#include "curvesum/field/internal/memory.h"
 #include "curvesum/hash/internal/kernels.h"
 
 namespace curvesum::internal {
@@ -32,7 +33,14 @@ class Blake3 {
   // The first 32 bytes of one message's output.
   Key HashToKey(std::string_view message) const;
 
+  // For a message that comes in pieces: the chaining value of the subtree, not the root, that holds
+  // these bytes, and that of two nodes' parent, or the output if it is the root.
+  Key Subtree(std::string_view bytes, uint64_t first_chunk) const;
+  Key Parent(const Key& left, const Key& right, bool root) const;
+
  private:
+  using Keys = std::vector<Key, WipingAllocator<Key>>;
+
   Blake3(Backend backend, const Key& key, uint32_t mode);
 
   // The nodes of one kind, for the kernels.
@@ -43,7 +51,9 @@ class Blake3 {
   template <class Take>
   void CompressMixed(const Blake3Nodes& nodes, Take take) const;
   // For each message, which is over a chunk, the two children of its root.
-  std::vector<Key> ChildrenOfRoots(std::span<const std::string_view> messages) const;
+  Keys ChildrenOfRoots(std::span<const std::string_view> messages, uint64_t first_chunk = 0) const;
+
+  Key CompressOne(const Blake3Nodes& node) const;
 
   const Blake3KernelsByWidth* kernels_;
   Key key_;

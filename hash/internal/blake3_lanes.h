@@ -196,6 +196,74 @@ struct VectorColumns {
   }
 };
 
+// Twice as many, where there are registers for two states. One state has four chains of dependent
+// operations, too few for a CPU on which each takes two cycles.
+struct PairedColumns {
+  using Half = VectorColumns;
+  using Column = Vector<uint32_t, 2 * sizeof(Half::Column)>;
+  static constexpr int kCount = 2 * Half::kCount;
+  static constexpr int kPackLanes = Half::kPackLanes;
+
+  struct Halves {
+    Half::Column low, high;
+  };
+  static CURVESUM_INLINE Halves Split(Column x) { return __builtin_bit_cast(Halves, x); }
+  static CURVESUM_INLINE Column Join(Half::Column low, Half::Column high) {
+    return __builtin_bit_cast(Column, Halves{low, high});
+  }
+
+  static constexpr size_t InputOf(size_t lane) {
+    return lane / Half::kCount * Half::kCount + Half::InputOf(lane % Half::kCount);
+  }
+
+  template <auto kFunction>
+  static CURVESUM_INLINE Column OnEach(Column x) {
+    return Join(kFunction(Split(x).low), kFunction(Split(x).high));
+  }
+  static CURVESUM_INLINE Column Settled(Column x) { return OnEach<Half::Settled>(x); }
+  static CURVESUM_INLINE Column MaskOfZero(Column x) { return OnEach<Half::MaskOfZero>(x); }
+  static CURVESUM_INLINE Column MaskOfNegative(Column x) { return OnEach<Half::MaskOfNegative>(x); }
+
+  static CURVESUM_INLINE bool AllAre(Column x, uint32_t value) {
+    return Half::AllAre(Split(x).low, value) && Half::AllAre(Split(x).high, value);
+  }
+  static CURVESUM_INLINE bool AllAreAtMost(Column x, uint32_t value) {
+    return Half::AllAreAtMost(Split(x).low, value) && Half::AllAreAtMost(Split(x).high, value);
+  }
+  static CURVESUM_INLINE uint32_t Largest(Column x) {
+    const auto [low, high] = Split(x);
+    return Half::Largest(low > high ? low : high);
+  }
+
+  template <int kWords, class Data>
+  static CURVESUM_INLINE void LoadWhole(Data data, Column* block) {
+    Half::Column low[kWords];
+    Half::Column high[kWords];
+    Half::LoadWhole<kWords>(data, low);
+    Half::LoadWhole<kWords>([&](size_t lane) CURVESUM_LAMBDA { return data(Half::kCount + lane); },
+                            high);
+    CURVESUM_UNROLL
+    for (int i = 0; i < kWords; ++i) block[i] = Join(low[i], high[i]);
+  }
+
+  static CURVESUM_INLINE void LoadLast(const std::string_view* inputs, Column starts, Column sizes,
+                                       Column* block) {
+    Half::Column low[16];
+    Half::Column high[16];
+    Half::LoadLast(inputs, Split(starts).low, Split(sizes).low, low);
+    Half::LoadLast(inputs + Half::kCount, Split(starts).high, Split(sizes).high, high);
+    CURVESUM_UNROLL
+    for (int i = 0; i < 16; ++i) block[i] = Join(low[i], high[i]);
+  }
+
+  // Requires all four packs.
+  static CURVESUM_INLINE void StoreWords(Column low, Column high, uint64_t* out, size_t stride,
+                                         size_t /*packs*/) {
+    Half::StoreWords(Split(low).low, Split(high).low, out, stride, 2);
+    Half::StoreWords(Split(low).high, Split(high).high, out + 2 * stride, stride, 2);
+  }
+};
+
 // One message, in ordinary registers.
 struct ScalarColumns {
   using Column = uint32_t;

@@ -12,11 +12,6 @@ constexpr size_t kLeastBytes = 256;
 
 }  // namespace
 
-ElementQueue::ElementQueue(const ElementQueue& other) : timing_(other.timing_) {
-  for (const std::string_view element : other.elements_) Push(element, {});
-  weights_ = other.weights_;
-}
-
 ElementQueue::~ElementQueue() { Clear(); }
 
 std::span<const Weight> ElementQueue::weights() {
@@ -29,6 +24,11 @@ void ElementQueue::Clear() {
   used_ = 0;
   elements_.clear();
   weights_.clear();
+}
+
+void ElementQueue::Truncate(size_t count) {
+  if (elements_.size() > count) elements_.resize(count);
+  if (weights_.size() > count) weights_.resize(count);
 }
 
 bool ElementQueue::Grow(size_t size) {

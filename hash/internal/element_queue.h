@@ -12,11 +12,11 @@
 
 namespace curvesum::internal {
 
-// Copies of elements that wait, with their weights, for enough others to fill a batch.
+// Copies of elements and their weights, which stay here until a batch is full.
 class ElementQueue {
  public:
   explicit ElementQueue(Timing timing) : timing_(timing) {}
-  ElementQueue(const ElementQueue& other);
+  ElementQueue(const ElementQueue&) = delete;
   ElementQueue& operator=(const ElementQueue&) = delete;
   ~ElementQueue();
 
@@ -39,9 +39,11 @@ class ElementQueue {
   // One for each element, or none if all are 1.
   std::span<const Weight> weights();
   void Clear();
+  // Keeps only the first `count` elements. It also undoes a Push in which an allocation failed.
+  void Truncate(size_t count);
 
  private:
-  // The fixed sizes make for a few moves in line, where a call would cost more than the copy.
+  // Copies of a fixed size compile to a few moves, which cost less than a call to memcpy.
   static void Copy(std::string_view from, char* to) {
     const size_t size = from.size();
     if (size >= 16 && size <= 64) {

@@ -3,6 +3,8 @@
 
 #include "curvesum/hash/internal/kernels.h"
 
+#include <type_traits>
+
 #include "curvesum/hash/internal/blake3_lanes.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
@@ -31,13 +33,21 @@ constexpr char kIdleBlock[kBlake3BlockBytes] = {};
 template <class C>
 class Compressor {
  public:
-  static void Run(const Blake3Nodes& nodes, uint64_t* out) {
-    const size_t whole = nodes.count - nodes.count % kCount;
-    for (size_t first = 0; first < whole; first += kCount) {
+  // Does the nodes from `first` on that fill whole groups, and returns where they end.
+  static size_t RunWholeGroups(const Blake3Nodes& nodes, size_t first, uint64_t* out) {
+    for (; first + kCount <= nodes.count; first += kCount) {
       if (first + kAhead + kCount <= nodes.count)
         Prefetch(nodes.inputs + first + kAhead, nodes.count);
       Group(nodes, nodes.inputs + first, first, out);
     }
+    return first;
+  }
+
+  template <class Wider = void>
+  static void Run(const Blake3Nodes& nodes, uint64_t* out) {
+    size_t whole = 0;
+    if constexpr (!std::is_void_v<Wider>) whole = Compressor<Wider>::RunWholeGroups(nodes, 0, out);
+    whole = RunWholeGroups(nodes, whole, out);
     if (whole == nodes.count) return;
     std::string_view padded[kCount];
     for (size_t i = 0; i < kCount; ++i)
@@ -242,11 +252,13 @@ class Compressor {
   }
 };
 
+using WiderColumns = std::conditional_t<sizeof(Isa::Native) == 64, PairedColumns, void>;
+
 }  // namespace
 
 extern constinit const Blake3KernelsByWidth kBlake3Kernels = {
-    .single = {ScalarColumns::kPackLanes, Compressor<ScalarColumns>::Run},
-    .lanes = {VectorColumns::kPackLanes, Compressor<VectorColumns>::Run},
+    .single = {ScalarColumns::kPackLanes, Compressor<ScalarColumns>::Run<>},
+    .lanes = {VectorColumns::kPackLanes, Compressor<VectorColumns>::Run<WiderColumns>},
 };
 
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE

@@ -8,10 +8,13 @@
 #include <string_view>
 
 #include "curvesum/curve/internal/point_array.h"
-#include "curvesum/field/internal/wipe_stack.h"
+#include "curvesum/field/internal/scratch.h"
 #include "curvesum/hash/internal/expander.h"
 
 namespace curvesum::internal {
+
+// Holds the expanded bytes of a batch. Those of one message need no allocation.
+using ExpandedBytes = Scratch<2 * kMaxWords>;
 
 // Takes messages to points: hash_to_field, the map, and the sum if there are two pieces. That
 // leaves only the cofactor to be cleared. Immutable, and constant-time in the bytes of the
@@ -26,26 +29,29 @@ class MessageMapper {
   // The most messages that Map takes.
   size_t batch_size() const { return kMaxBatch / pieces_; }
 
-  // The stack to wipe after Map on `count` messages, and any work on as many points but ladders.
-  size_t StackBytes(const PreparedCurve& curve, size_t count) const {
-    constexpr size_t kFrames = size_t{16} << 10;  // mostly BLAKE3's
-    constexpr size_t kTemporaries = 96;
-    // Each piece keeps its expanded bytes, a divisor and a partial product.
-    const size_t packs = pieces_ * curve.PacksFor(std::min(count, batch_size()));
-    const size_t words = curve.spec().words();
-    return kFrames + StackBytesOfPacks(kTemporaries, words, curve.lanes()) +
-           StackBytesOfPacks(packs, words + 2 * WordsOf(curve.spec().m), curve.lanes());
+  // The 64-bit words of one message's expanded bytes.
+  size_t words() const { return expander_->words(); }
+
+  // The stack to wipe after Map, and after any work on the points other than ladders.
+  static size_t StackBytes(const PreparedCurve& curve) {
+    constexpr size_t kExpanderFrames = size_t{16} << 10;
+    return std::max(kExpanderFrames, PointArrayStackBytes(curve));
+  }
+
+  // The first step of Map. Afterwards word w of message i is at
+  // expanded.data()[PackedOffset(i, words(), lanes) + w * lanes], with the lanes of `curve`.
+  void Expand(std::span<const std::string_view> messages, const PreparedCurve& curve,
+              ExpandedBytes& expanded) const {
+    CURVESUM_CHECK(messages.size() <= batch_size());
+    uint64_t* uniform = expanded.Reserve(curve.PacksFor(messages.size()) * curve.lanes() * words());
+    expander_->Expand(messages, curve.width(), uniform);
   }
 
   // `points` is of this curve and back end.
-  void Map(std::span<const std::string_view> messages, PointArray& points) const {
-    CURVESUM_CHECK(messages.size() <= batch_size());
-    const PreparedCurve& curve = points.curve();
-    const size_t words = curve.PacksFor(messages.size()) * curve.lanes() * expander_->words();
-    auto* uniform =
-        static_cast<uint64_t*>(__builtin_alloca_with_align(words * sizeof(uint64_t), 512));
-    expander_->Expand(messages, curve.lanes() == 1 ? Width::kSingle : Width::kLanes, uniform);
-    points.AssignMapped(uniform, expander_->words(), pieces_, messages.size());
+  void Map(std::span<const std::string_view> messages, ExpandedBytes& expanded,
+           PointArray& points) const {
+    Expand(messages, points.curve(), expanded);
+    points.AssignMapped(expanded.data(), words(), pieces_, messages.size());
   }
 
  private:

@@ -100,7 +100,19 @@ class XmdExpander final : public Expander {
   typename Hash::State after_zeros_;
 };
 
+template <class Hash>
+void HashOnce(std::string_view message, char* digest) {
+  typename Hash::State state;
+  Hash::kInit(&state);
+  Hash::kUpdate(&state, message.data(), message.size());
+  Hash::kFinal(reinterpret_cast<unsigned char*>(digest), &state);
+}
+
 }  // namespace
+
+void Sha2(HashFunction hash, std::string_view message, char* digest) {
+  (hash == HashFunction::kSha256 ? HashOnce<Sha256> : HashOnce<Sha512>)(message, digest);
+}
 
 std::unique_ptr<const Expander> MakeXmdExpander(HashFunction hash, Backend backend,
                                                 std::string_view tag, size_t length) {

@@ -14,6 +14,10 @@ namespace curvesum::internal {
 std::unique_ptr<const Expander> MakeXmdExpander(HashFunction hash, Backend backend,
                                                 std::string_view tag, size_t length);
 
+// Writes the plain hash of a message. Requires one of the same two. The stack is the caller's to
+// wipe.
+void Sha2(HashFunction hash, std::string_view message, char* digest);
+
 }  // namespace curvesum::internal
 
 #endif  // CURVESUM_HASH_INTERNAL_XMD_EXPANDER_H_

@@ -27,6 +27,51 @@ curvesum_test(
 )
 
 curvesum_test(
+    name = "multiset_sum_test",
+    deps = [
+        "//hash",
+        "//hash:sum",
+        "//tests/support:elements",
+        "//tests/support:settings",
+    ],
+)
+
+curvesum_test(
+    name = "small_stack_test",
+    # Sanitizers enlarge every frame.
+    tags = [
+        "no-sanitizer",
+        "threads",
+    ],
+    deps = [
+        "//bench:each_field",
+        "//curve",
+        "//field",
+        "//hash",
+        "//invert",
+        "//oprf",
+        "//sketch",
+        "//tests/support:child_process",
+        "//tests/support:elements",
+        "//tests/support:settings",
+    ],
+)
+
+curvesum_test(
+    name = "out_of_memory_test",
+    # It replaces operator new and limits the address space, and sanitizers need both.
+    tags = ["no-sanitizer"],
+    deps = [
+        "//curve",
+        "//hash",
+        "//invert",
+        "//tests/support:child_process",
+        "//tests/support:elements",
+        "@googletest//:gtest",
+    ],
+)
+
+curvesum_test(
     name = "vectors_test",
     deps = [
         "//hash",

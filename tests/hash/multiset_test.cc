@@ -69,6 +69,17 @@ TEST_P(MultisetTest, OrderAndTheCutsBetweenCallsDoNotMatter) {
   }
 }
 
+// A batch adds each point of its first half to one of its second, by a formula for distinct points.
+TEST_P(MultisetTest, AnElementMayMeetItselfAnywhereInABatch) {
+  for (const size_t place : {size_t{0}, size_t{5}, kMaxBatch / 2 - 1}) {
+    std::vector<std::string> elements = RandomMessages(random_, kMaxBatch, 8, 40);
+    elements[place + kMaxBatch / 2] = elements[place];
+    const Digest meeting = DigestOf(elements);
+    std::swap(elements[place], elements[place ^ 1]);
+    EXPECT_EQ(DigestOf(elements), meeting) << place;
+  }
+}
+
 TEST_P(MultisetTest, KeepsNoReferenceToAnElement) {
   const std::vector<std::string> elements = RandomMessages(random_, 12, 0, 400000);
   Multiset set = Empty();

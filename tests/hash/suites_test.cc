@@ -81,6 +81,8 @@ TEST(Suite, Names) {
     EXPECT_FALSE(Suite::FromName(bad).ok()) << bad;
   EXPECT_THAT(Suite::FromName("gls254-blake2").status().message(),
               HasSubstr("the nearest are gls254-blake3, "));
+  for (const char* prime : {"P-256", "P256_XMD:SHA-256_SSWU_RO_", "secp256k1", "ristretto255"})
+    EXPECT_THAT(Suite::FromName(prime).status().message(), HasSubstr("prime curves are not"));
   EXPECT_THAT(Suite::FromName("sha256").status().message(), HasSubstr("are gls254-sha256, "));
   EXPECT_LT(Suite::FromName(std::string(100000, 'x')).status().message().size(), 200);
 }
