@@ -1,0 +1,38 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//capi:__pkg__",
+    "//input:__subpackages__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "arrow",
+    srcs = [
+        "cell_speller.cc",
+        "cells.cc",
+        "encoders.cc",
+        "type.cc",
+    ],
+    hdrs = [
+        "abi.h",
+        "cell_speller.h",
+        "cells.h",
+        "encoders.h",
+        "row_writer.h",
+        "type.h",
+    ],
+    deps = [
+        "//base:buffer",
+        "//base:status",
+        "//base:text",
+        "//hash:value_type_header",
+        "//table",
+        "//table:records",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,119 @@
+#include "curvesum/table/cell_rule.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
+#include "curvesum/table/text_cursor.h"
+#include "curvesum/table/type_names.h"
+
+namespace curvesum::table {
+namespace {
+
+using enum ValueType;
+
+bool IsNumeric(ValueType type) { return type == kNumber || type == kFloat32 || type == kFloat64; }
+
+bool MayHaveAFraction(ValueType type) {
+  return IsNumeric(type) || type == kTimestamp || type == kTime || type == kInterval ||
+         type == kText || type == kChar;
+}
+
+// The text with a point for its comma. Fails if it is a number that has a point already, which may
+// stand for thousands.
+absl::StatusOr<std::string_view> WithPoint(std::string_view text, std::string& room) {
+  if (absl::StrContains(text, '.') && text.find_first_not_of("0123456789+-eE., ") == text.npos) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(Quoted(text, 40), " has a '.', which with --decimal-comma no number has"));
+  }
+  room = text;
+  std::ranges::replace(room, ',', '.');
+  return room;
+}
+
+}  // namespace
+
+absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional<OwnType> own,
+                                       const CellOptions& options) {
+  CellRule rule;
+  if (own) rule.own_ = own->type;
+  if (column.type && column.type != rule.own_) rule.type_ = *column.type;
+  rule.digits_ = column.digits;
+  rule.null_texts_.assign(options.null_texts.begin(), options.null_texts.end());
+  rule.empty_as_null_ = options.empty_as_null;
+  rule.decimal_comma_ = options.decimal_comma;
+  const ValueType result = column.type.value_or(rule.own_.value_or(kText));
+  if (column.digits && !MayHaveAFraction(result)) {
+    return absl::InvalidArgumentError(absl::StrCat("column ", Quoted(column.field.name()),
+                                                   " has the type ", NameOf(result),
+                                                   ", which has no digits to round or truncate"));
+  }
+  return rule;
+}
+
+CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, bool decimal_comma) {
+  CellRule rule;
+  if (own) rule.own_ = own->type;
+  rule.type_ = type.type;
+  rule.carried_ = type;
+  rule.decimal_comma_ = decimal_comma;
+  return rule;
+}
+
+std::optional<ValueType> CellRule::plain_type() const {
+  if (carried_ || digits_ || !null_texts_.empty() || type_ == kJson ||
+      (decimal_comma_ && IsNumeric(type_)) || (type_ != kText && own_.value_or(kText) != kText)) {
+    return std::nullopt;
+  }
+  return type_;
+}
+
+absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& room) const {
+  if (type_ == kText) return text;
+  if (type_ == kUuid && own_ == kHex) {
+    if (text.size() == kUuidBytes)
+      return std::string_view(room[1].data(), SpellUuid(text.data(), RoomFor(text, room[1])));
+    if (carried_) return text;
+  }
+  if (carried_ && type_ == kNumber && LooksLikeACode(text, carried_->integer)) return text;
+  std::string_view read = text;
+  if (decimal_comma_ && IsNumeric(type_)) {
+    CURVESUM_ASSIGN_OR_RETURN(read, WithPoint(text, room[0]));
+  }
+  if (const Cell spelling = Respelled(type_, read, room[1])) return *spelling;
+  if (carried_) return text;
+  return NotOfType(type_, text);
+}
+
+// No text is more than one of a number, a timestamp and an interval, so no type is needed.
+absl::StatusOr<std::string_view> CellRule::Shortened(std::string_view text, Room& room) const {
+  std::string_view value = WithoutSpacesAround(text);
+  char* const out = RoomFor(value, room[2]);
+  const char* end = RespellTimestamp(value, out, digits_);
+  if (end == nullptr) end = RespellInterval(value, out, digits_);
+  if (end == nullptr && decimal_comma_ && !IsNumeric(type_)) {
+    CURVESUM_ASSIGN_OR_RETURN(value, WithPoint(value, room[0]));
+  }
+  if (end == nullptr) end = RespellNumber(value, out, *digits_);
+  if (end != nullptr) return std::string_view(out, end);
+  return absl::InvalidArgumentError(absl::StrCat(
+      Quoted(text, 40), " is no number, time, interval or timestamp, so it cannot be shortened"));
+}
+
+absl::StatusOr<Cell> CellRule::Apply(std::string_view text, Room& room) const {
+  if ((empty_as_null_ && text.empty()) || std::ranges::count(null_texts_, text) != 0) return Cell();
+  CURVESUM_ASSIGN_OR_RETURN(text, Typed(text, room));
+  if (digits_) {
+    CURVESUM_ASSIGN_OR_RETURN(text, Shortened(text, room));
+  }
+  return empty_as_null_ && text.empty() ? Cell() : Cell(text);
+}
+
+}  // namespace curvesum::table

@@ -1,0 +1,66 @@
+#ifndef CURVESUM_TABLE_CELL_RULE_H_
+#define CURVESUM_TABLE_CELL_RULE_H_
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/hash/value_type.h"
+#include "curvesum/table/carried_type.h"
+#include "curvesum/table/columns.h"
+#include "curvesum/table/spelling.h"
+
+namespace curvesum::table {
+
+// What the user says about the cells of all columns.
+struct CellOptions {
+  std::span<const std::string> null_texts = {};  // For a source with no NULL text of its own.
+  bool empty_as_null = false;
+  bool decimal_comma = false;
+};
+
+// None for NULL.
+using Cell = std::optional<std::string_view>;
+
+// What becomes of each cell of one column, from the text or the spelling that its source gives to
+// the spelling that is hashed.
+class CellRule {
+ public:
+  // Where Apply keeps its result, until the next call. Each thread needs its own.
+  using Room = std::array<std::string, 3>;
+
+  // Changes nothing.
+  CellRule() = default;
+
+  // For what the user asked of a column whose source declares `own`. Fails if that has no meaning.
+  static absl::StatusOr<CellRule> For(const ChosenColumn& column, std::optional<OwnType> own,
+                                      const CellOptions& options);
+
+  // For a type that is applied only to the cells that have it. The others stay as they are.
+  static CellRule Carrying(OwnType type, std::optional<OwnType> own, bool decimal_comma);
+
+  // If all that the rule does is Respell, apart from empty_as_null: that type, or kText for none.
+  std::optional<ValueType> plain_type() const;
+
+  absl::StatusOr<Cell> Apply(std::string_view text, Room& room) const;
+
+ private:
+  absl::StatusOr<std::string_view> Typed(std::string_view text, Room& room) const;
+  absl::StatusOr<std::string_view> Shortened(std::string_view text, Room& room) const;
+
+  std::optional<ValueType> own_;
+  ValueType type_ = ValueType::kText;
+  std::optional<OwnType> carried_;  // Set if the type is not strict.
+  std::optional<Digits> digits_;
+  std::vector<std::string> null_texts_;
+  bool empty_as_null_ = false;
+  bool decimal_comma_ = false;
+};
+
+}  // namespace curvesum::table
+
+#endif  // CURVESUM_TABLE_CELL_RULE_H_

@@ -1,0 +1,80 @@
+// Which columns of a table are hashed, under which names and as which types.
+
+#ifndef CURVESUM_TABLE_COLUMNS_H_
+#define CURVESUM_TABLE_COLUMNS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/hash/value_type.h"
+#include "curvesum/table/record_layout.h"
+#include "curvesum/table/spelling.h"
+
+namespace curvesum::table {
+
+// What the user says about columns. Names match whatever their ASCII letter case and the spaces
+// around them.
+struct ColumnChoice {
+  std::vector<std::string> columns = {};  // None means all.
+  std::vector<std::string> exclude = {};
+  std::vector<std::pair<std::string, std::string>> rename = {};
+  std::vector<std::pair<std::string, ValueType>> types = {};
+  std::vector<std::pair<std::string, uint32_t>> round = {};  // To that many digits after the point.
+  std::vector<std::pair<std::string, uint32_t>> truncate = {};
+  // Names in `exclude`, and old names in `rename`, that were given for another table, so that this
+  // one may lack them. Such an old name then stands for its new one.
+  std::set<std::string> may_be_absent = {};
+  // For one file of a folder: columns that it has, with this value or NULL in every row, unless it
+  // has one of that name itself.
+  std::vector<std::pair<std::string, std::optional<std::string>>> constants = {};
+  // Whether a listed column that the table lacks is NULL in every row, and no error.
+  bool absent_is_null = false;
+
+  friend bool operator==(const ColumnChoice&, const ColumnChoice&) = default;
+};
+
+// How the errors of one front end speak of the choice.
+struct ChoiceWording {
+  // What the options are called.
+  std::string columns = "--columns", exclude = "--exclude-columns", rename = "--rename",
+              types = "--type";
+  // What follows the message for a name that no column has, for a column with no name, and for two
+  // columns of one name.
+  std::string after_unknown = {}, after_unnamed = {}, after_repeated = {};
+};
+
+// A column that goes into the records.
+struct ChosenColumn {
+  FieldWriter field;
+  size_t position;                // Among the names that it was chosen from.
+  std::optional<ValueType> type;  // The one that the user gave.
+  std::optional<Digits> digits = {};
+  // Set if the table lacks the column, to its text in every row, or to none for NULL.
+  std::optional<std::optional<std::string>> constant = {};
+  bool absent = false;  // Whether that is only because of `absent_is_null`.
+};
+
+// Renames first. The other options may then call a renamed column by either name, though a new name
+// wins over an old one. A name that the renaming gave to two different columns is an error wherever
+// it is used. Where names differ only in case or spaces, a rename that spells one of them exactly
+// takes that one alone.
+//
+// The result is in the order of a record's fields, and is never empty. A name that no column has
+// gives the code kOutOfRange.
+absl::StatusOr<std::vector<ChosenColumn>> ChooseColumns(std::span<const std::string> names,
+                                                        const ColumnChoice& choice,
+                                                        const ChoiceWording& wording);
+
+// What the table itself would call the columns of `choice.columns`.
+std::vector<std::string> ListedColumnsBeforeRenaming(const ColumnChoice& choice);
+
+}  // namespace curvesum::table
+
+#endif  // CURVESUM_TABLE_COLUMNS_H_

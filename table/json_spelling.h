@@ -1,0 +1,65 @@
+#ifndef CURVESUM_TABLE_JSON_SPELLING_H_
+#define CURVESUM_TABLE_JSON_SPELLING_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "curvesum/hash/value_type.h"
+#include "curvesum/table/text_cursor.h"
+
+namespace curvesum::table {
+
+inline constexpr size_t kMaxJsonDepth = 500;
+
+// Writes one value in the spelling of the type `json`, which is also that of nested values. The
+// calls must describe well-formed JSON. It does not recurse, so it needs little stack.
+class JsonWriter {
+ public:
+  // It replaces the contents of `out`.
+  explicit JsonWriter(std::string& out) : out_(out) { out_.clear(); }
+
+  void BeginArray() { Begin('['); }
+  void BeginObject() { Begin('{'); }
+  // Comes before each value of an object.
+  void Name(std::string_view name);
+  // Ends the innermost array or object, whose members it sorts.
+  void End();
+
+  void Null() { Bare("null"); }
+  // A value that is already in the spelling of its type.
+  void Value(ValueType type, std::string_view spelling);
+  // A value that is given as JSON text. After a result of false, the output has no meaning.
+  [[nodiscard]] bool Parse(std::string_view json);
+
+ private:
+  struct Container {
+    size_t start;  // Of its bracket in out_.
+    size_t first_member;
+  };
+  struct Member {
+    std::string name;
+    size_t start;  // In out_.
+    size_t size = 0;
+  };
+
+  void Separate();
+  void Begin(char bracket);
+  void Bare(std::string_view text);
+  void String(std::string_view text);
+  void SortMembers(const Container& object);
+  bool InObject() const { return out_[open_.back().start] == '{'; }
+
+  bool TakeName(TextCursor& text);
+  bool TakeScalar(TextCursor& text);
+
+  std::string& out_;
+  std::vector<Container> open_;
+  std::vector<Member> members_;  // Of the open objects.
+  std::string room_;
+};
+
+}  // namespace curvesum::table
+
+#endif  // CURVESUM_TABLE_JSON_SPELLING_H_

@@ -1,0 +1,151 @@
+#include "curvesum/table/text_row_encoder.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/base/buffer.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
+#include "curvesum/table/spelling.h"
+#include "curvesum/table/typed_field.h"
+
+namespace curvesum::table {
+namespace {
+
+static_assert(kShortBytes <= Buffer::kPadding);
+
+absl::Status BadCell(const ChosenColumn& column, std::string_view cell, const absl::Status& why) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("column ", Quoted(column.field.name()), ": ", why.message(), "; ",
+                   column.type ? "check --type, or " : "", "if this stands for NULL, pass ",
+                   cell.empty() ? "--empty-as-null" : "it as --null"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<RuledColumn>> WithRules(
+    std::span<const ChosenColumn> columns, std::span<const std::optional<OwnType>> own_types,
+    const CellOptions& options) {
+  std::vector<RuledColumn> ruled;
+  for (const ChosenColumn& column : columns) {
+    const std::optional<OwnType> own =
+        column.position < own_types.size() ? own_types[column.position] : std::nullopt;
+    CURVESUM_ASSIGN_OR_RETURN(CellRule rule, CellRule::For(column, own, options));
+    const std::optional<ValueType> plain = column.constant ? std::nullopt : rule.plain_type();
+    ruled.push_back({column, own, std::move(rule), plain});
+  }
+  return ruled;
+}
+
+absl::StatusOr<char*> WriteByRule(const RuledColumn& column, Cell cell, CellRule::Room& room,
+                                  RecordBuffer& records, char* out, uint64_t& nulls) {
+  if (column.constant) cell = *column.constant;
+  if (cell) {
+    CURVESUM_ASSIGN_OR_RETURN(cell, column.rule.Apply(*cell, room));
+  }
+  out = records.RoomAt(out, column.field.room() + cell.value_or("").size());
+  nulls += cell ? 0 : 1;
+  return cell ? column.field.Write(*cell, out) : column.field.WriteNull(out);
+}
+
+TextRowEncoder::TextRowEncoder(std::span<const RuledColumn> columns, bool empty_as_null,
+                               RecordBuffer& records)
+    : columns_(columns), empty_as_null_(empty_as_null), records_(records) {
+  for (const RuledColumn& column : columns) {
+    room_beyond_cells_ +=
+        column.field.room() + (column.plain_type == ValueType::kText ? 0 : kRespellingRoom);
+    const ValueType type = column.plain_type.value_or(ValueType::kText);
+    const Step::Kind kind = type == ValueType::kText ? Step::Kind::kText : Step::Kind::kTyped;
+    steps_.push_back({.field = ShortFieldWriter(column.field),
+                      .position = column.position,
+                      .kind = column.plain_type ? kind : Step::Kind::kOther,
+                      .type = type});
+  }
+}
+
+std::vector<uint64_t> TextRowEncoder::nulls() const {
+  std::vector<uint64_t> counts(steps_.size());
+  std::ranges::transform(steps_, counts.begin(), &Step::nulls);
+  return counts;
+}
+
+// Writes the fields from `step` up to `end`, or up to the first that is not usual, which it
+// returns.
+template <bool kEmptyAsNull>
+inline TextRowEncoder::Step* TextRowEncoder::WriteUsual(Step* step, Step* end,
+                                                        const std::string_view* row, char*& next) {
+  char* out = next;
+  for (; step != end; ++step) {
+    const Step::Kind kind = step->kind;
+    if (kind == Step::Kind::kOther) break;  // A constant has no cell.
+    const std::string_view cell = row[step->position];
+    const size_t null = (kEmptyAsNull ? cell.empty() : IsNull(cell)) ? 1 : 0;
+    std::string_view value = Readable(cell);
+    if (kind == Step::Kind::kTyped) {
+      value = UsualSpelling(step->type, value);
+      if (value.size() + null == 0) break;
+    } else if (value.size() > kShortBytes) {
+      break;
+    }
+    step->nulls += null;
+    out = step->field.Write(value, null, out);
+  }
+  next = out;
+  return step;
+}
+
+absl::Status TextRowEncoder::AddRows(std::span<const std::string_view> cells, size_t bytes,
+                                     std::span<const uint64_t> marks, size_t& added) {
+  const size_t room = bytes + room_beyond_cells_;
+  const size_t width = marks.size() == 1 ? cells.size() : cells.size() / marks.size();
+  Step* const first = steps_.data();
+  Step* const end = first + steps_.size();
+  const std::string_view* row = cells.data();
+  for (const uint64_t& mark : marks) {
+    char* out = records_.RoomAt(records_.next(), room);
+    for (Step* step = first;; ++step) {
+      step = empty_as_null_ ? WriteUsual<true>(step, end, row, out)
+                            : WriteUsual<false>(step, end, row, out);
+      if (step == end) [[likely]]
+        break;
+      const RuledColumn& column = columns_[step - first];
+      const std::string_view cell = column.constant ? "-" : row[column.position];
+      const absl::StatusOr<char*> written = WriteOther(column, cell, room, out, step->nulls);
+      if (!written.ok()) {
+        added = &mark - marks.data();
+        return BadCell(column, cell, written.status());
+      }
+      out = *written;
+    }
+    records_.EndRecord(out, mark);
+    row += width;
+  }
+  added = marks.size();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<char*> TextRowEncoder::WriteOther(const RuledColumn& column, std::string_view cell,
+                                                 size_t room, char* out, uint64_t& nulls) {
+  if (!column.plain_type) {
+    CURVESUM_ASSIGN_OR_RETURN(
+        out, WriteByRule(column, IsNull(cell) ? Cell() : cell, room_, records_, out, nulls));
+    return records_.RoomAt(out, room);
+  }
+  if (*column.plain_type == ValueType::kText) return column.field.Write(cell, out);
+  const auto [end, null] = WriteTyped(column.field, *column.plain_type, cell, empty_as_null_, out);
+  if (end == nullptr) return NotOfType(*column.plain_type, cell);
+  nulls += null ? 1 : 0;
+  return end;
+}
+
+}  // namespace curvesum::table
