@@ -50,6 +50,17 @@ py_test(
     deps = ["//tests/cli:harness"],
 )
 
+py_test(
+    name = "parquet_test",
+    srcs = ["parquet_test.py"],
+    data = ["//tests/vectors"],
+    tags = [
+        "external",
+        "manual",
+    ],
+    deps = ["//tests/cli:harness"],
+)
+
 test_suite(
     name = "all_tests",
     tags = ["manual"],
@@ -58,5 +69,6 @@ test_suite(
         ":csv_spectrum_test",
         ":expander_test",
         ":gls254_test",
+        ":parquet_test",
     ],
 )

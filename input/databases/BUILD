@@ -1,0 +1,164 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//cli:__pkg__",
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+    "//verify:__subpackages__",
+])
+
+curvesum_library(
+    name = "address",
+    srcs = [
+        "address.cc",
+    ],
+    hdrs = [
+        "address.h",
+    ],
+    deps = [
+        "//base:status",
+        "//input/bytes",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "databases",
+    srcs = [
+        "catalogue.cc",
+    ],
+    hdrs = [
+        "catalogue.h",
+        "database.h",
+    ],
+    deps = [
+        ":address",
+        "//base:status",
+        "//base:text",
+        "//input:options",
+        "//input/typed:table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "postgresql_values",
+    srcs = [
+        "postgresql_values.cc",
+    ],
+    hdrs = [
+        "postgresql_values.h",
+    ],
+    deps = [
+        "//hash",
+        "//table",
+        "//table:records",
+    ],
+)
+
+# The rest are the code of plugins.
+curvesum_library(
+    name = "postgresql",
+    srcs = [
+        "postgresql.cc",
+        "postgresql_connection.cc",
+    ],
+    hdrs = [
+        "postgresql_connection.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":address",
+        ":databases",
+        ":postgresql_values",
+        "//base:status",
+        "//input/delimited:row_reader",
+        "//input/typed:table",
+        "//table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:libpq",
+    ],
+    alwayslink = True,
+)
+
+curvesum_library(
+    name = "mysql",
+    srcs = [
+        "mysql.cc",
+        "mysql_connection.cc",
+        "mysql_statement.cc",
+    ],
+    hdrs = [
+        "mysql_connection.h",
+        "mysql_statement.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":address",
+        ":databases",
+        "//base:names",
+        "//base:status",
+        "//input/typed:table",
+        "//table",
+        "//table:records",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:mariadb",
+    ],
+    alwayslink = True,
+)
+
+curvesum_library(
+    name = "sqlite",
+    srcs = [
+        "sqlite.cc",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":address",
+        ":databases",
+        "//base:status",
+        "//input/typed:table",
+        "//table",
+        "//table:records",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:sqlite",
+    ],
+    alwayslink = True,
+)
+
+curvesum_library(
+    name = "adbc",
+    srcs = [
+        "adbc.cc",
+        "adbc_session.cc",
+    ],
+    hdrs = [
+        "adbc_session.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":address",
+        ":databases",
+        "//base:json_cursor",
+        "//base:status",
+        "//input/arrow",
+        "//input/bytes",
+        "//input/typed:table",
+        "//table/arrow",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:adbc",
+    ],
+    alwayslink = True,
+)

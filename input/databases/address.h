@@ -1,0 +1,38 @@
+#ifndef CURVESUM_INPUT_DATABASES_ADDRESS_H_
+#define CURVESUM_INPUT_DATABASES_ADDRESS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace curvesum::input {
+
+// The parts of a database's URL, decoded.
+struct DatabaseAddress {
+  // Whether the name has the scheme of one.
+  static bool IsOne(std::string_view name);
+  // An error quotes nothing from the URL, which may hold a password.
+  static absl::StatusOr<DatabaseAddress> Parse(std::string_view url);
+
+  std::string engine = {};  // The name of its plugin.
+  // SQLite's path, an ADBC driver, or a server's hosts and ports, which alone are not decoded.
+  std::string place = {};
+  std::optional<std::string> user = {};
+  std::optional<std::string> password = {};
+  std::string database = {};
+  std::vector<std::pair<std::string, std::string>> parameters = {};
+  std::optional<std::string> table = {};
+
+  std::string shown = {};  // The URL without its secrets and its table.
+};
+
+// What follows a database's URL to name this table.
+std::string FragmentFor(std::string_view table);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_DATABASES_ADDRESS_H_

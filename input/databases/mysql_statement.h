@@ -1,0 +1,74 @@
+#ifndef CURVESUM_INPUT_DATABASES_MYSQL_STATEMENT_H_
+#define CURVESUM_INPUT_DATABASES_MYSQL_STATEMENT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/input/databases/mysql_connection.h"
+#include "curvesum/table/carried_type.h"
+#include "curvesum/table/spelled_rows.h"
+#include "mariadb/mysql.h"
+
+namespace curvesum::input {
+
+// A prepared statement. Its rows come in the binary protocol, since the text one rounds a FLOAT.
+class MysqlStatement {
+ public:
+  struct Column {
+    std::string name;
+    table::OwnType type;
+  };
+
+  static absl::StatusOr<std::unique_ptr<MysqlStatement>> Prepare(MysqlConnection connection,
+                                                                 const std::string& sql);
+  MysqlStatement(const MysqlStatement&) = delete;
+  MysqlStatement& operator=(const MysqlStatement&) = delete;
+  // If rows are left, it cuts the connection rather than wait for them.
+  ~MysqlStatement();
+
+  const std::vector<Column>& columns() const { return columns_; }
+
+  // Each `?` stands for one of the parameters.
+  absl::Status Execute(std::span<const std::string> parameters = {});
+
+  // Adds the next row, with the cells at these positions. Returns false after the last.
+  absl::StatusOr<bool> Fetch(std::span<const size_t> positions, table::SpelledRows& rows);
+
+ private:
+  // Where the library puts one column's value.
+  struct Slot {
+    uint64_t integer = 0;
+    float single = 0;
+    double real = 0;
+    MYSQL_TIME time = {};
+    std::string bytes = {};
+    unsigned long length = 0;
+    my_bool null = 0;
+  };
+
+  explicit MysqlStatement(MysqlConnection connection) : connection_(std::move(connection)) {}
+
+  absl::Status Failure() const;
+  void Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& bind);
+  absl::Status FetchLongValues();
+  void Spell(size_t position, size_t cell, table::SpelledRows& rows) const;
+
+  MysqlConnection connection_;
+  MYSQL_STMT* statement_ = mysql_stmt_init(connection_.get());
+  std::vector<Column> columns_;
+  std::vector<Slot> slots_;
+  std::vector<MYSQL_BIND> binds_;
+  bool has_vector_ = false;
+  bool reading_ = false;
+};
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_DATABASES_MYSQL_STATEMENT_H_

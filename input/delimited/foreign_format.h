@@ -1,0 +1,19 @@
+#ifndef CURVESUM_INPUT_DELIMITED_FOREIGN_FORMAT_H_
+#define CURVESUM_INPUT_DELIMITED_FOREIGN_FORMAT_H_
+
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace curvesum::input {
+
+inline constexpr size_t kForeignMagicBytes = 10;
+
+// Fails if `head`, the first bytes of an unpacked input, shows it to be no table in text. As CSV it
+// might pass for one column, and give a mismatch that nothing explains.
+absl::Status RefuseForeignFormat(std::string_view head);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_DELIMITED_FOREIGN_FORMAT_H_

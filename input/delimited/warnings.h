@@ -1,0 +1,20 @@
+#ifndef CURVESUM_INPUT_DELIMITED_WARNINGS_H_
+#define CURVESUM_INPUT_DELIMITED_WARNINGS_H_
+
+#include <string>
+#include <vector>
+
+#include "curvesum/input/delimited/head.h"
+#include "curvesum/input/options.h"
+#include "curvesum/input/source.h"
+#include "curvesum/input/text/splitter.h"
+
+namespace curvesum::input {
+
+// What is suspect about a table that was accepted.
+std::vector<std::string> TableWarnings(const InputOptions& options, const TableHead& head,
+                                       const Schema& schema, const Counts& counts);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_DELIMITED_WARNINGS_H_

@@ -1,0 +1,38 @@
+#ifndef CURVESUM_INPUT_FILE_SOURCE_H_
+#define CURVESUM_INPUT_FILE_SOURCE_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/input/bytes/byte_stream.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/options.h"
+#include "curvesum/input/source.h"
+#include "curvesum/input/text/text_reading.h"
+
+namespace curvesum::input {
+
+// The elements of a file or a pipe. Reading fails if the file was truncated or overwritten since it
+// was opened. Requires that CheckOptions(options) is OK.
+// `threads` are for JSON Lines, which are read once for their names.
+absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(std::unique_ptr<File> file,
+                                                       InputOptions options, int threads = 1);
+absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(const std::string& path,
+                                                       InputOptions options,
+                                                       FileOptions file_options = {});
+
+// The names of the members in a file of JSON Lines.
+absl::StatusOr<std::vector<std::string>> NamesInJsonFile(File& file, const InputOptions& options,
+                                                         int threads);
+
+// What a source of text does for each pass: unpacks `bytes`, and reads the top of the text.
+absl::StatusOr<std::unique_ptr<TextReading>> StartReading(std::unique_ptr<ByteStream> bytes,
+                                                          const InputOptions& options,
+                                                          size_t look_ahead = 4096);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_FILE_SOURCE_H_

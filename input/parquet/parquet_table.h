@@ -1,0 +1,20 @@
+#ifndef CURVESUM_INPUT_PARQUET_PARQUET_TABLE_H_
+#define CURVESUM_INPUT_PARQUET_PARQUET_TABLE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/typed/typed_table.h"
+
+namespace curvesum::input {
+
+// What the plugin exports. The table takes over the descriptor, which is that of a regular file.
+using ParquetPlugin = absl::StatusOr<std::unique_ptr<TypedTable>>(int descriptor);
+
+// Parquet is read from its end, so a pipe or a packed file is copied to a temporary file first.
+absl::StatusOr<std::unique_ptr<TypedTable>> OpenParquetTable(File& file);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_PARQUET_PARQUET_TABLE_H_

@@ -1,0 +1,27 @@
+// The readers that need large libraries are loaded when they are first used, so that other work
+// starts fast.
+
+#ifndef CURVESUM_INPUT_PLUGINS_PLUGIN_H_
+#define CURVESUM_INPUT_PLUGINS_PLUGIN_H_
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "curvesum/base/status.h"
+
+namespace curvesum::input {
+
+// The address of the symbol `curvesum_plugin` in libcurvesum_<name>.so, which is found by the run
+// path of the program or library that holds this code. It is never unloaded.
+absl::StatusOr<const void*> FindPlugin(std::string_view name);
+
+// Each plugin exports one pointer to a function, and is built with the program that loads it.
+template <typename Function>
+absl::StatusOr<Function*> LoadPlugin(std::string_view name) {
+  CURVESUM_ASSIGN_OR_RETURN(const void* entry, FindPlugin(name));
+  return *static_cast<Function* const*>(entry);
+}
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_PLUGINS_PLUGIN_H_

@@ -1,0 +1,47 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "table",
+    hdrs = [
+        "typed_table.h",
+    ],
+    deps = [
+        "//base:status",
+        "//input:source",
+        "//input/arrow",
+        "//table",
+        "//table/arrow",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+# Tables that know their types.
+curvesum_library(
+    name = "typed",
+    srcs = [
+        "part_queue.cc",
+        "typed_source.cc",
+    ],
+    hdrs = [
+        "part_queue.h",
+        "typed_source.h",
+    ],
+    deps = [
+        ":table",
+        "//base:status",
+        "//input:options",
+        "//input:source",
+        "//input:workers",
+        "//table",
+        "//table/arrow",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,120 @@
+load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
+
+curvesum_library(
+    name = "reference",
+    testonly = True,
+    srcs = [
+        "reference.cc",
+        "reference_table.cc",
+    ],
+    hdrs = ["reference.h"],
+    deps = [
+        "//base:status",
+        "//hash",
+        "//input:file_source",
+        "//input:options",
+        "//input:source",
+        "//input/bytes",
+        "//input/delimited",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_test(
+    name = "input_test",
+    tags = ["threads"],
+    deps = [
+        ":reference",
+        "//input:file_source",
+        "//input:options",
+        "//input/bytes",
+        "//input/lines",
+        "//input/text",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_test(
+    name = "file_source_test",
+    size = "small",
+    deps = [
+        "//base:descriptor",
+        "//input:file_source",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+# The linker takes an inflater from `srcs` before the library's.
+[curvesum_test(
+    name = name,
+    size = "small",
+    srcs = ["gzip_test.cc"] + inflater,
+    deps = [
+        "//base:status",
+        "//input/bytes",
+        "@abseil-cpp//absl/status:statusor",
+        "@zlib",
+    ],
+) for name, inflater in [
+    ("gzip_test", []),
+    (
+        "gzip_by_zlib_test",
+        ["//input/bytes:inflater_zlib.cc"],
+    ),
+]]
+
+curvesum_fuzzer(
+    name = "input_fuzzer",
+    deps = [
+        ":reference",
+        "//base:text",
+        "//input:file_source",
+        "//input:options",
+        "//table",
+    ],
+)
+
+curvesum_library(
+    name = "arrow_data",
+    testonly = True,
+    srcs = ["arrow_data.cc"],
+    hdrs = ["arrow_data.h"],
+    visibility = ["//tests/capi:__pkg__"],
+    deps = [
+        "//base:status",
+        "//input/arrow",
+        "//table/arrow",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_test(
+    name = "arrow_test",
+    size = "small",
+    tags = ["threads"],
+    deps = [
+        ":arrow_data",
+        "//hash",
+        "//input/arrow",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "arrow_fuzzer",
+    deps = [
+        ":arrow_data",
+        "//table",
+        "//table:records",
+        "//table/arrow",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -1,0 +1,75 @@
+"""The format parquet, on files that DuckDB writes. //tests/python has those of pyarrow."""
+
+import gzip
+import unittest
+
+from tests.cli.harness import CommandTest
+from tests.support.servers import DuckDb
+
+PARQUET = "--format=parquet"
+
+
+class ParquetTest(CommandTest):
+    def copy(self, name, query, options=""):
+        DuckDb().run(f"COPY ({query}) TO '{self.folder / name}' (FORMAT parquet {options})")
+        return (self.folder / name).read_bytes()
+
+    def test_types_that_libraries_get_wrong(self):
+        query = """SELECT INTERVAL '14 months 3 days 1.5 seconds' AS span,
+            [INTERVAL '1 day'] AS spans, 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'::UUID AS ref,
+            '{"b": 1.0, "a": 2}'::JSON AS doc, 'infinity'::TIMESTAMP AS never,
+            MAP {2: 'x', 10: NULL} AS map, 18446744073709551615::UBIGINT AS most,
+            '2026-01-01 00:00:00.000000001'::TIMESTAMP_NS AS instant"""
+        row = {
+            "span": "14 months 72:00:01.5",
+            "spans": '["24:00:00"]',
+            "ref": "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
+            "doc": '{"a":2,"b":1}',
+            "never": "infinity",
+            "map": '{"10":null,"2":"x"}',
+            "most": "18446744073709551615",
+            "instant": "2026-01-01 00:00:00.000000001",
+        }
+        data = self.copy("t.parquet", query)
+        self.assert_rows([row], PARQUET, "t.parquet")
+        self.assert_rows([{"spans": row["spans"]}], PARQUET, "--columns=spans", "t.parquet")
+        for piped in (data, gzip.compress(data)):
+            self.assert_rows([row], PARQUET, stdin=piped)
+
+    def test_row_groups_and_threads_change_nothing(self):
+        query = "SELECT range AS id, if(range = {}, NULL, 'x') AS v FROM range(100000)"
+        self.copy("one.parquet", query.format(70_000))
+        self.copy("many.parquet", query.format(-1), ", ROW_GROUP_SIZE 4096")
+        for threads in (1, 2, 8):
+            self.assertEqual(
+                self.report(f"--threads={threads}", "one.parquet", "many.parquet")[1],
+                "  ~ id=70000  v: NULL -> 'x'  (row 70001 -> row 70001)",
+            )
+
+    def test_types_carry_to_text_but_hide_no_damage(self):
+        self.copy("t.parquet", "SELECT 7 AS n, 1.5 AS x, true AS b")
+        self.write("same.csv", "n,x,b\n7,1.50,t\n")
+        self.write("code.csv", "n,x,b\n007,1.50,t\n")
+        self.assert_same("t.parquet", "same.csv")
+        self.assertFalse(self.diff("--as-is", "t.parquet", "same.csv")[1]["same"])
+        self.assertFalse(self.diff("t.parquet", "code.csv")[1]["same"])
+        self.output("sketch", "--output=sketch", "t.parquet")
+        self.assert_same("sketch", "same.csv")
+        self.write("manifest", self.output("digest", "--json", PARQUET, "t.parquet"))
+        for name, status in (("same.csv", 0), ("code.csv", 1)):
+            self.assertEqual(self.run_command("check", "--against", name, "manifest")[0], status)
+
+    def test_damage(self):
+        query = "SELECT range AS id, md5(range::text) AS v FROM range(20000)"
+        data = self.copy("t.parquet", query, ", COMPRESSION gzip, ROW_GROUP_SIZE 8192")
+        middle = len(data) * 3 // 5
+        damaged = data[:middle] + bytes(2000) + data[middle + 2000 :]
+        self.assert_refused(damaged, [PARQUET], "row group 2")
+        self.assert_refused(data[:-1], [PARQUET], "cut short")
+        self.assert_refused("a,b\n", [PARQUET], "not Parquet")
+        self.assert_refused(data, ["--format=csv"], "pass --format parquet")
+        self.assert_refused(self.copy("e", query + " LIMIT 0"), [PARQUET], "--allow-empty")
+
+
+if __name__ == "__main__":
+    unittest.main()
