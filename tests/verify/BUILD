@@ -1,0 +1,97 @@
+load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
+
+curvesum_test(
+    name = "digest_test",
+    size = "small",
+    deps = [
+        "//verify:digest",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_test(
+    name = "repeat_counter_test",
+    size = "small",
+    deps = [
+        "//hash",
+        "//verify:digest",
+    ],
+)
+
+curvesum_test(
+    name = "manifest_test",
+    size = "small",
+    deps = [
+        "//hash",
+        "//verify:manifest",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "manifest_fuzzer",
+    deps = [
+        "//verify:manifest",
+    ],
+)
+
+curvesum_library(
+    name = "diff_support",
+    testonly = True,
+    srcs = ["diff_support.cc"],
+    hdrs = ["diff_support.h"],
+    deps = [
+        "//base:status",
+        "//hash",
+        "//input:workers",
+        "//verify/diff",
+        "//verify/diff:side",
+        "//verify/remote:protocol",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_test(
+    name = "diff_test",
+    tags = ["threads"],
+    deps = [
+        ":diff_support",
+        "//base:descriptor",
+        "//base:status",
+        "//verify/diff",
+        "//verify/remote:protocol",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "sketch_fuzzer",
+    deps = [
+        ":diff_support",
+        "//base:text",
+        "//sketch",
+        "//sketch:contents",
+        "//verify/diff",
+        "//verify/diff:reports",
+        "//verify/diff:side",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "remote_fuzzer",
+    deps = [
+        ":diff_support",
+        "//base:text",
+        "//verify/diff",
+        "//verify/diff:reports",
+        "//verify/remote:protocol",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -1,0 +1,76 @@
+#include "curvesum/verify/manifest.h"
+
+#include <optional>
+#include <string>
+
+#include "curvesum/hash/digest.h"
+#include "gtest/gtest.h"
+
+namespace curvesum::verify {
+namespace {
+
+std::string Zero() { return "gls254-blake3:" + std::string(64, '0'); }
+
+ManifestEntry Entry(const std::string& path) {
+  ManifestEntry entry = {.summary = {Digest::Parse(Zero()).value()}};
+  if (!path.empty()) entry.paths = {path};
+  return entry;
+}
+
+TEST(Manifest, EscapesAsSha256sumDoes) {
+  EXPECT_EQ(FormatManifestLine(Entry("a b")).value(), Zero() + "  a b");
+  EXPECT_EQ(FormatManifestLine(Entry("a\n\r\\")).value(), "\\" + Zero() + R"(  a\n\r\\)");
+}
+
+TEST(Manifest, ReadsWhatItWrites) {
+  for (const char* path : {"", "-", " ", "*a", " a ", "#", "\\n", "\\\n", "a\r", "\xff"}) {
+    EXPECT_EQ(ParseManifestLine(FormatManifestLine(Entry(path)).value()).value(), Entry(path));
+  }
+}
+
+TEST(Manifest, JsonKeepsEveryFlag) {
+  ManifestEntry entry = Entry("\xff\n");
+  entry.summary.elements = uint64_t{1} << 60;
+  entry.summary.columns = {{"a\"", 3, entry.summary.digest}, {"\xc0", 0}};
+  entry.recipe = {.input = {.format = input::Format::kPgText,
+                            .raw = true,
+                            .skip_blank = true,
+                            .table = {.delimiter = '|',
+                                      .no_header = true,
+                                      .skip_rows = 2,
+                                      .allow_empty = true,
+                                      .choice = {.columns = {"a", "\xc0"},
+                                                 .exclude = {""},
+                                                 .rename = {{"x", "y"}},
+                                                 .types = {{"a", ValueType::kTimestamp}}},
+                                      .null = {""},
+                                      .empty_as_null = true}},
+                  .domain = "d"};
+  EXPECT_EQ(ParseManifestLine(FormatManifestLine(entry).value()).value(), entry);
+}
+
+TEST(Manifest, WritesNoLineThatItWouldRefuse) {
+  ManifestEntry entry = Entry("t.csv");
+  entry.recipe = {.input = {.format = input::Format::kCsv}};
+  entry.summary.columns = {{std::string(11 << 20, '\x01')}};  // Each byte takes six in JSON.
+  EXPECT_FALSE(FormatManifestLine(entry).ok());
+  entry.summary.columns.assign(input::kMaxColumns, {"name", 1, entry.summary.digest});
+  EXPECT_TRUE(FormatManifestLine(entry).ok());
+}
+
+TEST(Manifest, ReadsOtherSpellings) {
+  EXPECT_EQ(ParseManifestLine(Zero() + " *a\\n").value(), Entry("a\\n"));
+  EXPECT_EQ(ParseManifestLine("\t" + Zero() + " ").value(), Entry(""));
+  EXPECT_EQ(ParseManifestLine(" ").value(), std::nullopt);
+  EXPECT_EQ(ParseManifestLine("# note").value(), std::nullopt);
+}
+
+TEST(Manifest, RefusesMalformedLines) {
+  for (const std::string& line : {Zero() + " " + Zero(), Zero() + "0  a", "\\" + Zero() + "  a\\",
+                                  "\\" + Zero() + "  a\\t", std::string("\\"), std::string("{}")}) {
+    EXPECT_FALSE(ParseManifestLine(line).ok()) << line;
+  }
+}
+
+}  // namespace
+}  // namespace curvesum::verify

@@ -1,0 +1,65 @@
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/base/text.h"
+#include "curvesum/sketch/contents.h"
+#include "curvesum/sketch/sketch.h"
+#include "curvesum/tests/fuzz/fuzz.h"
+#include "curvesum/tests/verify/diff_support.h"
+#include "curvesum/verify/diff/diff.h"
+#include "curvesum/verify/diff/reports.h"
+#include "curvesum/verify/diff/sketch_file.h"
+#include "curvesum/verify/diff/sketch_side.h"
+
+namespace curvesum::testing {
+
+// The input is read as it is, and then as the notes of a good sketch or as bytes to flip in one.
+// The checksum is put right, so that it shields nothing.
+void Fuzz(std::string_view input) {
+  static const Rows kRows = {{Row(1, 2), 1}, {Row(3, 4), 2}};
+  static const std::string kGood = [] {
+    Sketch sketch = Sketch::Create(1).value();
+    sketch.Add(kRows[0].first);
+    return sketch.Serialize();
+  }();
+  verify::DescribedSketch::Parse(input).IgnoreError();
+  std::string bytes;
+  if (TakeByte(input) % 2 == 0) {
+    sketch::Contents contents = sketch::Contents::Parse(kGood).value();
+    contents.notes = input;
+    bytes = contents.Serialize().value();
+  } else {
+    bytes = kGood.substr(0, kGood.size() - sizeof(Fingerprint));
+    while (!input.empty()) {
+      const size_t high = TakeByte(input);
+      const size_t at = (high * 256 + TakeByte(input)) % bytes.size();
+      bytes[at] = static_cast<char>(bytes[at] ^ TakeByte(input));
+    }
+    if (MayNameMissingCurve(bytes.substr(0, 200))) return;
+    bytes += Sketch::Create(1, Suite(), "sketch checksum")->FingerprintOf(bytes);
+  }
+  absl::StatusOr<verify::DescribedSketch> parsed = verify::DescribedSketch::Parse(bytes);
+  if (!parsed.ok()) return;
+  CURVESUM_CHECK(parsed->contents.Serialize().value() == bytes);
+
+  verify::Control control;
+  const std::array<verify::DiffSide, 2> sides = {
+      {{"sketch",
+        SideOfSketch(std::make_shared<const verify::DescribedSketch>(*std::move(parsed)))},
+       {"rows", SideOf({kRows}, control)}}};
+  const auto print = [](std::string_view lines) {
+    CURVESUM_CHECK(IsUtf8(lines) && lines.find('\x1b') == std::string_view::npos);
+    return absl::OkStatus();
+  };
+  const auto result = Diff(sides, {.memory = {verify::kLeastMemory}, .threads = 1}, control,
+                           *verify::NewTextReport(print, /*colour=*/false));
+  CURVESUM_CHECK(!result.ok() || !result->same());
+}
+
+}  // namespace curvesum::testing

@@ -1,0 +1,31 @@
+// Fetches the rows behind the fingerprints of a difference.
+
+#ifndef CURVESUM_VERIFY_DIFF_COLLECT_H_
+#define CURVESUM_VERIFY_DIFF_COLLECT_H_
+
+#include <array>
+#include <cstddef>
+
+#include "absl/status/statusor.h"
+#include "curvesum/verify/diff/reconcile.h"
+#include "curvesum/verify/diff/row_store.h"
+#include "curvesum/verify/diff/sides.h"
+#include "curvesum/verify/diff/similarity.h"
+
+namespace curvesum::verify {
+
+using CollectedRows = std::array<RowStore, 2>;
+
+// All the differing rows, in as many passes as the memory requires.
+absl::StatusOr<CollectedRows> CollectAll(const Sides& sides, const Differences& differences,
+                                         MemoryLimits memory);
+
+// At least `size` of them, if there are so many: a fair sample of the left side's, and the rows
+// that those were probably changed into. `shape` has the columns and the key.
+absl::StatusOr<CollectedRows> CollectSample(const Sides& sides, const Differences& differences,
+                                            size_t size, const Signatures& shape,
+                                            MemoryLimits memory);
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_COLLECT_H_

@@ -1,0 +1,203 @@
+#include "curvesum/verify/diff/diff.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/usable_cpus.h"
+#include "curvesum/hash/digest.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/sketch/contents.h"
+#include "curvesum/verify/diff/collect.h"
+#include "curvesum/verify/diff/columns.h"
+#include "curvesum/verify/diff/formats.h"
+#include "curvesum/verify/diff/listing.h"
+#include "curvesum/verify/diff/reconcile.h"
+#include "curvesum/verify/diff/sides.h"
+
+namespace curvesum::verify {
+namespace {
+
+// With a limit, no more rows than this are fetched only to be paired and counted.
+constexpr uint64_t kMostRowsPaired = 100'000;
+constexpr uint64_t kLeastSample = 200;
+
+class Differ {
+ public:
+  Differ(const std::array<DiffSide, 2>& given, const DiffOptions& options, Control& control,
+         DiffListener& listener, std::optional<TableInSet> table)
+      : given_(given),
+        options_(options),
+        listener_(listener),
+        sides_{{given[0].side.get(), given[1].side.get()},
+               {input::InputName(given[0].name), input::InputName(given[1].name)},
+               {given[0].side->traits(), given[1].side->traits()},
+               options.threads ? *options.threads : UsableCpus(),
+               control},
+        result_{{{{input::WithoutSecrets(given[0].name), !sides_.has_rows(0)},
+                  {input::WithoutSecrets(given[1].name), !sides_.has_rows(1)}}},
+                std::move(table)} {}
+
+  absl::StatusOr<DiffResult> Run() && {
+    CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty, ChooseSuiteAndDomain());
+    CURVESUM_ASSIGN_OR_RETURN(const ColumnComparison columns, Open());
+    if (columns.rows_comparable) {
+      CURVESUM_ASSIGN_OR_RETURN(
+          result_.key,
+          FindKey(result_.schema, options_.key.empty() ? result_.schema.key : options_.key));
+      CURVESUM_RETURN_IF_ERROR(CompareRows(empty, columns));
+    } else {
+      result_.rows = DiffResult::Rows::kNotCompared;
+      CURVESUM_RETURN_IF_ERROR(listener_.Begin(result_));
+    }
+    CURVESUM_RETURN_IF_ERROR(listener_.End());
+    return std::move(result_);
+  }
+
+ private:
+  absl::StatusOr<MultisetSum> ChooseSuiteAndDomain() const {
+    std::optional<MultisetSum> chosen;
+    for (const size_t side : {0, 1}) {
+      const std::optional<StoredSketch>& stored = sides_.traits[side].sketch;
+      if (!stored) continue;
+      CURVESUM_ASSIGN_OR_RETURN(const MultisetSum own,
+                                sketch::EmptySum(stored->suite, stored->domain));
+      if (!chosen) {
+        CURVESUM_ASSIGN_OR_RETURN(chosen,
+                                  sketch::EmptySum(options_.suite.value_or(stored->suite),
+                                                   options_.domain.value_or(stored->domain)));
+      }
+      CURVESUM_RETURN_IF_ERROR(At(sides_.names[side], sketch::RequireComparable(own, *chosen)));
+    }
+    if (chosen) return *chosen;
+    return sketch::EmptySum(options_.suite.value_or(Suite()), options_.domain.value_or(""));
+  }
+
+  absl::StatusOr<ColumnComparison> Open() {
+    std::array<input::Schema, 2> schemas;
+    for (const size_t side : {0, 1}) {
+      const absl::StatusOr<input::InputOptions> format =
+          FormatOfSide(given_[side], given_[1 - side]);
+      absl::StatusOr<input::Schema> schema =
+          format.ok() ? sides_[side].Open(*format, options_.threads.value_or(0)) : format.status();
+      if (absl::IsOutOfRange(schema.status()) && !given_[side].flags.shared.empty()) {
+        schema = absl::InvalidArgumentError(absl::StrCat(
+            schema.status().message(), "; if the flag is meant for the other side, write --",
+            kSideNames[1 - side], "- before its name"));
+      }
+      CURVESUM_RETURN_IF_ERROR(At(sides_.names[side], schema.status()));
+      schemas[side] = *std::move(schema);
+    }
+    for (const size_t side : {0, 1}) {
+      const std::optional<StoredSketch>& stored = sides_.traits[side].sketch;
+      if (stored && stored->recipe && ChangesTheValues(*stored->recipe, given_[side].flags)) {
+        result_.warnings.push_back(sides_.names[side] +
+                                   ": a sketch keeps the flags that it was made with, so those "
+                                   "given here do not apply to it");
+      }
+      if (stored && !stored->has_schema) schemas[side] = {schemas[1 - side].is_table};
+    }
+    CURVESUM_ASSIGN_OR_RETURN(
+        ColumnComparison columns,
+        CompareColumns(schemas, {sides_.has_rows(0), sides_.has_rows(1)}, !options_.as_is));
+    result_.schema = columns.common;
+    for (const size_t side : {0, 1}) {
+      result_.sides[side].only_columns = columns.only[side];
+      result_.sides[side].origins = schemas[side].origins;
+      for (size_t i = 0; i < columns.adjustments[side].columns.size(); ++i) {
+        if (const auto type = columns.adjustments[side].columns[i].carried_type) {
+          result_.sides[side].carried_types.emplace_back(schemas[side].columns[i].name, type->type);
+        }
+      }
+    }
+    return columns;
+  }
+
+  int ThreadsFor(size_t side) const {
+    if (!sides_.traits[side].local) return options_.threads.value_or(0);
+    if (!sides_.both_local() || !sides_.overlap()) return sides_.threads;
+    return sides_.threads / 2 + (side == 0 ? sides_.threads % 2 : 0);
+  }
+
+  // Returns the left sum less the right.
+  absl::StatusOr<MultisetSum> Scan(const MultisetSum& empty, const ColumnComparison& columns) {
+    std::array<ScanResult, 2> scans;
+    CURVESUM_RETURN_IF_ERROR(sides_.ForBoth([&](size_t side) {
+      CURVESUM_ASSIGN_OR_RETURN(
+          scans[side], sides_[side].Scan({empty.suite(), empty.domain(), columns.adjustments[side],
+                                          options_.memory, ThreadsFor(side), sides_.threads}));
+      return absl::OkStatus();
+    }));
+    MultisetSum gap = empty;
+    for (const size_t side : {0, 1}) {
+      const absl::StatusOr<Digest> digest = Digest::Parse(scans[side].digest);
+      CURVESUM_RETURN_IF_ERROR(At(sides_.names[side], digest.status()));
+      CURVESUM_RETURN_IF_ERROR(
+          At(sides_.names[side], side == 0 ? gap.Merge(*digest) : gap.Subtract(*digest)));
+      result_.sides[side].digest = digest->ToString();
+      result_.sides[side].elements = scans[side].elements;
+      for (const std::string& warning : scans[side].warnings)
+        result_.warnings.push_back(absl::StrCat(sides_.names[side], ": ", warning));
+    }
+    return gap;
+  }
+
+  absl::Status CompareRows(const MultisetSum& empty, const ColumnComparison& columns) {
+    CURVESUM_ASSIGN_OR_RETURN(const MultisetSum gap, Scan(empty, columns));
+    const std::array<int64_t, 2> elements = {result_.sides[0].elements, result_.sides[1].elements};
+    if (gap.digest() == empty.digest()) {
+      if (elements[0] != elements[1]) return sketch::FailedProof();
+      result_.changed = 0;
+      return listener_.Begin(result_);
+    }
+    CURVESUM_ASSIGN_OR_RETURN(const Differences differences,
+                              Reconcile(sides_, gap, elements, options_.memory));
+    if (differences.estimate) {
+      result_.rows = DiffResult::Rows::kEstimated;
+      result_.estimate = *differences.estimate;
+      result_.capacity = sketch::CapacityOf(*sides_.stored_cells());
+      return listener_.Begin(result_);
+    }
+    for (const size_t side : {0, 1}) result_.sides[side].only = differences.copies[side];
+    if (options_.limit != 0U) return List(differences);
+    result_.all_shown = false;
+    return listener_.Begin(result_);
+  }
+
+  absl::Status List(const Differences& differences) {
+    const MemoryLimits memory = options_.memory;
+    const uint64_t rows = differences.distinct[0] + differences.distinct[1];
+    const uint64_t sample = std::max(options_.limit.value_or(UINT64_MAX), kLeastSample);
+    const ListingOptions listing = {
+        .shape = {result_.schema.columns.size(), result_.key},
+        .is_sample =
+            sample <= memory.wanted_rows() / 2 &&
+            rows > std::max(4 * sample, std::min<uint64_t>(kMostRowsPaired, memory.wanted_rows())),
+        .limit = options_.limit,
+        .memory = memory};
+    CURVESUM_ASSIGN_OR_RETURN(
+        CollectedRows collected,
+        listing.is_sample ? CollectSample(sides_, differences, sample, listing.shape, memory)
+                          : CollectAll(sides_, differences, memory));
+    return ListRows(std::move(collected), listing, sides_.control, result_, listener_);
+  }
+
+  const std::array<DiffSide, 2>& given_;
+  const DiffOptions& options_;
+  DiffListener& listener_;
+  Sides sides_;
+  DiffResult result_;
+};
+
+}  // namespace
+
+absl::StatusOr<DiffResult> Diff(const std::array<DiffSide, 2>& sides, const DiffOptions& options,
+                                Control& control, DiffListener& listener,
+                                std::optional<TableInSet> table) {
+  return Differ(sides, options, control, listener, std::move(table)).Run();
+}
+
+}  // namespace curvesum::verify

@@ -1,0 +1,48 @@
+// The job of `curvesum diff`.
+
+#ifndef CURVESUM_VERIFY_DIFF_DIFF_H_
+#define CURVESUM_VERIFY_DIFF_DIFF_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/hash/suite.h"
+#include "curvesum/verify/diff/control.h"
+#include "curvesum/verify/diff/limits.h"
+#include "curvesum/verify/diff/result.h"
+#include "curvesum/verify/diff/side.h"
+#include "curvesum/verify/recipe.h"
+
+namespace curvesum::verify {
+
+struct DiffSide {
+  std::string name;  // As the user gave it. Its ending may tell the format.
+  std::unique_ptr<Side> side;
+  GivenFlags flags = {};
+};
+
+struct DiffOptions {
+  // These two are a sketch's, if there is one and they are not given.
+  std::optional<Suite> suite = {};
+  std::optional<std::string> domain = {};
+  std::vector<std::string> key = {};   // None means the primary key, if a side has one.
+  std::optional<uint64_t> limit = {};  // On the changes that are shown.
+  bool as_is = false;                  // Whether no type carries from one side to the other.
+  MemoryLimits memory = {};
+  std::optional<int> threads = {};
+};
+
+// Tells `listener` how the sides differ. It hears nothing unless both have been read to their end.
+// `control` is the one that the sides were given.
+absl::StatusOr<DiffResult> Diff(const std::array<DiffSide, 2>& sides, const DiffOptions& options,
+                                Control& control, DiffListener& listener,
+                                std::optional<TableInSet> table = {});
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_DIFF_H_

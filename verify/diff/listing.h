@@ -1,0 +1,29 @@
+#ifndef CURVESUM_VERIFY_DIFF_LISTING_H_
+#define CURVESUM_VERIFY_DIFF_LISTING_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "curvesum/verify/diff/collect.h"
+#include "curvesum/verify/diff/control.h"
+#include "curvesum/verify/diff/result.h"
+#include "curvesum/verify/diff/similarity.h"
+
+namespace curvesum::verify {
+
+struct ListingOptions {
+  Signatures shape;  // The columns and the key.
+  bool is_sample = false;
+  std::optional<uint64_t> limit = {};
+  MemoryLimits memory = {};
+};
+
+// Pairs the rows, and calls the listener's Begin and Show. It fills in the rest of `result`. Rows
+// come in the order of their lines, unless they are too many for the memory.
+absl::Status ListRows(CollectedRows rows, const ListingOptions& options, Control& control,
+                      DiffResult& result, DiffListener& listener);
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_LISTING_H_

@@ -1,0 +1,42 @@
+#ifndef CURVESUM_VERIFY_DIFF_RECONCILE_H_
+#define CURVESUM_VERIFY_DIFF_RECONCILE_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/base/bucket_store.h"
+#include "curvesum/hash/multiset_sum.h"
+#include "curvesum/verify/diff/limits.h"
+#include "curvesum/verify/diff/sides.h"
+
+namespace curvesum::verify {
+
+// The elements of the left side less those of the right.
+struct Differences {
+  BucketStore list;                       // One bucket of CountedFingerprint, in no set order.
+  std::array<uint64_t, 2> distinct = {};  // How many of them each side has more often.
+  std::array<uint64_t, 2> copies = {};    // The sum of their counts.
+  // If a stored sketch was too small, about how many there are. The rest is then empty.
+  std::optional<uint64_t> estimate = {};
+
+  absl::Status ForEach(const std::function<absl::Status(const CountedFingerprint&)>& visit) const;
+};
+
+inline size_t SideOf(const CountedFingerprint& element) { return element.count > 0 ? 0 : 1; }
+inline uint64_t CopiesOf(const CountedFingerprint& element) { return std::abs(element.count); }
+
+// Asks the sides for ever larger tables until their difference can be peeled, and splits the
+// fingerprints into partitions once a table would be too large. Fails unless what it finds adds up
+// to `gap`, the left digest less the right.
+absl::StatusOr<Differences> Reconcile(const Sides& sides, MultisetSum gap,
+                                      std::array<int64_t, 2> elements, MemoryLimits memory);
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_RECONCILE_H_

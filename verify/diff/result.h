@@ -1,0 +1,110 @@
+#ifndef CURVESUM_VERIFY_DIFF_RESULT_H_
+#define CURVESUM_VERIFY_DIFF_RESULT_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "curvesum/hash/fingerprint.h"
+#include "curvesum/hash/value_type.h"
+#include "curvesum/input/source.h"
+#include "curvesum/verify/diff/side.h"
+
+namespace curvesum::verify {
+
+// A row, or another element, that one side has more often than the other.
+struct DifferingRow {
+  Fingerprint fingerprint;
+  uint64_t count;                           // How many times more.
+  std::optional<std::string_view> element;  // None if only a sketch has it.
+  Places places;
+  size_t focus = 0;  // Where a bare element first differs from the other side's most similar one.
+};
+
+// A row of one side, or a changed row as the left and the right have it.
+using Change = std::array<const DifferingRow*, 2>;
+
+// A column that differs in the pairs that were examined.
+struct Finding {
+  std::string column;
+  uint64_t pairs = 0;
+  std::string cause = {};               // What its differences have in common, if anything.
+  std::vector<std::string> flags = {};  // The arguments that would make its cells match.
+};
+
+// Where a table stands among those of two databases.
+struct TableInSet {
+  std::string name;
+  size_t index = 0;
+  size_t count = 0;
+  size_t longest_name = 0;               // In bytes.
+  std::optional<size_t> only_side = {};  // Set if the other side has no such table.
+};
+
+struct DiffResult {
+  enum class Rows : uint8_t {
+    kCounted,      // The counts are exact, and the digests confirm them.
+    kEstimated,    // They differ, in more rows than a sketch holds.
+    kNotCompared,  // The columns do not allow it, or a side lacks the table.
+  };
+
+  struct SideResult {
+    std::string name;
+    bool is_sketch = false;
+    std::string digest = {};  // Of the common columns.
+    int64_t elements = 0;
+    uint64_t only = 0;  // The copies that the other side lacks, those of changed rows included.
+    std::vector<std::string> only_columns = {};
+    std::vector<std::pair<std::string, ValueType>> carried_types = {};  // From the other side.
+    input::Origins origins = {};
+  };
+
+  std::array<SideResult, 2> sides;
+  std::optional<TableInSet> table = {};
+  input::Schema schema = {};     // The common columns.
+  std::vector<size_t> key = {};  // Among those.
+  Rows rows = Rows::kCounted;
+  uint64_t estimate = 0;                 // Of the sum of both sides' `only`.
+  size_t capacity = 0;                   // Of the sketch that was too small.
+  std::optional<uint64_t> changed = {};  // Once all the rows have been paired.
+  uint64_t shown = 0;                    // Changes.
+  bool all_shown = true;
+  uint64_t pairs_examined = 0;
+  std::vector<Finding> findings = {};
+  std::vector<std::string> warnings = {};
+
+  bool columns_differ() const {
+    return !sides[0].only_columns.empty() || !sides[1].only_columns.empty();
+  }
+  bool rows_differ() const {
+    return rows != Rows::kCounted || sides[0].only != 0 || sides[1].only != 0;
+  }
+  bool same() const { return !columns_differ() && !rows_differ(); }
+  // Whether the rows that were shown account exactly for the difference of the digests.
+  bool complete() const { return rows == Rows::kCounted && all_shown; }
+};
+
+// Takes a diff's result as it becomes known, or one for each table in turn. An error stops the
+// diff.
+class DiffListener {
+ public:
+  DiffListener() = default;
+  DiffListener(const DiffListener&) = delete;
+  DiffListener& operator=(const DiffListener&) = delete;
+  virtual ~DiffListener() = default;
+
+  // Comes once both sides have been read for the last time. `result` lasts until End returns.
+  virtual absl::Status Begin(const DiffResult& result) = 0;
+  virtual absl::Status Show(const Change& change) = 0;
+  virtual absl::Status End() = 0;
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_RESULT_H_

@@ -1,0 +1,91 @@
+#include "curvesum/verify/diff/row_store.h"
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "curvesum/base/status.h"
+#include "curvesum/verify/diff/reconcile.h"
+
+namespace curvesum::verify {
+namespace {
+
+struct RowHead {
+  Fingerprint fingerprint;
+  uint64_t count;
+  Places places;
+  size_t element_size;
+};
+constexpr size_t kNoElement = SIZE_MAX;
+
+struct FetchedHead {
+  size_t index;
+  size_t size;
+};
+
+std::string_view TakeBytes(std::string_view& entries, size_t size) {
+  return std::exchange(entries, entries.substr(size)).substr(0, size);
+}
+
+}  // namespace
+
+absl::Status RowStore::Append(size_t bucket, const DifferingRow& row) {
+  const std::string_view element = row.element.value_or("");
+  ++rows_;
+  element_bytes_ += element.size();
+  return store_.Append(
+      bucket,
+      RowHead{row.fingerprint, row.count, row.places, row.element ? element.size() : kNoElement},
+      element);
+}
+
+absl::Status RowStore::ForEach(
+    size_t bucket, const std::function<absl::Status(const DifferingRow&)>& visit) const {
+  return store_.Read(bucket, [&](std::string_view entries) {
+    while (!entries.empty()) {
+      const auto head = BucketStore::Take<RowHead>(entries);
+      DifferingRow row = {head.fingerprint, head.count, std::nullopt, head.places};
+      if (head.element_size != kNoElement) row.element = TakeBytes(entries, head.element_size);
+      CURVESUM_RETURN_IF_ERROR(visit(row));
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status RowStore::Fetch(const Sides& sides, size_t side,
+                             std::span<const CountedFingerprint> wanted, MemoryLimits memory) {
+  if (wanted.empty()) return absl::OkStatus();
+  if (!sides.has_rows(side)) {
+    for (const CountedFingerprint& each : wanted)
+      CURVESUM_RETURN_IF_ERROR(Append(0, {each.fingerprint, CopiesOf(each), std::nullopt, {}}));
+    return absl::OkStatus();
+  }
+  std::vector<Fingerprint> fingerprints(wanted.size());
+  std::ranges::transform(wanted, fingerprints.begin(), &CountedFingerprint::fingerprint);
+  // A row's places are known only at the end of the pass.
+  BucketStore fetched(1, memory.list_bytes() / 4);
+  const auto keep = [&](size_t index, std::string_view element) {
+    return fetched.Append(0, FetchedHead{index, element.size()}, element);
+  };
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Places> places,
+                            sides[side].Fetch(fingerprints, keep));
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (places[i].copies >= CopiesOf(wanted[i])) continue;
+    if (sides.has_rows(1 - side)) return input::ChangedBetweenReadings();
+    return absl::DataLossError(
+        "it lacks a row that the sketch counts less than zero times, so the sketch is of no real "
+        "data");
+  }
+  return fetched.Read(0, [&](std::string_view entries) {
+    while (!entries.empty()) {
+      const auto [index, size] = BucketStore::Take<FetchedHead>(entries);
+      CURVESUM_RETURN_IF_ERROR(Append(0, {fingerprints[index], CopiesOf(wanted[index]),
+                                          TakeBytes(entries, size), places[index]}));
+    }
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace curvesum::verify

@@ -1,0 +1,43 @@
+#ifndef CURVESUM_VERIFY_DIFF_ROW_STORE_H_
+#define CURVESUM_VERIFY_DIFF_ROW_STORE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "absl/status/status.h"
+#include "curvesum/base/bucket_store.h"
+#include "curvesum/verify/diff/limits.h"
+#include "curvesum/verify/diff/result.h"
+#include "curvesum/verify/diff/sides.h"
+
+namespace curvesum::verify {
+
+// Differing rows of one side, in buckets that go to a temporary file when they are many.
+class RowStore {
+ public:
+  RowStore(size_t buckets, size_t memory) : store_(buckets, memory) {}
+
+  uint64_t rows() const { return rows_; }
+  uint64_t element_bytes() const { return element_bytes_; }
+
+  absl::Status Append(size_t bucket, const DifferingRow& row);
+  // A row's element lasts until `visit` returns.
+  absl::Status ForEach(size_t bucket,
+                       const std::function<absl::Status(const DifferingRow&)>& visit) const;
+
+  // Appends to the first bucket the rows of `wanted`, which `side` has more often than the other.
+  // Fails if it no longer has them. A sketch gives only their fingerprints.
+  absl::Status Fetch(const Sides& sides, size_t side, std::span<const CountedFingerprint> wanted,
+                     MemoryLimits memory);
+
+ private:
+  BucketStore store_;
+  uint64_t rows_ = 0;
+  uint64_t element_bytes_ = 0;
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_ROW_STORE_H_

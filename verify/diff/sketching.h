@@ -1,0 +1,46 @@
+// The job of `curvesum sketch`.
+
+#ifndef CURVESUM_VERIFY_DIFF_SKETCHING_H_
+#define CURVESUM_VERIFY_DIFF_SKETCHING_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/hash/suite.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/source.h"
+#include "curvesum/verify/diff/control.h"
+#include "curvesum/verify/diff/sketch_file.h"
+#include "curvesum/verify/recipe.h"
+
+namespace curvesum::verify {
+
+struct SketchOptions {
+  GivenFlags flags = {};  // With the domain.
+  std::optional<Suite> suite = {};
+  std::optional<uint64_t> capacity = {};
+  int threads = 1;
+};
+
+struct Sketched {
+  DescribedSketch sketch;
+  std::vector<std::string> warnings = {};
+};
+
+// Of the flags it takes only the domain, and records none.
+absl::StatusOr<Sketched> SketchSource(input::Source& source, const SketchOptions& options,
+                                      Control& control);
+
+// One sketch, or one for each table of a database. A file that holds sketches already must agree
+// with the options that are given, and they take on a smaller capacity. The name goes before each
+// error and warning.
+absl::StatusOr<std::vector<Sketched>> SketchNamed(const std::string& name,
+                                                  input::FileOptions file_options,
+                                                  const SketchOptions& options, Control& control);
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DIFF_SKETCHING_H_

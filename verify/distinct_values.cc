@@ -1,0 +1,113 @@
+#include "curvesum/verify/distinct_values.h"
+
+#include <algorithm>
+#include <memory>
+#include <memory_resource>
+#include <unordered_set>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "curvesum/base/status.h"
+#include "curvesum/table/record_layout.h"
+
+namespace curvesum::verify {
+namespace {
+
+// Read as lines, these would have nothing in common with anything, and the other party could not
+// tell why.
+absl::Status RefuseKnownBinary(input::File& file) {
+  constexpr std::string_view kSqlite("SQLite format 3\0", 16);
+  CURVESUM_ASSIGN_OR_RETURN(const std::string_view start, file.Peek(kSqlite.size()));
+  if (start == kSqlite)
+    return absl::InvalidArgumentError("it is an SQLite database; name it as sqlite:PATH#TABLE");
+  if (start.starts_with("PAR1\x15"))
+    return absl::InvalidArgumentError("it is Parquet; pass --format parquet");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
+                                                    input::FileOptions file_options,
+                                                    GivenFlags flags,
+                                                    const std::optional<std::string>& column,
+                                                    size_t most_values) {
+  const std::string place = input::InputName(name);
+  absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
+      input::Dataset::Find(name, std::move(file_options));
+  if (!dataset.ok()) return At(place, dataset.status());
+  flags = WithFormatOf(std::move(flags), name, (*dataset)->TakeSurvey());
+  if (input::File* const file = (*dataset)->file();
+      file != nullptr && !flags.has_format() && !file->is_folder())
+    CURVESUM_RETURN_IF_ERROR(At(place, RefuseKnownBinary(*file)));
+  Recipe& recipe = flags.recipe;
+  if (HasManyTables((*dataset)->kind(), recipe.input))
+    return At(place, absl::InvalidArgumentError(
+                         "this needs one table: add #TABLE to the URL, or pass --query"));
+  if (column) {
+    if (!recipe.input.is_table())
+      return At(place, absl::InvalidArgumentError(
+                           "--column needs --format csv or another format of tables"));
+    if (!recipe.input.table.choice.columns.empty())
+      return absl::InvalidArgumentError("--column does not go with --columns");
+    recipe.input.table.choice.columns = {*column};
+  }
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings,
+                            ReadingsOf(*std::move(dataset), std::move(recipe)));
+  DistinctValues result;
+  if (const absl::Status status = result.ReadSource(readings[0], most_values); !status.ok()) {
+    const std::string_view flag = column ? "--column names" : "--columns names";
+    return At(place,
+              {status.code(), absl::StrReplaceAll(status.message(), {{"--columns names", flag}})});
+  }
+  if (result.values_.empty()) result.warnings_ = {"no values"};
+  for (std::string& warning : result.warnings_) warning = absl::StrCat(place, ": ", warning);
+  return result;
+}
+
+absl::Status DistinctValues::ReadSource(const Reading& reading, size_t most_values) {
+  CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<input::Source> source,
+                            reading.dataset->Open(reading.recipe.input, /*threads=*/1));
+  if (const size_t columns = source->schema().columns.size(); columns > 1)
+    return absl::InvalidArgumentError(
+        absl::StrCat("it has ", columns, " columns; choose one with --column"));
+  CURVESUM_ASSIGN_OR_RETURN(input::ReadResult read, Collect(*source, most_values));
+  // JSON Lines takes any name for a column, and gives NULL where a row lacks it.
+  if (read.elements > 0 && values_.empty())
+    return absl::InvalidArgumentError("the column has only NULLs; check its name");
+  warnings_ = std::move(read.warnings);
+  if (!read.needs_second_reading) return absl::OkStatus();
+  DistinctValues again;
+  CURVESUM_RETURN_IF_ERROR(again.Collect(*source, most_values).status());
+  return again.values_ == values_ ? absl::OkStatus() : input::ChangedBetweenReadings();
+}
+
+absl::StatusOr<input::ReadResult> DistinctValues::Collect(input::Source& source,
+                                                          size_t most_values) {
+  // Abseil's set would be faster, but its two libraries would slow the start of every command.
+  std::pmr::monotonic_buffer_resource nodes;
+  std::pmr::unordered_set<std::string_view> seen(&nodes);
+  const bool is_table = source.schema().is_table;
+  const input::Sink sink = [&](const input::Batch& batch) {
+    for (const std::string_view element : batch.elements) {
+      const std::optional<std::string_view> value = is_table ? table::ValueIn(element) : element;
+      if (value && !seen.contains(*value)) seen.insert(values_.emplace_back(Keep(*value)));
+    }
+    if (values_.size() <= most_values) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        absl::StrCat("it has more distinct values than the limit of ", most_values));
+  };
+  return source.Read({.threads = 1}, [&] { return sink; });
+}
+
+std::string_view DistinctValues::Keep(std::string_view value) {
+  constexpr size_t kBlockBytes = size_t{1} << 20;
+  if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < value.size())
+    blocks_.emplace_back().reserve(std::max(kBlockBytes, value.size()));
+  std::vector<char>& block = blocks_.back();
+  block.insert(block.end(), value.begin(), value.end());
+  return {block.data() + block.size() - value.size(), value.size()};
+}
+
+}  // namespace curvesum::verify

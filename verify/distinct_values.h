@@ -1,0 +1,45 @@
+#ifndef CURVESUM_VERIFY_DISTINCT_VALUES_H_
+#define CURVESUM_VERIFY_DISTINCT_VALUES_H_
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/verify/readings.h"
+#include "curvesum/verify/recipe.h"
+
+namespace curvesum::verify {
+
+// The elements of a source, or the values of one column of a table, without repeats and NULLs.
+class DistinctValues {
+ public:
+  // A table needs a `column` unless it has just one. Errors begin with the source's name.
+  static absl::StatusOr<DistinctValues> Read(const std::string& name,
+                                             input::FileOptions file_options, GivenFlags flags,
+                                             const std::optional<std::string>& column,
+                                             size_t most_values);
+
+  DistinctValues() = default;
+  DistinctValues(DistinctValues&&) = default;
+  DistinctValues& operator=(DistinctValues&&) = default;
+
+  const std::vector<std::string_view>& values() const { return values_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  absl::Status ReadSource(const Reading& reading, size_t most_values);
+  absl::StatusOr<input::ReadResult> Collect(input::Source& source, size_t most_values);
+  std::string_view Keep(std::string_view value);
+
+  std::deque<std::vector<char>> blocks_;
+  std::vector<std::string_view> values_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_DISTINCT_VALUES_H_

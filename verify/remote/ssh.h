@@ -1,0 +1,31 @@
+// The two ends of a diff over ssh.
+
+#ifndef CURVESUM_VERIFY_REMOTE_SSH_H_
+#define CURVESUM_VERIFY_REMOTE_SSH_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/verify/diff/control.h"
+#include "curvesum/verify/diff/limits.h"
+#include "curvesum/verify/diff/side.h"
+#include "curvesum/verify/remote/ssh_address.h"
+
+namespace curvesum::verify {
+
+// What `name` stands for as a side of a diff: a dataset, a sketch, or either of them over ssh. An
+// existing path wins over a URL. An error begins with the name.
+absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name,
+                                               input::FileOptions file_options,
+                                               const SshOptions& ssh, MemoryLimits memory,
+                                               Control& control);
+
+// The job of `curvesum remote`, which takes over standard input and output.
+absl::Status ServeStandardStreams();
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_REMOTE_SSH_H_
