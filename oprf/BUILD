@@ -1,0 +1,49 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+curvesum_library(
+    name = "header",
+    hdrs = ["oprf.h"],
+    visibility = ["//oprf/internal:__pkg__"],
+    deps = [
+        "//curve",
+        "//hash",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+curvesum_library(
+    name = "oprf",
+    srcs = [
+        "client.cc",
+        "key.cc",
+        "parted_evaluation.cc",
+    ],
+    hdrs = ["parted_evaluation.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":header",
+        "//base:status",
+        "//curve/internal",
+        "//curve/internal:curve_access",
+        "//field/internal",
+        "//oprf/internal",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "intersection",
+    srcs = ["intersection.cc"],
+    hdrs = ["intersection.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "//base:status",
+        "//curve",
+        "//hash",
+        "//hash/internal:suite_access",
+        "//oprf/internal",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

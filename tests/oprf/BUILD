@@ -1,0 +1,30 @@
+load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
+load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
+
+curvesum_test(
+    name = "oprf_test",
+    deps = [
+        "//curve/internal:curve_access",
+        "//oprf",
+        "//oprf/internal",
+        "//tests/support",
+    ],
+)
+
+curvesum_library(
+    name = "in_order",
+    testonly = True,
+    hdrs = ["in_order.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["@abseil-cpp//absl/status"],
+)
+
+curvesum_fuzzer(
+    name = "files_fuzzer",
+    deps = [
+        ":in_order",
+        "//oprf",
+        "//oprf:intersection",
+        "//oprf/internal",
+    ],
+)
