@@ -1,17 +1,22 @@
 load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library")
 
-package(default_visibility = ["//tests/cli:__subpackages__"])
-
 curvesum_binary(
     name = "curvesum",
     srcs = ["main.cc"],
+    data = ["//input/plugins"],
+    # The loader looks for each symbol in the order of linking, and most are in these.
+    linkopts = [
+        "-lstdc++",
+        "-lpthread",
+        "-lc",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":arguments",
         ":commands",
         ":console",
         ":requests",
-        "//bazel:working_directory",
+        "//base:working_directory",
         "//field",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -22,17 +27,35 @@ curvesum_library(
     name = "arguments",
     srcs = [
         "arguments.cc",
+        "diff_arguments.cc",
+        "flag_parsing.cc",
         "flag_values.cc",
+        "keyed_arguments.cc",
     ],
     hdrs = [
         "arguments.h",
+        "diff_arguments.h",
+        "flag_parsing.h",
         "flag_values.h",
+        "keyed_arguments.h",
     ],
     deps = [
         ":requests",
         ":usage",
-        "//bazel:version",
-        "//cli/input",
+        "//base:names",
+        "//base:status",
+        "//base:text",
+        "//base:version",
+        "//hash",
+        "//input:dataset",
+        "//input:options",
+        "//input/bytes",
+        "//input/delimited:row_reader",
+        "//table",
+        "//table:records",
+        "//verify:summary",
+        "//verify/diff",
+        "//verify/diff:side",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -44,30 +67,51 @@ curvesum_library(
     name = "commands",
     srcs = [
         "check_command.cc",
-        "differences.cc",
+        "diff_command.cc",
         "digest_command.cc",
         "guards.cc",
         "info_command.cc",
+        "intersect_command.cc",
+        "keygen_command.cc",
         "merge_command.cc",
         "point_command.cc",
+        "sketch_command.cc",
     ],
     hdrs = [
         "commands.h",
-        "differences.h",
         "guards.h",
     ],
     deps = [
         ":console",
-        ":digester",
-        ":manifest",
-        ":plans_in_use",
         ":requests",
-        "//bazel:text",
-        "//bazel:usable_cpus",
-        "//bazel:version",
-        "//cli/input",
+        "//base:descriptor",
+        "//base:json_text",
+        "//base:secret_files",
+        "//base:status",
+        "//base:text",
+        "//base:usable_cpus",
+        "//base:version",
         "//field",
         "//hash",
+        "//hash:sum",
+        "//input:dataset",
+        "//input:file_source",
+        "//input:workers",
+        "//input/bytes",
+        "//invert:plans_in_use",
+        "//oprf",
+        "//oprf:intersection",
+        "//verify:check",
+        "//verify:digest",
+        "//verify:distinct_values",
+        "//verify:manifest",
+        "//verify:merge",
+        "//verify:readings",
+        "//verify:summary",
+        "//verify/diff",
+        "//verify/diff:reports",
+        "//verify/diff:side",
+        "//verify/remote:ssh",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -79,14 +123,17 @@ curvesum_library(
     srcs = [
         "console.cc",
         "progress.cc",
+        "standard_input.cc",
     ],
     hdrs = [
         "console.h",
         "progress.h",
+        "standard_input.h",
     ],
     deps = [
-        "//bazel:text",
-        "//cli/input",
+        "//base:descriptor",
+        "//base:text",
+        "//input/bytes",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
@@ -94,74 +141,13 @@ curvesum_library(
 )
 
 curvesum_library(
-    name = "digester",
-    srcs = [
-        "column_sets.cc",
-        "digester.cc",
-        "input_warning.cc",
-        "sum.cc",
-    ],
-    hdrs = [
-        "column_sets.h",
-        "digester.h",
-        "input_warning.h",
-        "sum.h",
-    ],
-    deps = [
-        ":requests",
-        "//cli/input",
-        "//hash",
-        "//hash/internal:records",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-curvesum_library(
-    name = "manifest",
-    srcs = [
-        "json_input.cc",
-        "json_output.cc",
-        "manifest.cc",
-    ],
-    hdrs = [
-        "json_input.h",
-        "json_output.h",
-        "manifest.h",
-    ],
-    deps = [
-        ":plans_in_use",
-        ":requests",
-        "//bazel:json_cursor",
-        "//bazel:text",
-        "//bazel:version",
-        "//cli/input",
-        "//field",
-        "//hash",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-        "@nlohmann_json//:json",
-    ],
-)
-
-curvesum_library(
-    name = "plans_in_use",
-    srcs = ["plans_in_use.cc"],
-    hdrs = ["plans_in_use.h"],
-    deps = ["//invert/internal:built_in_plans"],
-)
-
-curvesum_library(
     name = "requests",
-    hdrs = [
-        "requests.h",
-        "summary.h",
-    ],
+    hdrs = ["requests.h"],
     deps = [
-        "//cli/input",
         "//hash",
+        "//verify:summary",
+        "//verify/diff",
+        "//verify/remote:ssh",
     ],
 )
 
@@ -173,7 +159,7 @@ curvesum_library(
     ],
     hdrs = ["usage.h"],
     deps = [
-        "//bazel:version",
+        "//base:version",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -1,47 +1,64 @@
-#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "curvesum/bazel/usable_cpus.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/usable_cpus.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/differences.h"
-#include "curvesum/cli/digester.h"
 #include "curvesum/cli/guards.h"
-#include "curvesum/cli/input/file_source.h"
-#include "curvesum/cli/manifest.h"
 #include "curvesum/cli/progress.h"
-#include "curvesum/cli/sum.h"
+#include "curvesum/cli/standard_input.h"
+#include "curvesum/hash/multiset_sum.h"
+#include "curvesum/verify/check.h"
+#include "curvesum/verify/check_tables.h"
+#include "curvesum/verify/manifest.h"
 
 namespace curvesum::cli {
 namespace {
 
+using input::InputName;
+using verify::ManifestEntry;
+using verify::Verdict;
+
 // A file with more is no manifest, and reading on would only flood the screen.
 constexpr uint64_t kMaxMalformedLines = 10;
 
-class Checker {
+class CheckCommand {
  public:
-  explicit Checker(const CheckRequest& request)
-      : request_(request), threads_(request.threads ? *request.threads : UsableCpus()) {}
+  explicit CheckCommand(const CheckRequest& request)
+      : request_(request),
+        options_{
+            .flags = request.flags,
+            .against = request.against,
+            .ignore_missing = request.ignore_missing,
+            .threads = request.threads ? *request.threads : UsableCpus(),
+            .before_opening = [this](const std::string& path) { return BeforeOpening(path); }} {}
 
   Exit Run() {
     for (const std::string& manifest : request_.paths) {
+      NoteReading(manifest);
       const absl::Status status = CheckManifest(manifest);
       if (!printed_.ok()) return Report(printed_);
       Fail(At(InputName(manifest), status));
     }
-    if (mismatches_ > 0) {
+    if (mismatches_ > 0)
       Advise(absl::StrCat(mismatches_, " of ", compared_, " digests did NOT match"));
-    }
     if (plain_mismatch_) {
       Advise(
           "a plain manifest line records no input flags and no --domain: pass those that made "
           "it, or keep the output of `digest --json`, which also explains a mismatch");
     }
     if (flags_unused_) Advise("JSON lines were checked with their own flags, not those given here");
+    if (!request_.status && !input_read_ && compared_ > 0 && StandardInputHasData()) {
+      Advise("standard input has data that was not read; to check that instead, pass --against -");
+    }
     if (failed_) return Exit::kError;
     return mismatches_ > 0 ? Exit::kMismatch : Exit::kOk;
   }
@@ -53,104 +70,139 @@ class Checker {
     if (!request_.status) Warn(message);
   }
 
+  void NoteReading(const std::string& path) {
+    dash_taken_ |= path == input::kStandardInput;
+    input_read_ = input_read_ || IsStandardInput(path);
+  }
+
+  absl::StatusOr<input::FileOptions> BeforeOpening(const std::string& path) {
+    if (path == input::kStandardInput && dash_taken_) {
+      return absl::InvalidArgumentError(
+          "it can be read only once, for a manifest or for one digest");
+    }
+    NoteReading(path);
+    return progress_.Watch(path);
+  }
+
   absl::Status CheckManifest(const std::string& manifest) {
-    absl::StatusOr<std::unique_ptr<ByteSource>> source = OpenFile(manifest);
-    if (!source.ok()) return source.status();
-    input_taken_ |= manifest == kStandardInput;
+    if (IsAgainstManyTables(options_)) return CheckEachTable(manifest);
+    return request_.against ? CheckOnlyEntry(manifest) : CheckEachEntry(manifest);
+  }
+
+  absl::Status CheckEachTable(const std::string& manifest) {
+    std::vector<ManifestEntry> entries;
+    CURVESUM_RETURN_IF_ERROR(verify::ReadManifest(
+        manifest, [&](uint64_t line, const absl::StatusOr<ManifestEntry>& entry) {
+          if (entry.ok()) entries.push_back(*entry);
+          return AtLine(line, entry.status());
+        }));
+    if (entries.empty()) return absl::InvalidArgumentError("no digests to check");
+    if (!request_.status) WarnIfWeak(entries[0].summary.digest.suite());
+    return CheckTables(entries, options_,
+                       [this](const ManifestEntry* entry, const Verdict& verdict) {
+                         Show(entry, verdict);
+                         return printed_;
+                       });
+  }
+
+  absl::Status CheckEachEntry(const std::string& manifest) {
     uint64_t malformed = 0;
     uint64_t entries = 0;
-    const uint64_t skipped_before = skipped_;
-    const absl::Status status = ReadManifest(
-        *std::move(source), [&](uint64_t line, const absl::StatusOr<ManifestEntry>& entry) {
+    const uint64_t missing_before = missing_;
+    CURVESUM_RETURN_IF_ERROR(verify::ReadManifest(
+        manifest, [&](uint64_t line, const absl::StatusOr<ManifestEntry>& entry) {
           ++entries;
-          const absl::Status fault = AtLine(line, entry.ok() ? CheckEntry(*entry) : entry.status());
+          const absl::Status fault = AtLine(line, entry.ok() ? Check(*entry) : entry.status());
           if (!fault.ok() && ++malformed > kMaxMalformedLines) {
             return absl::InvalidArgumentError("too many malformed lines; is this a manifest?");
           }
           Fail(At(InputName(manifest), fault));
           return printed_;
-        });
-    if (!status.ok() || entries > skipped_ - skipped_before) return status;
+        }));
+    if (entries > missing_ - missing_before) return absl::OkStatus();
     return absl::InvalidArgumentError(entries == 0 ? "no digests to check"
                                                    : "none of its files exists");
   }
 
-  // Fails only if the entry itself is at fault.
-  absl::Status CheckEntry(const ManifestEntry& entry) {
-    if (entry.paths.empty()) return absl::InvalidArgumentError("the digest has no file name");
-    const Summary& expected = entry.summary;
-    const Recipe& recipe = entry.recipe ? *entry.recipe : request_.recipe;
-    flags_unused_ |= recipe != request_.recipe && request_.recipe != Recipe();
-    const bool per_column = !expected.columns.empty() && expected.columns.front().digest;
-    const absl::StatusOr<Digester> digester =
-        Digester::Create(expected.digest.suite(), recipe, per_column, threads_);
-    if (!digester.ok()) return digester.status();
-    if (!request_.status) WarnIfWeak(expected.digest.suite());
+  absl::Status CheckOnlyEntry(const std::string& manifest) {
+    std::optional<ManifestEntry> only;
+    CURVESUM_RETURN_IF_ERROR(verify::ReadManifest(manifest, [&](uint64_t line,
+                                                                const absl::StatusOr<ManifestEntry>&
+                                                                    entry) {
+      if (!entry.ok()) return AtLine(line, entry.status());
+      if (!std::exchange(only, *entry)) return absl::OkStatus();
+      return AtLine(
+          line,
+          absl::InvalidArgumentError(
+              "--against needs a manifest with one digest, and this is a second; pick one line, or "
+              "make one digest of all the files with `digest --total`"));
+    }));
+    if (!only) return absl::InvalidArgumentError("no digests to check");
+    const uint64_t missing_before = missing_;
+    CURVESUM_RETURN_IF_ERROR(Check(*only));
+    return missing_ == missing_before
+               ? absl::OkStatus()
+               : absl::InvalidArgumentError("the file for --against does not exist");
+  }
 
-    if (request_.ignore_missing && std::ranges::all_of(entry.paths, IsMissing)) {
-      ++skipped_;
-      return absl::OkStatus();
-    }
-    const std::string label = absl::StrJoin(entry.paths, " + ");
-    Total total;
-    for (const std::string& path : entry.paths) {
-      const absl::Status status = AddFile(path, *digester, entry.recipe.has_value(), total);
-      if (status.ok()) continue;
-      Fail(At(InputName(path), status));
-      PrintVerdict(label, "FAILED open or read");
-      return absl::OkStatus();
-    }
-    Compare(label, entry, total.summary());
+  // Fails only if the entry itself is at fault.
+  absl::Status Check(const ManifestEntry& entry) {
+    const verify::Recipe& given = request_.flags.recipe;
+    flags_unused_ |=
+        !request_.against && entry.recipe && entry.recipe != given && given != verify::Recipe();
+    if (!request_.status) WarnIfWeak(entry.summary.digest.suite());
+    CURVESUM_ASSIGN_OR_RETURN(const Verdict verdict, CheckEntry(entry, options_));
+    Show(&entry, verdict);
     return absl::OkStatus();
   }
 
-  absl::Status AddFile(const std::string& path, const Digester& digester, bool has_recipe,
-                       Total& total) {
-    if (path == kStandardInput && std::exchange(input_taken_, true)) {
-      return absl::InvalidArgumentError(
-          "it can be read only once, for a manifest or for one digest");
+  void Show(const ManifestEntry* entry, const Verdict& verdict) {
+    for (const std::string& warning : verdict.input_warnings) {
+      if (!request_.quiet) Advise(warning);
     }
-    absl::StatusOr<std::unique_ptr<ByteSource>> source =
-        OpenInput(path, has_recipe || request_.format_given, progress_);
-    if (!source.ok()) return source.status();
-    const absl::StatusOr<Digester::Result> result = digester.Read(*std::move(source));
-    if (!result.ok()) return result.status();
-    if (!result->warning.empty() && !request_.quiet) {
-      Advise(absl::StrCat(InputName(path), ": ", result->warning));
-    }
-    return total.Add(result->summary);
-  }
+    for (const std::string& warning : verdict.warnings) Advise(warning);
 
-  void Compare(const std::string& label, const ManifestEntry& entry, const Summary& found) {
-    ++compared_;
-    if (found.digest == entry.summary.digest) {
-      if (!request_.quiet) PrintVerdict(label, "OK");
-      return;
-    }
-    ++mismatches_;
-    plain_mismatch_ |= !entry.recipe;
-    PrintVerdict(label, "FAILED");
-    if (!entry.recipe || request_.status) return;
-    for (const std::string& line :
-         Differences(entry.summary, found, entry.recipe->input.is_table())) {
-      Say(absl::StrCat(InputName(label), ": ", line));
+    const std::string label = absl::StrJoin(verdict.paths, " + ");
+    const bool quiet = request_.status || (request_.quiet && verdict.kind == Verdict::Kind::kMatch);
+    if (request_.json && !quiet) printed_.Update(Print(FormatJsonVerdict(entry, verdict) + "\n"));
+    switch (verdict.kind) {
+      case Verdict::Kind::kMissing:
+        ++missing_;
+        break;
+      case Verdict::Kind::kUnreadable:
+        Fail(verdict.error);
+        PrintVerdict(label, "FAILED open or read");
+        break;
+      case Verdict::Kind::kMatch:
+        ++compared_;
+        if (!request_.quiet) PrintVerdict(label, "OK");
+        break;
+      case Verdict::Kind::kMismatch:
+        ++compared_;
+        ++mismatches_;
+        plain_mismatch_ |= verdict.found && !entry->recipe;
+        PrintVerdict(label, "FAILED");
+        for (const std::string& line : verdict.differences) {
+          if (!request_.status && !request_.json) Say(absl::StrCat(InputName(label), ": ", line));
+        }
     }
   }
 
   void PrintVerdict(std::string_view label, std::string_view verdict) {
-    if (request_.status) return;
-    printed_.Update(PrintLine(LineWithName("", label, absl::StrCat(": ", verdict))));
+    if (request_.status || request_.json) return;
+    printed_.Update(PrintLine(verify::LineWithName("", label, absl::StrCat(": ", verdict))));
   }
 
   const CheckRequest& request_;
-  const int threads_;
+  const verify::CheckOptions options_;
   Progress progress_;
   absl::Status printed_;
   uint64_t compared_ = 0;
   uint64_t mismatches_ = 0;
-  uint64_t skipped_ = 0;
+  uint64_t missing_ = 0;
   bool failed_ = false;
-  bool input_taken_ = false;
+  bool dash_taken_ = false;  // Whether "-" has been read.
+  bool input_read_ = false;  // Whether standard input has been, under any name.
   bool plain_mismatch_ = false;
   bool flags_unused_ = false;
 };
@@ -159,8 +211,9 @@ class Checker {
 
 Exit Run(const CheckRequest& request) {
   // A bad --domain is the user's fault, not that of each line.
-  const absl::Status status = Digester::Create(Suite(), request.recipe, false, 1).status();
-  return status.ok() ? Checker(request).Run() : Report(status);
+  const absl::Status status =
+      MultisetSum::Create(Suite(), {.domain = request.flags.recipe.domain}).status();
+  return status.ok() ? CheckCommand(request).Run() : Report(status);
 }
 
 }  // namespace curvesum::cli

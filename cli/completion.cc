@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,7 +56,8 @@ std::string Bash(const Usage& usage) {
     for (const FlagUsage& flag : command.flags) {
       if (flag.value.empty()) continue;
       absl::StrAppend(&values, "    ", command.name, ":--", flag.name,
-                      ") words=", Quote(Words(flag.choices)), " ;;\n");
+                      ") words=", Quote(Words(flag.choices)),
+                      flag.takes_file() ? " files=yes ;;\n" : " ;;\n");
     }
     absl::StrAppend(&others, "    ", command.name, ":*) flags=", Quote(FlagWords(command)),
                     " words=", Quote(Words(command.operands.choices)),
@@ -84,6 +86,7 @@ if [[ $$funcstack[1] == _curvesum ]]; then _curvesum "$$@"; else compdef _curves
 )";
 
 std::string ZshAction(const FlagUsage& flag) {
+  if (flag.takes_file()) return "_files";
   return flag.choices.empty() ? " " : absl::StrCat("(", Words(flag.choices), ")");
 }
 
@@ -100,6 +103,8 @@ std::string Zsh(const Usage& usage) {
                              : absl::StrCat("=[", help, "]:", flag.value, ":", ZshAction(flag));
       absl::StrAppend(&cases, " \\\n      ", Quote(absl::StrCat("*--", flag.name, spec)));
     }
+    if (!command.steps.empty())
+      absl::StrAppend(&cases, " '1:step:", ZshAction(command.operands), "'");
     if (const FlagUsage& operands = command.operands; !operands.name.empty()) {
       absl::StrAppend(&cases, " \\\n      '*:", operands.name, ":",
                       command.takes_files() ? "_files" : ZshAction(operands), "'");
@@ -117,7 +122,8 @@ std::string Fish(const Usage& usage) {
   };
   const auto add_flags = [&](std::string_view when, const CommandUsage& command) {
     for (const FlagUsage& flag : command.flags) {
-      const std::string value = flag.value.empty() ? "" : " -x -a " + Quote(Words(flag.choices));
+      std::string value = flag.value.empty() ? "" : " -x -a " + Quote(Words(flag.choices));
+      if (flag.takes_file()) value = " -r -F";
       add(when, absl::StrCat("-l ", flag.name, value), flag.help);
     }
   };
@@ -135,7 +141,19 @@ std::string Fish(const Usage& usage) {
 
 }  // namespace
 
-std::string CompletionScript(const Usage& usage, std::string_view shell) {
+std::string CompletionScript(const Usage& whole_usage, std::string_view shell) {
+  // A command with steps offers their names, and the flags of them all.
+  Usage usage = whole_usage;
+  for (CommandUsage& command : usage.commands) {
+    for (const CommandUsage& step : command.steps) {
+      command.operands.name = "SOURCE";
+      command.operands.choices.push_back(step.name);
+      for (const FlagUsage& flag : step.flags) {
+        if (std::ranges::count(command.flags, flag.name, &FlagUsage::name) == 0)
+          command.flags.push_back(flag);
+      }
+    }
+  }
   if (shell == "bash") return Bash(usage);
   return shell == "zsh" ? Zsh(usage) : Fish(usage);
 }

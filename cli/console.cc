@@ -1,17 +1,22 @@
 #include "curvesum/cli/console.h"
 
-#include <poll.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <cstddef>
 #include <cstdlib>
+#include <string>
 #include <string_view>
-#include <utility>
 
 #include "absl/status/status.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/bazel/text.h"
-#include "curvesum/cli/input/file_source.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "curvesum/base/descriptor.h"
+#include "curvesum/base/text.h"
+#include "curvesum/input/bytes/names.h"
 
 namespace curvesum::cli {
 namespace {
@@ -21,40 +26,33 @@ absl::Status WriteError(int error) {
   return absl::ErrnoToStatus(error, "cannot write to standard output");
 }
 
-// Returns 0, or the errno of the failure.
-int WriteAll(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t size = write(descriptor, text.data(), text.size());
-    if (size >= 0) {
-      text.remove_prefix(size);
-      continue;
-    }
-    if (errno == EAGAIN) {  // The parent process left the descriptor non-blocking.
-      pollfd request = {.fd = descriptor, .events = POLLOUT, .revents = 0};
-      if (poll(&request, 1, -1) >= 0) continue;
-    }
-    if (errno != EINTR) return errno;
-  }
-  return 0;
+bool TerminalIsDumb() {
+  const char* kind = std::getenv("TERM");
+  return kind != nullptr && std::string_view(kind) == "dumb";
 }
+
+// A failure here has nowhere to be reported.
+void WriteToError(std::string_view text) { WriteAll(STDERR_FILENO, text); }
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+std::atomic<bool> status_line_shown = false;
+
+}  // namespace
 
 bool OutputIsTerminal() {
   static const bool terminal = isatty(STDOUT_FILENO) != 0;
   return terminal;
 }
 
-// A failure here has nowhere to be reported.
-void WriteToError(std::string_view text) { WriteAll(STDERR_FILENO, text); }
-
-// Only the thread whose turn it is to read shows the line, and it is wiped between reads.
-bool status_line_shown = false;
-
-}  // namespace
+bool OutputHasColour() {
+  const char* forbidden = std::getenv("NO_COLOR");
+  return OutputIsTerminal() && !TerminalIsDumb() && (forbidden == nullptr || *forbidden == '\0');
+}
 
 absl::Status Print(std::string_view text) {
   if (OutputIsTerminal()) ClearStatusLine();
-  const int error = WriteAll(STDOUT_FILENO, text);
-  return error == 0 ? absl::OkStatus() : WriteError(error);
+  return WriteAll(STDOUT_FILENO, text) ? absl::OkStatus() : WriteError(errno);
 }
 
 absl::Status PrintLine(std::string_view line) {
@@ -71,18 +69,32 @@ Exit Report(const absl::Status& status) {
   return Exit::kError;
 }
 
-void Say(std::string_view message) {
+void Say(std::string_view given) {
+  // A URL can end up as the value of any flag, and so in any message.
+  const std::string message =
+      absl::StrJoin(absl::StrSplit(given, ' '), " ", [](std::string* out, std::string_view word) {
+        *out += absl::StrContains(word, '@') ? input::WithoutSecrets(word) : std::string(word);
+      });
+  // A message may repeat an argument or a path from a manifest, and those can be of any length.
+  constexpr size_t kEndBytes = 2048;
+  const std::string shown = message.size() <= 2 * kEndBytes
+                                ? Printable(message)
+                                : absl::StrCat(Printable(Head(message, kEndBytes)), "...",
+                                               Printable(Tail(message, kEndBytes)));
   ClearStatusLine();
-  WriteToError(absl::StrCat("curvesum: ", Printable(message), "\n"));
+  WriteToError(absl::StrCat("curvesum: ", shown, "\n"));
+}
+
+void ExitOutOfMemory() {
+  if (status_line_shown) WriteToError(kClearLine);
+  WriteToError("curvesum: out of memory; allow more, or use fewer --threads\n");
+  _exit(static_cast<int>(Exit::kError));
 }
 
 void Warn(std::string_view message) { Say(absl::StrCat("warning: ", message)); }
 
 bool HasStatusLine() {
-  static const bool has = [] {
-    const char* kind = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-  }();
+  static const bool has = isatty(STDERR_FILENO) != 0 && !TerminalIsDumb();
   return has;
 }
 
@@ -95,12 +107,7 @@ void ShowStatusLine(std::string_view text) {
 }
 
 void ClearStatusLine() {
-  if (std::exchange(status_line_shown, false)) WriteToError("\r\x1b[K");
-}
-
-std::string_view InputName(std::string_view path) {
-  if (path == kStandardInput) return "standard input";
-  return path.empty() ? "''" : path;
+  if (status_line_shown.exchange(false)) WriteToError(kClearLine);
 }
 
 }  // namespace curvesum::cli

@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "curvesum/cli/input/place.h"
 
 namespace curvesum::cli {
 
@@ -21,6 +20,10 @@ absl::Status Print(std::string_view text);
 // The same for a line that may hold any bytes, which a terminal gets in a harmless form.
 absl::Status PrintLine(std::string_view line);
 
+bool OutputIsTerminal();
+// Whether that terminal shows colours, and NO_COLOR does not forbid them.
+bool OutputHasColour();
+
 // Closes standard output, which is when some file systems report a failed write.
 absl::Status CloseOutput();
 
@@ -31,13 +34,13 @@ Exit Report(const absl::Status& status);
 void Say(std::string_view message);
 void Warn(std::string_view message);
 
+// Ends the process with a message and Exit::kError. It allocates nothing.
+[[noreturn]] void ExitOutOfMemory();
+
 // The last line of a terminal on standard error, which any other output there wipes first.
 bool HasStatusLine();
 void ShowStatusLine(std::string_view text);
 void ClearStatusLine();
-
-// What messages call the input at `path`.
-std::string_view InputName(std::string_view path);
 
 }  // namespace curvesum::cli
 

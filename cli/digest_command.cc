@@ -2,72 +2,97 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
-#include "curvesum/bazel/text.h"
-#include "curvesum/bazel/usable_cpus.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/usable_cpus.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/digester.h"
 #include "curvesum/cli/guards.h"
-#include "curvesum/cli/manifest.h"
 #include "curvesum/cli/progress.h"
-#include "curvesum/cli/sum.h"
+#include "curvesum/input/bytes/names.h"
+#include "curvesum/verify/digest.h"
+#include "curvesum/verify/manifest.h"
+#include "curvesum/verify/readings.h"
 
 namespace curvesum::cli {
 namespace {
 
-absl::StatusOr<Summary> DigestFile(const DigestRequest& request, const Digester& digester,
-                                   const std::string& path, Progress& progress) {
-  absl::StatusOr<std::unique_ptr<ByteSource>> source =
-      OpenInput(path, request.format_given, progress);
-  if (!source.ok()) return source.status();
-  absl::StatusOr<Digester::Result> result = digester.Read(*std::move(source));
-  if (!result.ok()) return result.status();
-  if (!result->warning.empty()) Warn(absl::StrCat(InputName(path), ": ", result->warning));
-  return std::move(result->summary);
+// A source, with what a manifest calls it.
+struct Digested {
+  verify::Reading reading;
+  verify::Total total;
+};
+
+// The tables of a database are all read before any is printed.
+absl::StatusOr<std::vector<Digested>> DigestNamed(const DigestRequest& request,
+                                                  const MultisetSum& empty,
+                                                  const verify::DigestOptions& options,
+                                                  const std::string& name, Progress& progress) {
+  CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Reading> readings,
+                            FindReadings(name, request.flags, progress));
+  std::vector<Digested> results;
+  for (verify::Reading& reading : readings) {
+    CURVESUM_ASSIGN_OR_RETURN(verify::DigestResult result, DigestReading(reading, empty, options));
+    for (const std::string& warning : result.warnings) Warn(warning);
+    results.push_back({std::move(reading), std::move(result.total)});
+  }
+  return results;
 }
 
-absl::Status PrintResult(const DigestRequest& request, std::vector<std::string> paths,
-                         Summary summary) {
-  ManifestEntry entry = {.summary = std::move(summary), .total = request.total};
-  if (request.json || !request.total) entry.paths = std::move(paths);
-  if (request.json) {
-    entry.recipe = request.recipe;
-    return Print(FormatManifestLine(entry) + "\n");
-  }
-  absl::Status status = PrintLine(FormatManifestLine(entry));
+absl::Status PrintEntry(const DigestRequest& request, verify::ManifestEntry entry) {
+  if (!request.json) entry.recipe.reset();
+  if (!request.json && request.total) entry.paths.clear();
+  CURVESUM_ASSIGN_OR_RETURN(std::string line, FormatManifestLine(entry));
+  if (request.json) return Print(line += "\n");
+  CURVESUM_RETURN_IF_ERROR(PrintLine(line));
   // As comments, so that `merge` and `check` pass them by.
-  for (const ColumnSummary& column : entry.summary.columns) {
-    if (!status.ok() || !column.digest) break;
-    status = Print(absl::StrCat("# ", *column.digest, "  column ", Printable(column.name), "\n"));
+  for (const verify::ColumnSummary& column : entry.summary.columns) {
+    if (!column.digest) break;
+    CURVESUM_RETURN_IF_ERROR(Print(verify::FormatColumnComment(column) + "\n"));
   }
-  return status;
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 Exit Run(const DigestRequest& request) {
-  const absl::StatusOr<Digester> digester =
-      Digester::Create(request.suite, request.recipe, request.per_column,
-                       request.threads ? *request.threads : UsableCpus());
-  if (!digester.ok()) return Report(digester.status());
-  WarnIfWeak(request.suite);
+  const absl::StatusOr<MultisetSum> empty =
+      MultisetSum::Create(request.suite.value_or(Suite()), {.domain = request.flags.recipe.domain});
+  if (!empty.ok()) return Report(empty.status());
+  WarnIfWeak(empty->suite());
 
+  const verify::DigestOptions options = {
+      .threads = request.threads ? *request.threads : UsableCpus(),
+      .per_column = request.per_column};
   Exit exit = Exit::kOk;
   Progress progress;
-  Total total;
-  for (const std::string& path : request.paths) {
-    absl::StatusOr<Summary> summary = DigestFile(request, *digester, path, progress);
-    if (!summary.ok()) {
-      exit = Report(At(InputName(path), summary.status()));
+  verify::Total total = {*empty};
+  std::vector<std::string> names;
+  verify::Recipe recipe = request.flags.recipe;
+  for (const std::string& name : request.paths) {
+    const absl::StatusOr<std::vector<Digested>> parts =
+        DigestNamed(request, *empty, options, name, progress);
+    if (!parts.ok()) {
+      exit = Report(parts.status());
       continue;
     }
-    const absl::Status status =
-        request.total ? total.Add(*summary) : PrintResult(request, {path}, *std::move(summary));
-    if (!status.ok()) return Report(status);
+    for (const auto& [reading, part] : *parts) {
+      const absl::Status status = request.total ? total.Add(part)
+                                                : PrintEntry(request, {part.summary(),
+                                                                       {reading.dataset->name()},
+                                                                       reading.recipe,
+                                                                       false,
+                                                                       reading.dataset->table()});
+      if (!status.ok()) return Report(status);
+    }
+    const bool database = parts->front().reading.dataset->in_database();
+    if (request.total) names.push_back(database ? input::WithoutSecrets(name) : name);
+    if (database) recipe.input.format = input::Format::kDatabase;
   }
   if (!request.total || exit != Exit::kOk) return exit;
-  if (total.columns_differ()) Warn("the files do not all have the same columns");
-  return Report(PrintResult(request, request.paths, total.summary()));
+  if (total.columns_differ() && recipe.input.format != input::Format::kDatabase)
+    Warn("the files do not all have the same columns");
+  return Report(PrintEntry(request, {total.summary(), std::move(names), std::move(recipe), true}));
 }
 
 }  // namespace curvesum::cli

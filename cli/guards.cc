@@ -1,38 +1,29 @@
 #include "curvesum/cli/guards.h"
 
+#include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "absl/strings/ascii.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "curvesum/base/status.h"
 #include "curvesum/cli/console.h"
-#include "curvesum/cli/input/file_source.h"
+#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/dataset.h"
+#include "curvesum/input/file_names.h"
 
 namespace curvesum::cli {
-namespace {
 
-bool IsNamedLikeATable(std::string_view path) {
-  const std::string lower = absl::AsciiStrToLower(path);
-  std::string_view name = lower;
-  for (const std::string_view packing : {".gz", ".gzip", ".zst", ".zstd"}) {
-    absl::ConsumeSuffix(&name, packing);
-  }
-  return name.ends_with(".csv") || name.ends_with(".tsv");
-}
-
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<ByteSource>> OpenInput(const std::string& path, bool format_given,
-                                                      Progress& progress) {
-  absl::StatusOr<std::unique_ptr<ByteSource>> source = OpenFile(path);
-  if (!source.ok()) return source;
-  if (!format_given && IsNamedLikeATable(path)) {
-    return absl::InvalidArgumentError(
-        "this looks like a table: pass --format csv (or pgtext). With --format lines, parts of "
-        "multi-line cells could change rows unnoticed");
-  }
-  return progress.Watch(path, *std::move(source));
+absl::StatusOr<std::vector<verify::Reading>> FindReadings(const std::string& name,
+                                                          const verify::GivenFlags& flags,
+                                                          Progress& progress) {
+  absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
+      input::Dataset::Find(name, progress.Watch(name));
+  if (!dataset.ok()) return At(input::InputName(name), dataset.status());
+  if (!flags.has_format() && !(*dataset)->in_database())
+    CURVESUM_RETURN_IF_ERROR(At(name, input::RefuseIfNamedLikeATable(name)));
+  return ReadingsOf(*std::move(dataset), flags.recipe);
 }
 
 void WarnIfWeak(Suite suite) {

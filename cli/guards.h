@@ -3,20 +3,23 @@
 #ifndef CURVESUM_CLI_GUARDS_H_
 #define CURVESUM_CLI_GUARDS_H_
 
-#include <memory>
 #include <string>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/cli/input/byte_source.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/hash/suite.h"
+#include "curvesum/verify/readings.h"
+#include "curvesum/verify/recipe.h"
 
 namespace curvesum::cli {
 
-// Opens a file to be hashed. Refuses one that is named like a table, unless the user gave its
-// format. Errors do not repeat the path.
-absl::StatusOr<std::unique_ptr<ByteSource>> OpenInput(const std::string& path, bool format_given,
-                                                      Progress& progress);
+// The sources that `name` stands for in `digest` and `point`. It refuses a file that is named like
+// a table, unless the user gave its format. An error begins with the name.
+absl::StatusOr<std::vector<verify::Reading>> FindReadings(const std::string& name,
+                                                          const verify::GivenFlags& flags,
+                                                          Progress& progress);
 
 // Warns, once in a run, about the suites that exist only for compatibility.
 void WarnIfWeak(Suite suite);

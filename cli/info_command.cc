@@ -6,32 +6,32 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "curvesum/bazel/text.h"
-#include "curvesum/bazel/version.h"
+#include "curvesum/base/json_text.h"
+#include "curvesum/base/text.h"
+#include "curvesum/base/version.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
-#include "curvesum/cli/json_output.h"
-#include "curvesum/cli/plans_in_use.h"
 #include "curvesum/cli/requests.h"
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/suite.h"
+#include "curvesum/invert/plans_in_use.h"
+#include "curvesum/verify/json_output.h"
 
 namespace curvesum::cli {
 namespace {
 
 // As in "variable-time 9/3 (B=8)".
-std::string Summary(const PlanInUse& entry) {
-  const internal::Plan& plan = entry.plan;
-  return absl::StrCat(NameOf(entry.key.use), " ", plan.steps.size(), "/", TablesOf(plan).size(),
+std::string Summary(const PlanInUse& plan) {
+  return absl::StrCat(plan.use, " ", plan.steps.size(), "/", plan.stored_maps,
                       plan.block_bits == 0 ? "" : absl::StrCat(" (B=", plan.block_bits, ")"));
 }
 
 std::string PlansText() {
   std::map<std::string, std::map<int, std::vector<std::string>>> by_origin;
-  for (const PlanInUse& entry : PlansInUse()) {
-    const auto [file, cpu] = entry.origin;
-    const std::string origin = absl::StrCat(file.empty() ? "the defaults" : file, ", for ", cpu);
-    by_origin[Printable(origin)][entry.key.m].push_back(Summary(entry));
+  for (const PlanInUse& plan : PlansInUse()) {
+    const std::string origin =
+        absl::StrCat(plan.file.empty() ? "the defaults" : plan.file, ", for ", plan.cpu);
+    by_origin[Printable(origin)][plan.field].push_back(Summary(plan));
   }
   std::string text = "inversion plans (steps/stored maps):\n";
   for (const auto& [origin, fields] : by_origin) {
@@ -40,7 +40,9 @@ std::string PlansText() {
       absl::StrAppend(&text, "    GF(2^", m, ")  ", absl::StrJoin(summaries, ", "), "\n");
     }
   }
-  return text;
+  return text +
+         "  gls254 uses GF(2^127). The command and the server use the lanes plan for batches,\n"
+         "  and the constant-time plan for single points.\n";
 }
 
 std::string InfoText(std::string_view backend) {
@@ -52,6 +54,32 @@ std::string InfoText(std::string_view backend) {
                     suite == Suite() ? " (default)\n" : "\n");
   }
   return text + PlansText();
+}
+
+Json PlanJson(const PlanInUse& plan) {
+  Json json;
+  json["field"] = plan.field;
+  json["use"] = plan.use;
+  json["file"] = plan.file.empty() ? Json() : JsonBytes(plan.file);
+  json["cpu"] = JsonBytes(plan.cpu);
+  json["block_bits"] = plan.block_bits;
+  for (const PlanInUse::Step& step : plan.steps) {
+    json["steps"].push_back({{"a", step.a}, {"b", step.b}, {"table", step.table}});
+  }
+  return json;
+}
+
+std::string InfoJson(std::string_view backend) {
+  Json json;
+  json["format_version"] = verify::kFormatVersion;
+  json["version"] = kVersion;
+  json["backend"] = backend;
+  json["supported_backends"] = SupportedBackendNames();
+  for (const Suite suite : Suite::All()) {
+    json["suites"].push_back({{"name", suite.name()}, {"security_bits", suite.security_bits()}});
+  }
+  for (const PlanInUse& plan : PlansInUse()) json["inversion_plans"].push_back(PlanJson(plan));
+  return JsonLine(json);
 }
 
 }  // namespace

@@ -1,16 +1,18 @@
 #include <malloc.h>
 
+#include <new>
 #include <span>
 #include <string_view>
 #include <variant>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/bazel/working_directory.h"
+#include "curvesum/base/working_directory.h"
 #include "curvesum/cli/arguments.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
 #include "curvesum/cli/requests.h"
+#include "curvesum/cli/standard_input.h"
 #include "curvesum/field/backend.h"
 
 namespace curvesum::cli {
@@ -27,6 +29,8 @@ void ReturnLargeBuffersToTheSystem() {
 
 Exit Main(std::span<const char* const> argv) {
   if (argv.empty()) return Exit::kError;
+  ReserveStandardDescriptors();
+  std::set_new_handler(ExitOutOfMemory);
   ReturnLargeBuffersToTheSystem();
   if (const absl::Status status = ReturnToUserDirectory(argv[0]); !status.ok()) {
     return Report(status);
@@ -45,5 +49,9 @@ Exit Main(std::span<const char* const> argv) {
 }  // namespace curvesum::cli
 
 int main(int argc, char** argv) {
-  return static_cast<int>(curvesum::cli::Main({argv, argv + argc}));
+  try {
+    return static_cast<int>(curvesum::cli::Main({argv, argv + argc}));
+  } catch (const std::bad_alloc&) {  // From memory that does not come by `new`.
+    curvesum::cli::ExitOutOfMemory();
+  }
 }

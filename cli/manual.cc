@@ -4,7 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "curvesum/bazel/version.h"
+#include "curvesum/base/version.h"
 #include "curvesum/cli/usage.h"
 
 namespace curvesum::cli {
@@ -77,6 +77,7 @@ std::string ManualPage(const Usage& usage) {
   for (const CommandUsage& command : usage.commands) {
     const FlagUsage& operands = command.operands;
     absl::StrAppend(&page, ".B curvesum ", command.name, "\n");
+    if (!command.steps.empty()) page += ".IR STEP \" \" [ FLAG ]...\n";
     if (command.flags.size() > 1) page += ".RI [ FLAG ]...\n";  // All have --help.
     if (!operands.choices.empty()) {
       absl::StrAppend(&page, ".I ", operands.name, "\n");
@@ -86,7 +87,14 @@ std::string ManualPage(const Usage& usage) {
     if (&command != &usage.commands.back()) page += ".br\n";
   }
   absl::StrAppend(&page, kDescription, ".SH COMMANDS\n");
-  for (const CommandUsage& command : usage.commands) page += Section(command);
+  for (const CommandUsage& command : usage.commands) {
+    page += Section(command);
+    for (CommandUsage step : command.steps) {
+      step.name = absl::StrCat(command.name, " ", step.name);
+      step.footer.clear();
+      page += Section(step);
+    }
+  }
   return absl::StrCat(page, kEnding);
 }
 

@@ -1,15 +1,20 @@
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/status.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/guards.h"
-#include "curvesum/cli/input/read_elements.h"
+#include "curvesum/cli/progress.h"
 #include "curvesum/hash/curve_hasher.h"
+#include "curvesum/input/bytes/names.h"
+#include "curvesum/verify/readings.h"
 
 namespace curvesum::cli {
 namespace {
@@ -17,13 +22,18 @@ namespace {
 // An error in printing is not about the input, so it does not name it.
 absl::Status PrintPoints(const PointRequest& request, const CurveHasher& hasher,
                          const std::string& path, Progress& progress) {
-  const std::string_view name = InputName(path);
-  absl::StatusOr<std::unique_ptr<ByteSource>> source =
-      OpenInput(path, request.format_given, progress);
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<verify::Reading> readings,
+                            FindReadings(path, request.flags, progress));
+  const std::string name = input::InputName(path);
+  if (readings.size() > 1)
+    return At(name, absl::InvalidArgumentError(
+                        "this needs one table: add #TABLE to the URL, or pass --query"));
+  const auto source = readings[0].dataset->Open(readings[0].recipe.input, /*threads=*/1);
   if (!source.ok()) return At(name, source.status());
 
   absl::Status printed;
-  const ElementSink print = [&](std::span<const std::string_view> messages) {
+  const input::Sink print = [&](const input::Batch& batch) {
+    const std::span<const std::string_view> messages = batch.elements;
     const PointBatch points = request.nonuniform ? hasher.EncodeToCurveBatch(messages)
                                                  : hasher.HashToCurveBatch(messages);
     std::string lines;
@@ -33,19 +43,25 @@ absl::Status PrintPoints(const PointRequest& request, const CurveHasher& hasher,
     return printed;
   };
   // One thread keeps the order.
-  const absl::StatusOr<InputSummary> input =
-      ReadElements(*std::move(source), request.recipe.input, {.threads = 1}, [&] { return print; });
+  const absl::StatusOr<input::ReadResult> read =
+      (*source)->Read({.threads = 1}, [&] { return print; });
   if (!printed.ok()) return printed;
-  if (input.ok() && input->counts.elements == 0) Warn(absl::StrCat(name, ": no elements"));
-  return At(name, input.status());
+  if (!read.ok()) return At(name, read.status());
+  if (read->elements == 0) {
+    Warn(absl::StrCat(name, ": no elements"));
+    return absl::OkStatus();
+  }
+  for (const std::string& warning : read->warnings) Warn(absl::StrCat(name, ": ", warning));
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 Exit Run(const PointRequest& request) {
-  const absl::StatusOr<CurveHasher> hasher = CurveHasher::Create(request.suite, request.dst);
+  const absl::StatusOr<CurveHasher> hasher =
+      CurveHasher::Create(request.suite.value_or(Suite()), request.dst);
   if (!hasher.ok()) return Report(At("--dst", hasher.status()));
-  WarnIfWeak(request.suite);
+  WarnIfWeak(request.suite.value_or(Suite()));
   Progress progress;
   for (const std::string& path : request.paths) {
     // Going on after an error would put the later points on the wrong lines.

@@ -3,10 +3,10 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
+#include <mutex>
 #include <string>
 
-#include "curvesum/cli/input/byte_source.h"
+#include "curvesum/input/bytes/file.h"
 
 namespace curvesum::cli {
 
@@ -18,13 +18,15 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  // `source`, which was opened from `path`, with its reads counted. It must not outlive this.
-  std::unique_ptr<ByteSource> Watch(const std::string& path, std::unique_ptr<ByteSource> source);
+  // The options with which the file at `path` reports to this. The file must not outlive it.
+  input::FileOptions Watch(const std::string& path);
 
  private:
-  class Watched;
   using Clock = std::chrono::steady_clock;
 
+  void Show(const std::string& name, uint64_t done, uint64_t size);
+
+  std::mutex mutex_;  // The two sides of a diff are read at once.
   Clock::time_point next_draw_ = Clock::now() + std::chrono::seconds(1);
   uint64_t files_ = 0;
 };

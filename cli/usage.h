@@ -15,6 +15,8 @@ struct FlagUsage {
   std::string help;
   std::string value;                 // What the help calls it. Empty if the flag takes none.
   std::vector<std::string> choices;  // The only values allowed, if there are few.
+
+  bool takes_file() const { return value == "SOURCE" || value == "FILE"; }
 };
 
 struct CommandUsage {
@@ -22,9 +24,12 @@ struct CommandUsage {
   std::string help;
   std::string footer;
   std::vector<FlagUsage> flags;
-  FlagUsage operands;  // With no name, if it takes none.
+  FlagUsage operands;                    // With no name, if it takes none.
+  std::vector<CommandUsage> steps = {};  // Its own commands.
 
-  bool takes_files() const { return operands.name == "FILE" || operands.name == "MANIFEST"; }
+  bool takes_files() const {
+    return operands.name == "FILE" || operands.name == "MANIFEST" || operands.name == "SOURCE";
+  }
 };
 
 struct Usage {

@@ -1,23 +1,5 @@
 load("@rules_python//python:defs.bzl", "py_library", "py_test")
-load("//bazel:rules.bzl", "curvesum_library", "curvesum_test")
-load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
-
-curvesum_library(
-    name = "reference",
-    testonly = True,
-    srcs = [
-        "reference.cc",
-        "reference_table.cc",
-    ],
-    hdrs = ["reference.h"],
-    deps = [
-        "//cli/input",
-        "//hash",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
+load("//bazel:rules.bzl", "curvesum_test")
 
 curvesum_test(
     name = "command_test",
@@ -27,46 +9,12 @@ curvesum_test(
         "//tests/vectors",
     ],
     deps = [
-        "//bazel:version",
+        "//base:version",
         "//field",
         "//hash",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
-)
-
-curvesum_test(
-    name = "input_test",
-    tags = ["threads"],
-    deps = [
-        ":reference",
-        "//cli/input",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-curvesum_test(
-    name = "manifest_test",
-    size = "small",
-    deps = [
-        "//cli:manifest",
-        "//hash",
-    ],
-)
-
-curvesum_fuzzer(
-    name = "input_fuzzer",
-    deps = [
-        ":reference",
-        "//bazel:text",
-        "//cli/input",
-    ],
-)
-
-curvesum_fuzzer(
-    name = "manifest_fuzzer",
-    deps = ["//cli:manifest"],
 )
 
 py_library(
@@ -83,10 +31,27 @@ py_library(
         srcs = [name + ".py"],
         data = data,
         tags = tags,
-        deps = [":harness"],
+        deps = [
+            ":harness",
+            "//tests/support:leave_root",
+        ],
     )
     for name, data, tags in [
+        ("against_test", [], []),
         ("check_test", [], []),
+        ("diff_test", [], []),
+        ("keyed_test", [], []),
+        ("sketch_test", [], []),
+        (
+            "ssh_test",
+            ["@openssh//:prefix.txt"],
+            ["no-sanitizer"],
+        ),
+        (
+            "memory_test",
+            [],
+            ["no-sanitizer"],
+        ),
         (
             "table_test",
             ["//tests/vectors"],

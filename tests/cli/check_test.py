@@ -92,6 +92,42 @@ class CheckTest(CommandTest):
             self.assertEqual((status, out), (1, "t.csv: FAILED\n"))
             self.assertTrue(err.startswith(f"curvesum: t.csv: {explanation}"), err)
 
+    def test_json_has_one_object_for_each_digest(self):
+        for name in "abc":
+            self.write(name, "v\n1\n")
+        manifest = self.output("digest", "--json", "--format=csv", "a", "b", "c")
+        self.write("b", "v\n1\n2\n")
+        self.write("c", "v,w\n1\n")
+        status, out, _ = self.run_command("check", "--json", stdin=manifest)
+        good, changed, bad = map(json.loads, out.splitlines())
+        self.assertEqual((status, good["file"], good["same"]), (2, "a", True))
+        self.assertEqual(good["found"], good["expected"])
+        self.assertEqual((changed["result"], changed["same"]), ("failed", False))
+        self.assertEqual(changed["differences"], ["rows: 2, expected 1"])
+        self.assertEqual((bad["result"], bad["same"]), ("unreadable", False))
+        self.assertIn("c: line 2", bad["error"])
+
+    def test_columns_are_explained_when_the_rows_differ_in_number(self):
+        self.write("t.csv", "n,x\n1,a\n2,b\n")
+        manifest = self.output("digest", "--format=csv", "--json", "t.csv")
+        self.write("t.csv", "n,y\n,a\n")
+        err = self.check(manifest)[2]
+        for phrase in ("rows: 1, expected 2", "'n' differs (NULLs", "'x' is missing", "'y' is new"):
+            self.assertIn(phrase, err)
+
+    def test_the_flags_of_sha256sum(self):
+        for flag in ("--strict", "--warn", "-w"):
+            self.assertEqual(self.check(self.sums, flag), (0, "a: OK\nb: OK\n", ""))
+            self.assertEqual(self.check(self.sums + "nonsense\n", flag)[0], 2)
+
+    def test_closed_standard_input_is_not_empty_input(self):
+        self.write("SUMS", self.run_command("digest")[1])
+        self.runner = ("sh", "-c", '"$0" "$@" <&-')
+        for arguments in (["digest"], ["check", "SUMS"], ["merge"], ["point", "--dst=t"]):
+            status, _, err = self.run_command(*arguments)
+            self.assertEqual(status, 2)
+            self.assertIn("closed", err)
+
     def test_a_total_and_standard_input(self):
         total = self.output("digest", "--json", "--total", "a", "b")
         self.write("a", "1\n")

@@ -13,7 +13,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/bazel/version.h"
+#include "curvesum/base/version.h"
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
@@ -223,7 +223,7 @@ TEST_F(Command, WarnsOfEmptyInput) {
 TEST_F(Command, RefusesBadInput) {
   ExpectRefusal("curvesum digest missing", "missing: cannot open: No such file");
   ExpectRefusal("curvesum digest ''", "'': cannot open");
-  ExpectRefusal("curvesum digest .", ".: cannot read: Is a directory");
+  ExpectRefusal("curvesum digest .", ".: it is a directory");
   ExpectRefusal("curvesum digest 0> write-only", "standard input: cannot read");
   Output("{ seq 100000 599999; echo 12z4; seq 999999; } > hex");
   for (const int threads : {1, 2, 16}) {
@@ -314,7 +314,7 @@ TEST_F(Command, MergeRefusesWhatIsNoDigest) {
 
 TEST_F(Command, DescribesItself) {
   EXPECT_EQ(Output("curvesum --version"), absl::StrCat("curvesum ", kVersion, "\n"));
-  EXPECT_THAT(Output("curvesum --help"), HasSubstr("Examples:\n  curvesum digest"));
+  EXPECT_THAT(Output("curvesum --help"), HasSubstr("Examples:\n  curvesum diff"));
   EXPECT_THAT(Output("curvesum merge --help"), HasSubstr("--subtract"));
   EXPECT_THAT(Output("CURVESUM_BACKEND=portable curvesum info"), HasSubstr("back end: portable\n"));
   const Json info = Json::parse(Output("CURVESUM_BACKEND=portable curvesum info --json"));

@@ -1,5 +1,6 @@
 """Runs the real command in a folder of its own, and says what its digests should be."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -34,7 +35,9 @@ class CommandTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def write(self, name, data):
-        (self.folder / os.fsdecode(name)).write_bytes(as_bytes(data))
+        path = self.folder / os.fsdecode(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(as_bytes(data))
 
     def run_command(self, *arguments, stdin=b""):
         """The exit status, standard output and standard error."""
@@ -64,3 +67,39 @@ class CommandTest(unittest.TestCase):
         self.assertEqual((status, out), (2, ""), (data[:99], flags, err))
         for phrase in phrases:
             self.assertIn(phrase, err)
+
+    def diff(self, *arguments, stdin=b""):
+        """The rows and the summary of `diff --json`, which must agree with its exit status."""
+        status, out, err = self.run_command("diff", "--json", *arguments, stdin=stdin)
+        self.assertEqual(err, "")
+        *rows, summary = map(json.loads, out.splitlines())
+        self.assertEqual(status, 0 if summary["same"] else 1)
+        return rows, summary
+
+    def assert_same(self, *arguments, stdin=b""):
+        status, out, err = self.run_command("diff", *arguments, stdin=stdin)
+        self.assertEqual((status, err), (0, ""), out)
+
+    def assert_rows(self, rows, *arguments, stdin=b""):
+        """The digest of a source must be that of these dicts of spellings."""
+        found = self.output("digest", "--total", *arguments, stdin=stdin).strip()
+        self.assertEqual(found, self.digest_of_rows(rows), arguments)
+
+    def report(self, *arguments, stdin=b""):
+        """The lines of a diff that finds a difference."""
+        status, out, err = self.run_command("diff", *arguments, stdin=stdin)
+        self.assertEqual((status, err), (1, ""), out)
+        return out.splitlines()
+
+    def assert_error(self, message, *arguments, stdin=b""):
+        status, out, err = self.run_command(*arguments, stdin=stdin)
+        self.assertEqual((status, out), (2, ""), err)
+        self.assertIn(message, err)
+
+
+def orders(count, changed=(), price="{}.5"):
+    """A CSV whose rows `changed` have another note."""
+    rows = (
+        f"{i},{price.format(i % 977)},{'new' if i in changed else 'old'}\n" for i in range(count)
+    )
+    return "id,price,note\n" + "".join(rows)

@@ -17,6 +17,11 @@ class TableTest(CommandTest):
     def assert_rows(self, data, flags, rows):
         self.assertEqual(self.digest(data, *flags), self.digest_of_rows(rows), (data, flags))
 
+    def assert_warned(self, data, flags, rows, phrase):
+        status, out, err = self.run_command("digest", "--total", *flags, stdin=data)
+        self.assertEqual((status, out.strip()), (0, self.digest_of_rows(rows)))
+        self.assertIn(phrase, err)
+
     def test_the_known_answers(self):
         cases = json.loads(Path("tests/vectors/records.json").read_text())["cases"]
         self.assertGreater(len(cases), 5)
@@ -64,6 +69,16 @@ class TableTest(CommandTest):
         self.assert_refused("1,2\n", [CSV, "--no-header"], "--delimiter")
         self.assert_refused("sep=;\na;b\n1;2", [CSV, "--delimiter=,"], "line 1: ", "--skip-rows 1")
 
+    def test_a_first_row_that_looks_like_a_sep_line(self):
+        flags = [CSV, "--no-header", "--delimiter=;"]
+        rows = [{"1": "sep=", "2": None}, {"1": "a", "2": "b"}]
+        self.assert_warned("sep=;\na;b\n", flags, rows, "--skip-rows 1")
+        self.assert_warned("sep=;\n", flags, rows[:1], "--skip-rows 1")
+        self.assert_rows("a;b\nsep=;\n", flags, rows)
+        self.assert_rows("sep=;\na;b\n", [*flags, "--skip-rows=1"], rows[1:])
+        self.assert_rows("sep=;\na;b;c\n", flags, [{"1": "a", "2": "b", "3": "c"}])
+        self.assert_rows("sep=;\na;b\n", [CSV, "--no-header"], rows[1:])
+
     def test_names(self):
         self.assert_rows(" B ,É\n1,2\n", [CSV], [{"b": "1", "É": "2"}])
         row = {str(i): str(-i) for i in range(1, 12)}
@@ -91,6 +106,30 @@ class TableTest(CommandTest):
             self.assert_refused(data, [CSV, flag], flag.split("=")[0] + " names 'z'", "'c,d'")
         self.assert_refused(data, [CSV, "--rename=a=b"], "two columns are named 'b'")
         self.assert_refused(data, ["--columns=a"], "--format csv")
+
+    def test_renaming(self):
+        flags = [CSV, "--rename=price_v2=price", "--exclude-columns=price"]
+        self.assert_refused("id,price,price_v2\n1,5,10\n", flags, "both 'price' and 'price_v2'")
+        flags = [CSV, "--rename=a=b", "--exclude-columns=a"]
+        self.assert_rows("a,b,c\n1,2,3\n", flags, [{"b": "2", "c": "3"}])
+        self.assert_rows("Os,OS\n1,2\n", [CSV, "--rename=OS=sys"], [{"os": "1", "sys": "2"}])
+
+    def test_a_long_name_is_not_echoed_whole(self):
+        name = "n" * (5 << 20)
+        for data, flags in (
+            (f"{name},{name}\n1,2\n", []),
+            (f"{name}\n1\n", ["--columns=z"]),
+            (f"1{'0' * (5 << 20)}\n1\n", []),
+        ):
+            self.assertIn(
+                len(self.run_command("digest", CSV, *flags, stdin=data)[2]), range(9, 999)
+            )
+
+    def test_json_cannot_steer_a_terminal(self):
+        name = "a\u009b2J\u202e".lower()
+        out = self.output("digest", CSV, "--json", stdin=f"{name}\n1\n")
+        self.assertTrue(out.isascii())
+        self.assertEqual(json.loads(out)["columns"][0]["name"], name)
 
     def test_nulls(self):
         data = 'a,b,c,d\n,"",NA,"NA"\n'
@@ -130,11 +169,41 @@ class TableTest(CommandTest):
 
     def test_pgtext(self):
         data = 'a\tb\n\\N\t\\\\N\n\t"x"\\t\\n\\101\\x42\n\\.\n'
-        self.assert_rows(data, [PGTEXT], [{"a": None, "b": "\\N"}, {"a": "", "b": '"x"\t\nAB'}])
+        rows = [{"a": None, "b": "\\N"}, {"a": "", "b": '"x"\t\nAB'}]
+        self.assert_warned(data, [PGTEXT], rows, "line 3: ")
         self.assert_rows("1\t2\n", [PGTEXT, "--no-header"], [{"1": "1", "2": "2"}])
         self.assert_refused(data + "1\t2\n", [PGTEXT], "line 5: ")
         self.assert_refused("a\n1\\", [PGTEXT], "line 2: ", "backslash")
         self.assertIn("one column", self.run_command("digest", PGTEXT, stdin="a,b\n1,2\n")[2])
+
+    def test_pgtext_rows_end_alike(self):
+        for end in ("\n", "\r\n", "\r"):
+            self.assert_rows(f"a{end}x{end}y\\r{end}", [PGTEXT], [{"a": "x"}, {"a": "y\r"}])
+        for data in ("a\nx\r\n", "a\nx\r", "a\nx\ry\n", "a\r\nx\r\r\n", "a\r\nx\n"):
+            self.assert_refused(data, [PGTEXT], "line 2: ", "ends all rows alike")
+        self.assert_refused("y\nx\r\n", [PGTEXT, "--no-header"], "line 2: ")
+
+    def test_pgtext_warns_of_escapes_that_copy_never_writes(self):
+        self.assert_warned("a\nC:\\dir\n", [PGTEXT], [{"a": "C:dir"}], "another format")
+        self.assert_warned("a\n\\012\n", [PGTEXT], [{"a": "\n"}], "another format")
+        self.assert_rows("a\n\\b\\f\\n\\r\\t\\v\\\\\n", [PGTEXT], [{"a": "\b\f\n\r\t\v\\"}])
+        self.assert_rows("a|b\n\\||\\N\n", [PGTEXT, "--delimiter=|"], [{"a": "|", "b": None}])
+
+    def test_data_files_of_pg_dump(self):
+        flags = [PGTEXT, "--no-header"]
+        self.assert_rows("x\n\\.\n\n\n", flags, [{"1": "x"}])
+        for data in ("\\.", "\\.\n", "\\.\n\n\n"):
+            self.assertEqual(self.digest(data, *flags, "--allow-empty")[-64:], "0" * 64)
+            self.assert_refused(data, flags, "--allow-empty")
+
+    def test_names_of_tables_need_a_format(self):
+        for name in ("t.csv", "t.TSV.gz", "t.parquet"):
+            self.write(name, "x\n")
+            self.assert_refused("", [name], "--format")
+            self.assertEqual(self.digest("", "--format=lines", name), self.digest("x"))
+        self.assertEqual(
+            self.output("check", stdin=self.digest("x") + "  t.parquet"), "t.parquet: OK\n"
+        )
 
     def test_malformed_rows_name_the_file_and_line(self):
         for row, phrase in (

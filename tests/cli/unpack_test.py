@@ -26,6 +26,12 @@ class UnpackTest(CommandTest):
             parts = [TEXT[:1001], b"", TEXT[1001:]]
             self.assertEqual(self.digest(b"".join(map(pack, parts))), expected)
 
+    def test_gzip_may_be_padded_with_zeros(self):
+        packed = gzip.compress(TEXT)
+        for size in (1, 512, 1 << 20):
+            self.assertEqual(self.digest(packed + bytes(size)), self.digest(TEXT))
+            self.assert_refused(packed + bytes(size) + b"x", [], "corrupt")
+
     def test_utf16_and_layers(self):
         for flags in ([], ["--format=csv"]):
             expected = self.digest(TEXT, *flags)
@@ -53,7 +59,7 @@ class UnpackTest(CommandTest):
     def test_bad_utf16_is_an_error(self):
         self.assert_refused(b"\xff\xfea\0b", [], "UTF-16", "cut short")
         self.assert_refused(b"\xff\xfe\x00\xd8", [], "UTF-16", "cut short")
-        self.assert_refused(b"\xff\xfe\x00\xdca\0", [], "surrogate")
+        self.assert_refused(b"\xff\xfe\x00\xdca\0", [], "not valid in UTF-16")
 
     def test_other_formats_are_no_table(self):
         for data, name in (

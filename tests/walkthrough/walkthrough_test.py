@@ -1,31 +1,18 @@
-"""Runs docs/walkthrough.md on real databases, and compares what it prints with what it shows."""
+"""Runs pages of the manual on real databases, and compares what they print with what they show."""
 
 import os
 import shlex
+import signal
 import subprocess
 import tempfile
 import unittest
+from contextlib import suppress
 from pathlib import Path
 
+from tests.support.leave_root import way_to_leave_root
 from tests.walkthrough import code_blocks
 
 DATABASES = Path(Path("../databases/prefix.txt").read_text(), "bin")
-
-# PostgreSQL does not run as root. These start a program as `nobody`, still able to read the
-# databases' folder, which may be in root's home. Bazel's sandbox has no second user to change to,
-# and a container may forbid user namespaces, so it takes both.
-WAYS_TO_LEAVE_ROOT = [
-    "unshare --user",
-    "setpriv --reuid=65534 --regid=65534 --clear-groups --securebits=+no_setuid_fixup"
-    " --inh-caps=+dac_override --ambient-caps=+dac_override",
-]
-
-
-def way_to_leave_root():
-    for way in WAYS_TO_LEAVE_ROOT:
-        if subprocess.call(f"{way} true", shell=True, stderr=subprocess.DEVNULL) == 0:
-            return way
-    raise AssertionError("neither unshare nor setpriv works here: run this test as another user")
 
 
 class WalkthroughTest(unittest.TestCase):
@@ -49,8 +36,17 @@ class WalkthroughTest(unittest.TestCase):
     def stop_any_server(self):
         for lock in self.home.rglob("postmaster.pid"):
             subprocess.call([self.programs / "pg_ctl", "stop", "-mimmediate", "-D", lock.parent])
+        for lock in self.home.rglob("my/*.pid"):
+            with suppress(ProcessLookupError, FileNotFoundError):
+                os.kill(int(lock.read_text()), signal.SIGKILL)
 
-    def test_each_block_prints_what_the_page_shows(self):
+    def test_the_walkthrough(self):
+        self.check_page("docs/walkthrough.md")
+
+    def test_the_page_on_exports(self):
+        self.check_page("docs/exports.md")
+
+    def check_page(self, page):
         environment = {
             "PATH": f"{self.programs}:{DATABASES}:{os.defpath}",
             "HOME": str(self.home),
@@ -59,7 +55,7 @@ class WalkthroughTest(unittest.TestCase):
             "PGCTLTIMEOUT": "240",
             "LC_ALL": "C",
         }
-        for result in code_blocks.run("docs/walkthrough.md", self.home, environment):
+        for result in code_blocks.run(page, self.home, environment):
             with self.subTest(result.place):
                 self.assertEqual(result.printed, result.shown)
 

@@ -1,0 +1,72 @@
+#include <sys/stat.h>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/base/descriptor.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/usable_cpus.h"
+#include "curvesum/cli/commands.h"
+#include "curvesum/cli/console.h"
+#include "curvesum/cli/progress.h"
+#include "curvesum/verify/diff/sketch_file.h"
+#include "curvesum/verify/diff/sketching.h"
+
+namespace curvesum::cli {
+namespace {
+
+using verify::DescribedSketch;
+
+// A slip in the order of the arguments must not cost the user their data.
+absl::Status RefuseToReplaceData(const std::string& path) {
+  struct stat old = {};
+  if (stat(path.c_str(), &old) != 0 || !S_ISREG(old.st_mode) || old.st_size == 0)
+    return absl::OkStatus();
+  CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<input::File> file, input::File::Open(path));
+  CURVESUM_ASSIGN_OR_RETURN(const bool is_sketch, verify::StartsLikeASketch(*file));
+  return is_sketch ? absl::OkStatus()
+                   : absl::AlreadyExistsError(
+                         "it exists and is not a sketch; remove it first if it may be lost");
+}
+
+absl::Status WriteSketch(const SketchRequest& request) {
+  const bool to_output = request.output == "-";
+  if (to_output && OutputIsTerminal())
+    return absl::InvalidArgumentError("a sketch is binary, so it is not written to a terminal");
+  if (!to_output) CURVESUM_RETURN_IF_ERROR(At(request.output, RefuseToReplaceData(request.output)));
+  const verify::SketchOptions options = {request.flags, request.suite, request.capacity,
+                                         request.threads ? *request.threads : UsableCpus()};
+  verify::Control control;
+  Progress progress;
+  std::vector<DescribedSketch> totals;  // One, or one for each table.
+  for (const std::string& path : request.paths) {
+    CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Sketched> parts,
+                              SketchNamed(path, progress.Watch(path), options, control));
+    for (size_t i = 0; i < parts.size(); ++i) {
+      for (const std::string& warning : parts[i].warnings) Warn(warning);
+      if (i < totals.size()) {
+        CURVESUM_RETURN_IF_ERROR(At(input::InputName(path), totals[i].Merge(parts[i].sketch)));
+      } else {
+        totals.push_back(std::move(parts[i].sketch));
+      }
+    }
+  }
+  std::string bytes;
+  for (const DescribedSketch& total : totals) {
+    CURVESUM_ASSIGN_OR_RETURN(const std::string more, total.contents.Serialize());
+    bytes += more;
+  }
+  return to_output ? Print(bytes) : At(request.output, ReplaceFile(request.output, bytes));
+}
+
+}  // namespace
+
+Exit Run(const SketchRequest& request) { return Report(WriteSketch(request)); }
+
+}  // namespace curvesum::cli

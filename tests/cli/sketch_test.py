@@ -1,0 +1,106 @@
+"""`curvesum sketch`, and sketches as sides of a diff."""
+
+import json
+import os
+import subprocess
+import unittest
+
+from tests.cli.harness import CURVESUM, CommandTest, orders
+
+
+class SketchTest(CommandTest):
+    def sketch(self, name, data, *flags):
+        self.write("source.csv", data)
+        self.output("sketch", "--output", name, *flags, "source.csv")
+        return (self.folder / name).read_bytes()
+
+    def test_rows_of_a_sketch_are_shown_by_fingerprint(self):
+        self.sketch("old", orders(5000))
+        self.write("new.csv", orders(5000, changed=range(1000)))
+        rows, summary = self.diff("old", "new.csv")
+        self.assertEqual((summary["complete"], summary["only_left"]), (True, 1000))
+        self.assertEqual(
+            {int(r["row"]["id"]) for r in rows if r["side"] == "right"}, {*range(1000)}
+        )
+        fingerprints = {row["fingerprint"] for row in rows if row["side"] == "left"}
+        self.sketch("new", orders(5000, changed=range(1000)), "--capacity=9000")
+        rows, _ = self.diff("new", "old")
+        self.assertEqual({r["fingerprint"] for r in rows if r["side"] == "right"}, fingerprints)
+        self.assertRegex(self.report("old", "new")[1], r"^  [-+] fingerprint [0-9a-f]{64}$")
+
+    def test_over_capacity_it_estimates_and_lists_nothing(self):
+        self.sketch("old", orders(20_000), "--capacity=100")
+        rows, summary = self.diff("old", "-", stdin=orders(20_000, changed=range(5000)))
+        self.assertEqual((rows, summary["complete"], summary["only_left"]), ([], False, None))
+        self.assertAlmostEqual(summary["estimate"], 10_000, delta=2500)
+        lines = self.report("old", "-", stdin=orders(900))
+        self.assertIn("different, with about", lines[0])
+        self.assertIn("larger --capacity", lines[1])
+
+    def test_its_flags_suite_and_domain_apply_to_the_other_side(self):
+        flags = (
+            "--type=price=number",
+            "--exclude-columns=note",
+            "--domain=d",
+            "--suite=gls254-sha256",
+        )
+        self.sketch("old", orders(9), *flags)
+        _, summary = self.diff("-", "old", stdin=orders(9, changed=[1], price="{}.50"))
+        self.assertTrue(summary["same"])
+        self.assertEqual(summary["right"]["digest"], self.digest(orders(9), "--format=csv", *flags))
+        self.assert_error("the domains differ", "diff", "--domain=e", "old", "source.csv")
+        self.sketch("plain", orders(9), "--domain=d")
+        self.assert_error("the suites differ", "diff", "old", "plain")
+        self.assert_error("the suites differ", "sketch", "--output=x", "old", "plain")
+
+    def test_other_columns(self):
+        self.sketch("old", "id,v\n1,a\n")
+        _, summary = self.diff("old", "-", stdin="id,v,w\n1,a,b\n")
+        self.assertEqual((summary["columns_only_right"], summary["only_left"]), (["w"], 0))
+        self.assertIn("rows were not compared", self.report("old", "-", stdin="id\n1\n")[1])
+        self.sketch("other", "id\n1\n")
+        self.assert_error("different columns", "sketch", "--output=x", "old", "other")
+
+    def test_equal_data_gives_equal_bytes(self):
+        header, *rows = orders(40_000).splitlines(keepends=True)
+        whole = self.sketch("whole", header + "".join(rows), "--threads=1")
+        self.assertEqual(self.sketch("turned", header + "".join(rows[::-1]), "--threads=3"), whole)
+        self.sketch("first", header + "".join(rows[:7]), "--capacity=5000")
+        self.write("rest.csv", header + "".join(rows[7:]))
+        self.output("sketch", "--output=merged", "first", "rest.csv")
+        self.assertEqual((self.folder / "merged").read_bytes(), whole)
+        small = self.sketch("small", orders(3000))
+        for backend in json.loads(self.output("info", "--json"))["supported_backends"]:
+            command = [CURVESUM, "sketch", "--output=-", "--format=csv"]
+            environment = os.environ | {"CURVESUM_BACKEND": backend}
+            found = subprocess.check_output(command, input=orders(3000).encode(), env=environment)
+            self.assertEqual(found, small, backend)
+
+    def test_damage_is_refused(self):
+        good = self.sketch("good", orders(9), "--capacity=1")
+        cases = [(good[:size], "cut short") for size in (3, 8, 30, len(good) - 1)]
+        cases += [
+            (good + b"\n", "other bytes follow"),
+            (b"x" + good[1:], "first bytes are damaged"),
+        ]
+        cases += [(good[:8] + b"\2" + good[9:], "format version 2")]
+        cases += [(good[:12] + b"\0\0\0\x80" + good[16:], "impossible size")]
+        cases += [(good[:12] + b"\0\0\x40\0" + good[16:], "needs --max-memory 2048M")]
+        cases += [
+            (good[:i] + bytes([good[i] ^ 1]) + good[i + 1 :], "checksum") for i in (40, 130, 900)
+        ]
+        for data, message in cases:
+            self.write("bad", data)
+            self.assert_error(message, "diff", "bad", "source.csv")
+
+    def test_a_failure_changes_no_file(self):
+        good = self.sketch("out", orders(9))
+        self.assert_error("line 2", "sketch", "--output=out", "--format=csv", stdin="a,b\n1\n")
+        self.assert_error("from 1 to 1000000", "sketch", "--output=out", "--capacity=0")
+        self.assert_error("is not a sketch", "sketch", "--output=source.csv", "out")
+        self.assertEqual((self.folder / "out").read_bytes(), good)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["out", "source.csv"])
+
+
+if __name__ == "__main__":
+    unittest.main()
