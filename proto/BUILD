@@ -1,4 +1,4 @@
-load("//bazel:grpc.bzl", "grpc_libraries")
+load("//bazel:grpc.bzl", "grpc_libraries", "message_library")
 
 grpc_libraries(
     name = "curvesum",
@@ -10,7 +10,16 @@ grpc_libraries(
     visibility = ["//:__subpackages__"],
 )
 
+message_library(
+    name = "reflection_messages",
+    stems = [
+        "reflection",
+        "reflection_v1alpha",
+    ],
+    visibility = ["//service:__pkg__"],
+)
+
 exports_files(
     ["curvesum.proto"],
-    visibility = ["//release:__pkg__"],
+    visibility = ["//visibility:public"],
 )

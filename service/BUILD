@@ -1,19 +1,41 @@
 load("//bazel:rules.bzl", "curvesum_binary", "curvesum_library")
 
-package(default_visibility = ["//tests/service:__pkg__"])
+package(default_visibility = [
+    "//service:__subpackages__",
+    "//tests/service:__pkg__",
+])
 
-# Apart from gRPC, which is prebuilt, so that ThreadSanitizer can check it.
 curvesum_library(
     name = "scheduling",
-    srcs = ["work_pool.cc"],
+    srcs = [
+        "limits.cc",
+        "memory_queue.cc",
+        "places.cc",
+        "rate_limiter.cc",
+        "work_pool.cc",
+    ],
     hdrs = [
-        "budget.h",
         "limits.h",
+        "memory_queue.h",
+        "places.h",
+        "rate_limiter.h",
         "work_pool.h",
     ],
     linkopts = ["-pthread"],
     deps = [
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:cord",
+    ],
+)
+
+curvesum_library(
+    name = "address",
+    srcs = ["address.cc"],
+    hdrs = ["address.h"],
+    deps = [
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -21,26 +43,38 @@ curvesum_library(
 curvesum_library(
     name = "handlers",
     srcs = [
+        "evaluate_handler.cc",
         "hash_to_curve_handler.cc",
+        "health_handler.cc",
         "info_handler.cc",
         "merge_handler.cc",
+        "methods.cc",
         "multiset_handler.cc",
+        "reflection_handler.cc",
         "request_fields.cc",
         "wire_census.cc",
+        "wire_elements.cc",
     ],
     hdrs = [
         "handler.h",
         "handler_of.h",
+        "methods.h",
         "request_fields.h",
         "shared_sum.h",
         "wire_census.h",
+        "wire_elements.h",
     ],
     deps = [
         ":scheduling",
-        "//bazel:version",
+        "//base:status",
+        "//base:version",
         "//field",
         "//hash",
-        "//proto:curvesum_cc",
+        "//hash:sum",
+        "//oprf",
+        "//proto:curvesum_messages",
+        "//proto:health_messages",
+        "//proto:reflection_messages",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@protobuf",
@@ -50,34 +84,46 @@ curvesum_library(
 curvesum_library(
     name = "server",
     srcs = [
-        "address.cc",
         "call.cc",
-        "credentials.cc",
-        "hash_service.cc",
+        "log.cc",
         "metrics.cc",
+        "metrics_page.cc",
         "options.cc",
+        "request_job.cc",
+        "resources.cc",
+        "server.cc",
+        "tls.cc",
     ],
     hdrs = [
-        "address.h",
         "call.h",
-        "credentials.h",
-        "hash_service.h",
+        "log.h",
         "metrics.h",
+        "metrics_page.h",
         "options.h",
+        "request_job.h",
+        "resources.h",
+        "server.h",
+        "tls.h",
     ],
     deps = [
+        ":address",
         ":handlers",
         ":scheduling",
-        "//bazel:usable_cpus",
-        "//bazel:version",
+        "//base:secret_files",
+        "//base:status",
+        "//base:text",
+        "//base:usable_cpus",
+        "//base:version",
         "//field",
-        "//proto:curvesum_cc",
+        "//service/transport",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@cli11",
-        "@grpc//:grpc++",
+        "@libevent//:event_core",
+        "@libevent//:event_extra",
         "@openssl//:crypto",
-        "@prometheus-cpp//pull",
+        "@openssl//:ssl",
+        "@prometheus-cpp//core",
     ],
 )
 
@@ -87,13 +133,8 @@ curvesum_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":server",
-        "//bazel:text",
-        "//bazel:working_directory",
-        "//field",
-        "//proto:health_cc",
+        "//base:working_directory",
+        "@abseil-cpp//absl/log:globals",
         "@abseil-cpp//absl/log:initialize",
-        "@abseil-cpp//absl/strings",
-        "@grpc//:grpc++",
-        "@grpc//:grpc++_reflection",
     ],
 )

@@ -1,11 +1,13 @@
 #include "curvesum/service/address.h"
 
 #include <arpa/inet.h>
+#include <netdb.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -36,12 +38,26 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   return address;
 }
 
+Address Address::Of(const sockaddr_storage& name) {
+  char host[NI_MAXHOST] = {};
+  getnameinfo(reinterpret_cast<const sockaddr*>(&name), sizeof name, host, sizeof host, nullptr, 0,
+              NI_NUMERICHOST);
+  // The port is at the same place in both families.
+  return {.host = host, .port = ntohs(reinterpret_cast<const sockaddr_in&>(name).sin_port)};
+}
+
 std::string Address::ToString() const {
   return host.find(':') == std::string::npos ? absl::StrCat(host, ":", port)
                                              : absl::StrCat("[", host, "]:", port);
 }
 
-absl::Status Address::CheckAvailable() const {
+std::string Address::Network() const {
+  in6_addr ip = {};
+  if (inet_pton(AF_INET6, host.c_str(), &ip) != 1 || IN6_IS_ADDR_V4MAPPED(&ip)) return host;
+  return {ip.s6_addr, ip.s6_addr + 8};
+}
+
+absl::StatusOr<int> Address::Listen() {
   sockaddr_in v4 = {};
   sockaddr_in6 v6 = {};
   v4.sin_family = AF_INET;
@@ -52,15 +68,22 @@ absl::Status Address::CheckAvailable() const {
   const auto* name =
       is_v4 ? reinterpret_cast<const sockaddr*>(&v4) : reinterpret_cast<const sockaddr*>(&v6);
 
-  const int probe = socket(name->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int descriptor = socket(name->sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   const int yes = 1;
-  const bool bound = probe >= 0 &&
-                     setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
-                     bind(probe, name, is_v4 ? sizeof v4 : sizeof v6) == 0;
+  const int no = 0;
+  sockaddr_storage bound = {};
+  socklen_t size = sizeof bound;
+  if (descriptor >= 0 && setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
+      (is_v4 || setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &no, sizeof no) == 0) &&
+      bind(descriptor, name, is_v4 ? sizeof v4 : sizeof v6) == 0 &&
+      listen(descriptor, INT_MAX) == 0 &&
+      getsockname(descriptor, reinterpret_cast<sockaddr*>(&bound), &size) == 0) {
+    port = Of(bound).port;
+    return descriptor;
+  }
   const int error = errno;
-  if (probe >= 0) close(probe);
-  return bound ? absl::OkStatus()
-               : absl::ErrnoToStatus(error, absl::StrCat("cannot listen on ", ToString()));
+  if (descriptor >= 0) close(descriptor);
+  return absl::ErrnoToStatus(error, absl::StrCat("cannot listen on ", ToString()));
 }
 
 }  // namespace curvesum::service

@@ -1,128 +1,271 @@
 #include "curvesum/service/call.h"
 
-#include <optional>
-#include <string>
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "curvesum/service/wire_census.h"
-#include "grpcpp/support/proto_buffer_reader.h"
+#include "curvesum/base/status.h"
 
 namespace curvesum::service {
 namespace {
 
-// A request that needs no more memory than this is bounded by the number of requests alone, so that
-// large ones cannot shut it out.
-constexpr uint64_t kSmallRequestBytes = uint64_t{128} << 10;
+using Responses = Method::Responses;
 
-// Besides its repeated fields, a request has no more values than this.
-constexpr uint64_t kOtherValues = 64;
-
-absl::Status Malformed(const google::protobuf::Message& request) {
-  return absl::InvalidArgumentError(
-      absl::StrCat("the request is not a valid ", request.GetTypeName()));
-}
+constexpr Limit kProbeBytes = {"health and reflection", "", 16 << 10};
 
 }  // namespace
 
-Call::Call(Resources& resources, Method method, std::unique_ptr<Handler> handler,
-           grpc::CallbackServerContext& context)
-    : resources_(resources),
-      method_(method),
-      handler_(std::move(handler)),
-      context_(context),
-      stream_share_(resources.streams),
-      request_share_(resources.requests),
-      byte_share_(resources.bytes) {}
+Call& Call::Begin(Resources& resources, Stream& stream, IoThread& thread, const Peer& peer) {
+  return *new Call(resources, stream, thread, peer);
+}
+
+Call::Call(Resources& resources, Stream& stream, IoThread& thread, const Peer& peer)
+    : keeps_thread_running_(thread.KeepRunning()),
+      resources_(resources),
+      stream_(&stream),
+      peer_(peer),
+      method_(FindMethod(stream.head().path)),
+      deadline_(stream.head().timeout ? start_ + *stream.head().timeout : Clock::time_point::max()),
+      wake_(thread.loop(), [this] { Advance(); }),
+      job_ended_(thread.loop(), [this] {
+        job_running_ = false;
+        Advance();
+      }) {
+  if (method_ != nullptr) {
+    handler_ = method_->new_handler(resources.state);
+    handler_->SetClient(peer.identity);
+    job_owner_.emplace(
+        resources, *handler_, peer_.address, [this] { job_ended_.Trigger(); }, [this] { Wake(); });
+  }
+  Wake();
+}
 
 Call::~Call() {
-  resources_.metrics.CountCall(method_, code_, std::chrono::steady_clock::now() - start_);
+  if (method_ != nullptr && !method_->is_probe())
+    resources_.metrics.CountCall(*method_, code_, Clock::now() - start_);
 }
 
-void Call::Process(grpc::ByteBuffer& request, grpc::ByteBuffer& response) {
-  ++requests_seen_;
-  request_.Swap(&request);
-  response_ = &response;
-  absl::Status admitted = request_share_.RaiseTo(1);
-  if (admitted.ok()) admitted = ReserveBytes(request_.Length());
-  if (admitted.ok()) return resources_.pool.Submit(*this);
-  request_.Clear();
-  LeaveQueue();
-  OnProcessed(admitted);
+void Call::OnData(std::string_view bytes) {
+  if (next_memory_ != nullptr && inbox_.missing() > 0)
+    stream_->connection_pace().Count(bytes.size());
+  inbox_.Append(bytes);
+  if (turn_ == Turn::kSender) pace_.Count(bytes.size());
+  if (inbox_.missing() == 0) Wake();
 }
 
-void Call::LeaveQueue() {
-  request_share_.Release();
-  byte_share_.Release();
+void Call::OnEnd() {
+  client_ended_ = true;
+  Wake();
 }
 
-absl::Status Call::OpenStream() { return stream_share_.RaiseTo(1); }
-
-grpc::Status Call::Outcome(absl::Status status) {
-  if (cancelled_ || context_.IsCancelled()) status = CancellationStatus();
-  code_ = status.code();
-  const bool names_request =
-      code_ == absl::StatusCode::kInvalidArgument &&
-      (method_ == Method::kStreamHashMultiset || method_ == Method::kStreamHashToCurve);
-  const std::string place = names_request ? absl::StrCat("request ", requests_seen_ - 1, ": ") : "";
-  return {static_cast<grpc::StatusCode>(code_), absl::StrCat(place, status.message())};
+void Call::OnSent(size_t bytes) {
+  pace_.Count(bytes);
+  if (job_ && job_->holds_memory()) stream_->connection_pace().Count(bytes);
+  Wake();
 }
 
-absl::Status Call::CancellationStatus() const {
+void Call::OnClose(bool complete) {
   // A client's timer can fire just before ours would.
-  const bool late =
-      context_.deadline() <= std::chrono::system_clock::now() + std::chrono::milliseconds(5);
-  return late ? absl::DeadlineExceededError("the deadline passed")
-              : absl::CancelledError("the call was cancelled");
+  const bool late = deadline_ <= Clock::now() + std::chrono::milliseconds(5);
+  code_ = complete ? absl::StatusCode::kOk
+          : late   ? absl::StatusCode::kDeadlineExceeded
+                   : absl::StatusCode::kCancelled;
+  stream_ = nullptr;
+  Wake();
 }
 
-absl::Status Call::ReserveBytes(uint64_t bytes) {
-  return bytes <= kSmallRequestBytes ? absl::OkStatus() : byte_share_.RaiseTo(bytes);
-}
-
-absl::StatusOr<Work> Call::ParseAndPlan() {
-  google::protobuf::Message& request = handler_->NewRequest();
-  uint64_t memory = request_.Length();
-  if (memory > 0) {
-    const auto size = static_cast<int>(memory);
-    grpc::ProtoBufferReader census_reader(&request_);
-    const std::optional<WireCensus> census =
-        TakeCensus(census_reader, size, *request.GetDescriptor());
-    if (!census) return Malformed(request);
-    const Limit& limit = handler_->count_limit();
-    if (census->values > 2 * limit.value + kOtherValues)
-      return limit.Check(census->values, "values in the request");
-    memory += census->overhead_bytes;
-    if (absl::Status status = ReserveBytes(memory); !status.ok()) return status;
-    grpc::ProtoBufferReader reader(&request_);
-    if (!request.ParseFromBoundedZeroCopyStream(&reader, size)) return Malformed(request);
+void Call::Advance() {
+  if (stream_ != nullptr) {
+    if (const absl::Status status = Step(); !status.ok()) Finish(status);
   }
-  absl::StatusOr<Work> work = handler_->Plan();
-  if (!work.ok()) return work;
-  if (absl::Status status = ReserveBytes(memory + work->reply_bytes); !status.ok()) return status;
-  return work;
-}
-
-size_t Call::Start() {
-  work_ = ParseAndPlan();
-  request_.Clear();
-  return work_.ok() ? work_->slices : 0;
-}
-
-void Call::End(bool all_slices_ran) {
-  absl::StatusOr<std::string> response = !all_slices_ran ? CancellationStatus()
-                                         : work_.ok()    ? handler_->Conclude()
-                                                         : work_.status();
-  if (response.ok()) {
-    resources_.metrics.CountWork(method_, work_->elements, work_->bytes);
-    const grpc::Slice slice(*response);
-    *response_ = grpc::ByteBuffer(&slice, 1);
+  if (stream_ != nullptr) {
+    wake_.TriggerAfter(std::min(resources_.limits.CheckPeriod(), deadline_ - Clock::now()));
+  } else if (job_running_) {
+    job_->Cancel();
   } else {
-    // A client that does not read its error must not hold the memory of its request.
-    handler_->NewRequest();
-    LeaveQueue();
+    delete this;
   }
-  OnProcessed(response.status());
+}
+
+absl::Status Call::Step() {
+  if (method_ == nullptr) return absl::UnimplementedError("the server has no such method");
+  CURVESUM_RETURN_IF_ERROR(stream_->head().problem);
+  if (Clock::now() >= deadline_) return absl::DeadlineExceededError("the deadline passed");
+  CURVESUM_RETURN_IF_ERROR(AdvanceJob());
+  CURVESUM_RETURN_IF_ERROR(TakePlaces());
+  CURVESUM_RETURN_IF_ERROR(AdmitNextRequest());
+  if (!job_ && inbox_.whole() && (method_->is_stream() || client_ended_)) {
+    job_.emplace(*job_owner_, inbox_.Take(), std::move(next_memory_));
+    ++requests_;
+    pace_.Restart();
+    CURVESUM_RETURN_IF_ERROR(AdvanceJob());
+    Wake();  // for the next request, or the end
+  } else if (!job_ && client_ended_ && inbox_.empty() && !stream_->sending()) {
+    CURVESUM_RETURN_IF_ERROR(AfterLastRequest());
+    if (stream_ == nullptr) return absl::OkStatus();
+  }
+  if (!client_ended_) {
+    const size_t room =
+        inbox_.missing() + Inbox::kMostHeld - std::min(inbox_.held(), Inbox::kMostHeld);
+    stream_->Allow(std::max(inbox_.missing(), room / 2), room);
+  }
+  return CheckTimes();
+}
+
+absl::Status Call::TakePlaces() {
+  if (method_->is_stream() && !method_->is_probe() && stream_place_ == nullptr) {
+    CURVESUM_ASSIGN_OR_RETURN(stream_place_, resources_.streams.Take());
+  }
+  if (stream_place_ != nullptr && !job_ && inbox_.empty()) {
+    request_place_.reset();
+  } else if (request_place_ == nullptr) {
+    const std::optional<Inbox::Prefix> next = inbox_.next();
+    const bool is_all_here = next && Inbox::kPrefixBytes + next->size <= inbox_.held();
+    const bool is_brief = is_all_here && (client_ended_ || stream_place_ != nullptr) &&
+                          method_->responses != Responses::kOnChange;
+    Places& places = method_->is_probe() ? resources_.probes : resources_.requests;
+    CURVESUM_ASSIGN_OR_RETURN(request_place_, is_brief ? places.Take() : places.TakeForLong());
+  }
+  return method_->is_probe() ? kProbeBytes.Check(inbox_.held(), "bytes in requests")
+                             : absl::OkStatus();
+}
+
+absl::Status Call::CheckPrefix(const Inbox::Prefix& prefix) const {
+  if (prefix.compressed)
+    return absl::UnimplementedError("compression is off, since it would hide a request's size");
+  const Limits& limits = resources_.limits;
+  const Limit& most = method_->is_probe() ? kProbeBytes : limits.request_bytes;
+  CURVESUM_RETURN_IF_ERROR(most.Check(prefix.size, "bytes in the request"));
+  if (prefix.size <= kSmallBytes) return absl::OkStatus();
+  return limits.queued_bytes.Check(prefix.size, "memory for this request");
+}
+
+// A large request is received while the one before it is worked on. Its faults wait their turn.
+absl::Status Call::AdmitNextRequest() {
+  if (const std::optional<Inbox::Prefix> next = inbox_.next()) {
+    const absl::Status legal = CheckPrefix(*next);
+    const bool is_large = next->size > kSmallBytes;
+    if (job_ && !(legal.ok() && is_large)) return absl::OkStatus();
+    CURVESUM_RETURN_IF_ERROR(legal);
+    if (is_large && next_memory_ == nullptr) {
+      next_memory_ = std::make_unique<MemoryQueue::Claim>(resources_.request_memory, peer_.address,
+                                                          next->size, job_owner_->on_grant);
+    }
+    if (!is_large || next_memory_->granted()) inbox_.Open();
+  }
+  if (!method_->is_stream() && inbox_.whole() && inbox_.held() > 0)
+    return absl::InvalidArgumentError("the call has more than the one request that it takes");
+  if (job_ || !client_ended_ || inbox_.whole()) return absl::OkStatus();
+  if (!inbox_.empty())
+    return AtRequest(requests_, absl::InvalidArgumentError("the request was cut short"));
+  if (requests_ == 0 && !method_->is_stream())
+    return absl::InvalidArgumentError("the call ended without its request");
+  return absl::OkStatus();
+}
+
+absl::Status Call::AdvanceJob() {
+  if (!job_ || job_running_ || job_->lacks_memory()) return absl::OkStatus();
+  if (!job_->result() && method_->is_probe()) job_->RunHere();
+  if (!job_->result()) {
+    job_running_ = true;
+    job_->Run();
+    return absl::OkStatus();
+  }
+  if (!std::exchange(job_answered_, true)) {
+    absl::StatusOr<std::string>& response = *job_->result();
+    if (!response.ok()) return AtRequest(requests_ - 1, response.status());
+    if (!method_->is_probe())
+      resources_.metrics.CountWork(*method_, job_->work().elements, job_->work().bytes);
+    if (method_->responses == Responses::kForEach)
+      stream_->Send(*std::move(response), !method_->is_stream());
+  }
+  if (!stream_->sending()) {
+    job_.reset();
+    job_answered_ = false;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Call::AfterLastRequest() {
+  if (method_->responses == Responses::kForEach) {
+    Finish(absl::OkStatus());
+    return absl::OkStatus();
+  }
+  CURVESUM_ASSIGN_OR_RETURN(std::string total, handler_->Total());
+  if (method_->responses == Responses::kForAll) {
+    stream_->Send(std::move(total), true);
+  } else if (std::exchange(watched_, total) != total) {
+    stream_->Send(std::move(total), false);
+  }
+  return absl::OkStatus();
+}
+
+Call::Turn Call::WhoseTurn() const {
+  if (stream_->sending()) return Turn::kReader;
+  if (inbox_.missing() > 0) return Turn::kSender;
+  if (job_) return !job_running_ && job_->lacks_memory() ? Turn::kMemoryQueue : Turn::kServer;
+  if (next_memory_ != nullptr && !next_memory_->granted()) return Turn::kMemoryQueue;
+  if (client_ended_) return Turn::kServer;
+  return method_->is_stream() && inbox_.empty() ? Turn::kNobody : Turn::kSender;
+}
+
+bool Call::HoldsWhatOthersWant() const {
+  const Resources& all = resources_;
+  return (method_->is_probe() ? all.probes : all.requests).wanted() ||
+         (stream_place_ != nullptr && all.streams.wanted()) || all.connections.wanted() ||
+         (next_memory_ != nullptr && next_memory_->granted() && all.request_memory.waiting() > 0) ||
+         (job_ && !job_running_ && job_->holds_memory() && all.work_memory.waiting() > 0);
+}
+
+absl::Status Call::CheckTimes() {
+  const Turn turn = WhoseTurn();
+  if (std::exchange(turn_, turn) != turn) pace_.Restart();
+  const Limits& limits = resources_.limits;
+  if (method_->is_probe() && resources_.state.phase == ServerState::Phase::kDraining &&
+      (turn == Turn::kNobody || (turn == Turn::kServer && watched_)))
+    return absl::UnavailableError("the server is shutting down");
+
+  if (turn == Turn::kSender || turn == Turn::kReader) {
+    const std::string_view what =
+        turn == Turn::kSender ? "the request made no progress" : "the response was not read";
+    const Pace& shared = stream_->connection_pace();
+    const bool awaits_its_turn =
+        turn == Turn::kReader && stream_->has_room() && !shared.StoodStillFor(limits.stall);
+    if (pace_.StoodStillFor(limits.stall) && !awaits_its_turn) return Evict(limits.stall, what);
+    if (pace_.TrickledFor(limits.BusyStall()) && shared.TrickledFor(limits.BusyStall()) &&
+        HoldsWhatOthersWant())
+      return Evict(limits.BusyStall(), what);
+  } else if (turn == Turn::kNobody) {
+    constexpr std::string_view kQuiet = "the stream had no request";
+    if (pace_.StoodStillFor(limits.idle)) return Evict(limits.idle, kQuiet);
+    Places& places = method_->is_probe() ? resources_.probes : resources_.streams;
+    if (pace_.StoodStillFor(limits.stall) &&
+        (places.AnswerRefusal() || resources_.connections.AnswerRefusal()))
+      return Evict(limits.stall, kQuiet);
+  } else if (turn == Turn::kMemoryQueue && pace_.StoodStillFor(limits.queue)) {
+    return limits.queue.Eviction(
+        absl::StrCat("the memory of ", limits.queued_bytes.flag, " was in use"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Call::AtRequest(uint64_t index, const absl::Status& status) const {
+  if (!method_->is_stream() || !absl::IsInvalidArgument(status)) return status;
+  return At(absl::StrCat("request ", index), status);
+}
+
+absl::Status Call::Evict(const Timeout& timeout, std::string_view what) {
+  evicted_ = true;
+  return timeout.Eviction(what);
+}
+
+void Call::Finish(const absl::Status& status) {
+  if (FlagOf(status)) {
+    const std::string what = absl::StrCat(method_->name, " from ", peer_.address);
+    evicted_ ? resources_.NoteEviction(what, status) : resources_.NoteRefusal(what, status);
+  }
+  code_ = status.code();
+  std::exchange(stream_, nullptr)->Finish(status);
 }
 
 }  // namespace curvesum::service

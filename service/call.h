@@ -1,81 +1,88 @@
 #ifndef CURVESUM_SERVICE_CALL_H_
 #define CURVESUM_SERVICE_CALL_H_
 
-#include <atomic>
-#include <chrono>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "absl/status/status.h"
-#include "curvesum/service/budget.h"
-#include "curvesum/service/handler.h"
-#include "curvesum/service/metrics.h"
-#include "curvesum/service/work_pool.h"
-#include "grpcpp/server_context.h"
-#include "grpcpp/support/byte_buffer.h"
+#include "curvesum/service/methods.h"
+#include "curvesum/service/request_job.h"
+#include "curvesum/service/resources.h"
+#include "curvesum/service/transport/inbox.h"
+#include "curvesum/service/transport/io_thread.h"
+#include "curvesum/service/transport/pace.h"
+#include "curvesum/service/transport/session.h"
 
 namespace curvesum::service {
 
-// What all calls share.
-struct Resources {
-  Resources(const Limits& given_limits, int threads) : limits(given_limits), pool(threads) {}
-
-  const Limits limits;
-  Budget requests{limits.queued_requests};
-  Budget bytes{limits.queued_bytes};
-  Budget streams{limits.streams};
-  Metrics metrics;
-  WorkPool pool;
-};
-
-// Takes the requests of one RPC through admission, the pool and its handler, one at a time.
-// Requests stay serialized until they are on the pool, so gRPC's threads do not even parse them.
-class Call : private Job {
+// Takes the requests of one RPC through admission and its handler, in order. A large request is
+// admitted by the size in its prefix, and flow control holds back its bytes until then.
+//
+// A call lives on its connection's thread. It owns itself, and ends when its stream and job have.
+class Call final : public Stream::Receiver {
  public:
-  Call(Resources& resources, Method method, std::unique_ptr<Handler> handler,
-       grpc::CallbackServerContext& context);
-  // Counts the call.
-  ~Call() override;
+  static Call& Begin(Resources& resources, Stream& stream, IoThread& thread, const Peer& peer);
 
- protected:
-  // Takes over the bytes of `request`. Calls OnProcessed once, on any thread and maybe at once,
-  // with the response so far in `response` if all went well.
-  void Process(grpc::ByteBuffer& request, grpc::ByteBuffer& response);
-  virtual void OnProcessed(const absl::Status& status) = 0;
-
-  // Ends the last request's claim on the queue, when its response is sent or needs no sending.
-  void LeaveQueue();
-  // Claims one of the places for streams.
-  absl::Status OpenStream();
-  // Stops the work. Any thread may call it.
-  void Cancel() { cancelled_ = true; }
-  // The status to finish the RPC with, which is not OK if the call was cancelled.
-  grpc::Status Outcome(absl::Status status);
+  void OnData(std::string_view bytes) override;
+  void OnEnd() override;
+  void OnSent(size_t bytes) override;
+  void OnClose(bool complete) override;
+  void Wake() override { wake_.Trigger(); }
 
  private:
-  size_t Start() override;
-  void RunSlice(size_t slice) override { handler_->RunSlice(slice); }
-  bool Cancelled() const override { return cancelled_; }
-  void End(bool all_slices_ran) override;
+  // Whose move it is.
+  enum class Turn : uint8_t { kServer, kMemoryQueue, kSender, kReader, kNobody };
 
-  absl::Status ReserveBytes(uint64_t bytes);
-  absl::StatusOr<Work> ParseAndPlan();
-  absl::Status CancellationStatus() const;
+  Call(Resources& resources, Stream& stream, IoThread& thread, const Peer& peer);
+  ~Call() override;
 
+  // Everything happens here, whatever woke the call. It may destroy the call.
+  void Advance();
+  // Those that return an error have the call finish with it.
+  absl::Status Step();
+  absl::Status TakePlaces();
+  absl::Status AdmitNextRequest();
+  absl::Status CheckPrefix(const Inbox::Prefix& prefix) const;
+  absl::Status AdvanceJob();
+  absl::Status AfterLastRequest();
+  absl::Status CheckTimes();
+  Turn WhoseTurn() const;
+  bool HoldsWhatOthersWant() const;
+
+  // An error about a request of a stream says which.
+  absl::Status AtRequest(uint64_t index, const absl::Status& status) const;
+  absl::Status Evict(const Timeout& timeout, std::string_view what);
+  void Finish(const absl::Status& status);
+
+  const std::shared_ptr<void> keeps_thread_running_;
   Resources& resources_;
-  const Method method_;
-  const std::unique_ptr<Handler> handler_;
-  grpc::CallbackServerContext& context_;
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::atomic<bool> cancelled_ = false;
-  absl::StatusCode code_ = absl::StatusCode::kUnknown;
-  uint64_t requests_seen_ = 0;
+  Stream* stream_;  // null once the call is over
+  const Peer peer_;
+  const Method* const method_;  // null if there is no such method
+  const Clock::time_point start_ = Clock::now();
+  const Clock::time_point deadline_;
+  Event wake_;
+  Event job_ended_;
+  std::unique_ptr<Handler> handler_;
+  std::optional<RequestJob::Owner> job_owner_;
 
-  Budget::Share stream_share_;
-  Budget::Share request_share_;
-  Budget::Share byte_share_;
-  grpc::ByteBuffer request_;
-  grpc::ByteBuffer* response_ = nullptr;
-  absl::StatusOr<Work> work_;
+  Places::Place stream_place_;
+  Places::Place request_place_;
+  std::unique_ptr<MemoryQueue::Claim> next_memory_;
+  Inbox inbox_;
+  std::optional<RequestJob> job_;  // until its response is sent
+
+  uint64_t requests_ = 0;  // that became jobs
+  bool client_ended_ = false;
+  bool job_running_ = false;
+  bool job_answered_ = false;
+  bool evicted_ = false;
+  std::optional<std::string> watched_;
+  Turn turn_ = Turn::kSender;
+  Pace pace_;
+  absl::StatusCode code_ = absl::StatusCode::kUnknown;
 };
 
 }  // namespace curvesum::service

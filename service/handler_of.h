@@ -1,38 +1,65 @@
 #ifndef CURVESUM_SERVICE_HANDLER_OF_H_
 #define CURVESUM_SERVICE_HANDLER_OF_H_
 
+#include <map>
 #include <optional>
-#include <utility>
 
+#include "curvesum/base/status.h"
 #include "curvesum/service/handler.h"
-
-// Sets `variable` from a StatusOr, or returns its error.
-#define CURVESUM_ASSIGN_OR_RETURN(variable, expression) \
-  do {                                                  \
-    auto result = (expression);                         \
-    if (!result.ok()) return result.status();           \
-    (variable) = *std::move(result);                    \
-  } while (false)
+#include "curvesum/service/wire_census.h"
+#include "curvesum/service/wire_elements.h"
 
 namespace curvesum::service {
 
-// The part of a handler that holds its request.
+// The part of a handler that parses and holds its request. `kCountLimit` bounds the request's
+// repeated fields: no valid request has over twice as many values.
 template <class Request, Limit Limits::* kCountLimit>
 class HandlerOf : public Handler {
  public:
-  explicit HandlerOf(const Limits& limits) : limits_(limits) {}
+  explicit HandlerOf(const ServerState& server) : server_(server) {}
 
-  google::protobuf::Message& NewRequest() final { return request_.emplace(); }
-  const Limit& count_limit() const final { return limits_.*kCountLimit; }
+  absl::StatusOr<uint64_t> Measure(std::string_view wire) const final {
+    constexpr uint64_t kOtherValues = 64;
+    const std::optional<WireCensus> census = TakeCensus(wire, *Request::descriptor());
+    if (!census) return Malformed();
+    const Limit& limit = limits().*kCountLimit;
+    if (census->values > 2 * limit.value + kOtherValues)
+      return limit.Check(census->values, "values in the request");
+    return census->overhead_bytes + MostReplyBytes(census->values, wire.size());
+  }
+
+  absl::StatusOr<Work> Plan(std::string_view wire) final {
+    Parsed& parsed = parsed_.emplace();
+    if (!ParseRequest(wire, parsed.request, parsed.elements)) return Malformed();
+    return PlanParsed();
+  }
 
  protected:
-  const Limits& limits() const { return limits_; }
-  const Request& request() const { return *request_; }
-  void FreeRequest() { request_.reset(); }
+  virtual absl::StatusOr<Work> PlanParsed() = 0;
+  virtual uint64_t MostReplyBytes(uint64_t /*values*/, uint64_t /*request_bytes*/) const {
+    return 0;
+  }
+
+  const ServerState& server() const { return server_; }
+  const Limits& limits() const { return server_.limits; }
+  // Its fields of the type Elements are empty, and are in elements() by their numbers.
+  const Request& request() const { return parsed_->request; }
+  const WireElements& elements(int number) { return parsed_->elements[number]; }
+  void FreeRequest() { parsed_.reset(); }
 
  private:
-  const Limits& limits_;
-  std::optional<Request> request_;
+  struct Parsed {
+    Request request;
+    std::map<int, WireElements> elements;
+  };
+
+  static absl::Status Malformed() {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the request is not a valid ", Request::descriptor()->full_name()));
+  }
+
+  const ServerState& server_;
+  std::optional<Parsed> parsed_;
 };
 
 }  // namespace curvesum::service

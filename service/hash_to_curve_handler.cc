@@ -15,32 +15,42 @@ class HashToCurveHandler final : public HandlerOf<v1::HashToCurveRequest, &Limit
  public:
   using HandlerOf::HandlerOf;
 
-  absl::StatusOr<Work> Plan() override {
+  absl::StatusOr<Work> PlanParsed() override {
     Suite suite;
     CURVESUM_ASSIGN_OR_RETURN(suite, ReadSuite(request().suite()));
     hasher_ = CurveHasher::Create(suite, request().dst());
     if (!hasher_.ok()) return BadField("dst", hasher_.status().message());
     CURVESUM_ASSIGN_OR_RETURN(
-        messages_, ElementSlices::Of(request().messages(), "messages", ElementsPerSlice(suite, 3)));
+        messages_, ElementSlices::Of(elements(v1::HashToCurveRequest::kMessagesFieldNumber),
+                                     "messages", ElementsPerSlice(suite, 3)));
     if (absl::Status status = limits().messages.Check(messages_.count(), "messages"); !status.ok())
       return status;
-    pieces_.resize(messages_.slices());
-    return Work{messages_.slices(), messages_.count(), messages_.bytes(),
-                messages_.count() * (2 + kMostPointBytes)};
+    point_bytes_ = Point::Generator(suite.curve()).Encode().size();
+    pieces_.resize(request().packed_reply() ? 1 : messages_.slices());
+    if (request().packed_reply() && messages_.count() > 0) {
+      pieces_[0] = PackedPrefix();
+      pieces_[0].resize(pieces_[0].size() + messages_.count() * point_bytes_);
+    }
+    return Work{messages_.slices(), messages_.count(), messages_.bytes()};
   }
 
-  // Serialized messages merge by concatenation, so each slice writes its own `points` fields. That
-  // saves an allocation for each point, which would cost a third as much as hashing it.
+  // Each slice writes its own piece of the serialized response. That saves an allocation for each
+  // point, which would cost a third as much as hashing it.
   void RunSlice(size_t slice) override {
-    const std::vector<std::string_view> views = messages_.Views(slice);
+    const std::span<const std::string_view> views = messages_.Views(slice);
     const PointBatch points = request().nonuniform() ? hasher_->EncodeToCurveBatch(views)
                                                      : hasher_->HashToCurveBatch(views);
+    if (request().packed_reply()) {
+      const size_t to_the_end = (messages_.count() - messages_.FirstOf(slice)) * point_bytes_;
+      points.packed().copy(&pieces_[0][pieces_[0].size() - to_the_end], to_the_end);
+      return;
+    }
     std::string& out = pieces_[slice];
-    out.resize(points.size() * (2 + kMostPointBytes));
+    out.resize(views.size() * (2 + point_bytes_));
     char* next = out.data();
-    for (size_t i = 0; i < points.size(); ++i) {
+    for (size_t i = 0; i < views.size(); ++i) {
       const std::string_view point = points.bytes(i);
-      *next++ = kPointsTag;
+      *next++ = Response::kPointsFieldNumber << 3 | kDelimited;
       *next++ = static_cast<char>(point.size());
       next = std::ranges::copy(point, next).out;
     }
@@ -49,23 +59,36 @@ class HashToCurveHandler final : public HandlerOf<v1::HashToCurveRequest, &Limit
 
   absl::StatusOr<std::string> Conclude() override {
     FreeRequest();
-    return absl::StrJoin(std::exchange(pieces_, {}), "");
+    std::vector<std::string> pieces = std::exchange(pieces_, {});
+    return pieces.size() == 1 ? std::move(pieces[0]) : absl::StrJoin(pieces, "");
   }
 
  private:
+  using Response = v1::HashToCurveResponse;
+
   // Short enough for a length of one byte.
   static constexpr size_t kMostPointBytes = 73;
-  static constexpr char kPointsTag = v1::HashToCurveResponse::kPointsFieldNumber << 3 | 2;
+
+  uint64_t MostReplyBytes(uint64_t values, uint64_t /*request_bytes*/) const override {
+    return values * (2 + kMostPointBytes);
+  }
+
+  std::string PackedPrefix() const {
+    uint8_t prefix[11] = {Response::kPackedPointsFieldNumber << 3 | kDelimited};
+    return {prefix, google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(
+                        messages_.count() * point_bytes_, prefix + 1)};
+  }
 
   absl::StatusOr<CurveHasher> hasher_;
   ElementSlices messages_;
+  size_t point_bytes_ = 0;
   std::vector<std::string> pieces_;
 };
 
 }  // namespace
 
-std::unique_ptr<Handler> NewHashToCurveHandler(const Limits& limits) {
-  return std::make_unique<HashToCurveHandler>(limits);
+std::unique_ptr<Handler> NewHashToCurveHandler(const ServerState& server) {
+  return std::make_unique<HashToCurveHandler>(server);
 }
 
 }  // namespace curvesum::service

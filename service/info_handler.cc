@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "curvesum/bazel/version.h"
+#include "curvesum/base/version.h"
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/suite.h"
 #include "curvesum/proto/curvesum.pb.h"
@@ -13,8 +13,7 @@ class InfoHandler final : public HandlerOf<v1::GetServerInfoRequest, &Limits::di
  public:
   using HandlerOf::HandlerOf;
 
-  absl::StatusOr<Work> Plan() override { return Work{}; }
-  void RunSlice(size_t /*slice*/) override {}
+  absl::StatusOr<Work> PlanParsed() override { return Work{}; }
 
   absl::StatusOr<std::string> Conclude() override {
     v1::GetServerInfoResponse info;
@@ -25,20 +24,28 @@ class InfoHandler final : public HandlerOf<v1::GetServerInfoRequest, &Limits::di
       row.set_name(suite.name());
       row.set_security_bits(suite.security_bits());
     }
+    for (const auto& [id, key] : server().keys) {
+      v1::GetServerInfoResponse::Key& row = *info.add_keys();
+      row.set_id(id);
+      row.set_suite(key.suite().name());
+      row.set_mode(key.mode() == oprf::Mode::kVerifiable ? row.VOPRF : row.OPRF);
+      row.set_public_key(key.public_key());
+    }
     v1::GetServerInfoResponse::Limits& out = *info.mutable_limits();
     out.set_max_request_bytes(limits().request_bytes.value);
     out.set_max_messages(limits().messages.value);
     out.set_max_elements(limits().elements.value);
     out.set_max_multiplicity_bits(limits().multiplicity_bits.value);
     out.set_max_digests(limits().digests.value);
+    out.set_max_evaluations_per_minute(limits().evaluations.value);
     return info.SerializeAsString();
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Handler> NewInfoHandler(const Limits& limits) {
-  return std::make_unique<InfoHandler>(limits);
+std::unique_ptr<Handler> NewInfoHandler(const ServerState& server) {
+  return std::make_unique<InfoHandler>(server);
 }
 
 }  // namespace curvesum::service

@@ -15,28 +15,28 @@ class MergeHandler final : public HandlerOf<v1::MergeDigestsRequest, &Limits::di
  public:
   using HandlerOf::HandlerOf;
 
-  absl::StatusOr<Work> Plan() override {
+  absl::StatusOr<Work> PlanParsed() override {
     if (count() == 0) return BadField("add", "there is no digest to merge");
     if (absl::Status status = limits().digests.Check(count(), "digests"); !status.ok())
       return status;
     const absl::StatusOr<Digest> first = Digest::Parse(TextOf(0));
     if (!first.ok()) return BadField(NameOf(0), first.status().message());
-    sum_.emplace(Multiset::Create(first->suite()).value());
+    sum_.emplace(MultisetSum::Create(first->suite()).value());
     errors_.resize((count() + kPerSlice - 1) / kPerSlice);
     return Work{.slices = errors_.size(), .elements = static_cast<uint64_t>(count())};
   }
 
   void RunSlice(size_t slice) override {
     const int first = static_cast<int>(slice) * kPerSlice;
-    sum_->WithPart([&](Multiset& part) {
-      for (int i = first; i < std::min(count(), first + kPerSlice); ++i) {
-        const absl::StatusOr<Digest> digest = Digest::Parse(TextOf(i));
-        const absl::Status status = !digest.ok() ? digest.status()
-                                    : IsAdded(i) ? part.Merge(*digest)
-                                                 : part.Subtract(*digest);
-        if (!status.ok()) errors_[slice].Update(BadField(NameOf(i), status.message()));
-      }
-    });
+    MultisetSum part = sum_->Empty();
+    for (int i = first; i < std::min(count(), first + kPerSlice); ++i) {
+      const absl::StatusOr<Digest> digest = Digest::Parse(TextOf(i));
+      const absl::Status status = !digest.ok() ? digest.status()
+                                  : IsAdded(i) ? part.Merge(*digest)
+                                               : part.Subtract(*digest);
+      if (!status.ok()) errors_[slice].Update(BadField(NameOf(i), status.message()));
+    }
+    errors_[slice].Update(sum_->Merge(part));
   }
 
   absl::StatusOr<std::string> Conclude() override {
@@ -44,7 +44,9 @@ class MergeHandler final : public HandlerOf<v1::MergeDigestsRequest, &Limits::di
     for (const absl::Status& error : errors_) {
       if (!error.ok()) return error;
     }
-    return DigestResponse<v1::MergeDigestsResponse>(*sum_);
+    v1::MergeDigestsResponse response;
+    response.set_digest(sum_->digest().ToString());
+    return response.SerializeAsString();
   }
 
  private:
@@ -67,8 +69,8 @@ class MergeHandler final : public HandlerOf<v1::MergeDigestsRequest, &Limits::di
 
 }  // namespace
 
-std::unique_ptr<Handler> NewMergeHandler(const Limits& limits) {
-  return std::make_unique<MergeHandler>(limits);
+std::unique_ptr<Handler> NewMergeHandler(const ServerState& server) {
+  return std::make_unique<MergeHandler>(server);
 }
 
 }  // namespace curvesum::service

@@ -5,14 +5,15 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "absl/status/status.h"
+#include "curvesum/service/methods.h"
 
 namespace prometheus {
 class Counter;
-class Exposer;
 template <class T>
 class Family;
 class Histogram;
@@ -21,29 +22,31 @@ class Registry;
 
 namespace curvesum::service {
 
-enum class Method : uint8_t {
-  kHashToCurve,
-  kStreamHashToCurve,
-  kHashMultiset,
-  kStreamHashMultiset,
-  kMergeDigests,
-  kGetServerInfo,
-};
-
 // The server's Prometheus metrics. No label's value comes from a request. Thread-safe.
 class Metrics {
  public:
   Metrics();
   ~Metrics();
 
-  // Serves /metrics over HTTP at HOST:PORT until the object ends, and sets `port`.
-  absl::Status Serve(const std::string& address, int& port);
+  // What is in use at one moment.
+  struct Load {
+    uint64_t connections;
+    uint64_t streams;
+    uint64_t queued_requests;
+    uint64_t queued_bytes;
+    uint64_t waiting_requests;
+  };
 
-  void CountCall(Method method, absl::StatusCode code, std::chrono::duration<double> latency);
-  void CountWork(Method method, uint64_t elements, uint64_t bytes);
+  // In Prometheus's text format.
+  std::string Page(const Load& load);
+
+  void CountCall(const Method& method, absl::StatusCode code,
+                 std::chrono::duration<double> latency);
+  void CountWork(const Method& method, uint64_t elements, uint64_t bytes);
+  void CountRefusal(const std::string& flag);
+  void CountEviction(const std::string& flag);
 
  private:
-  static constexpr size_t kMethods = 6;
   static constexpr size_t kCodes = 17;
 
   struct PerMethod {
@@ -56,8 +59,9 @@ class Metrics {
 
   std::shared_ptr<prometheus::Registry> registry_;
   prometheus::Family<prometheus::Counter>* calls_;
-  std::array<PerMethod, kMethods> methods_;
-  std::unique_ptr<prometheus::Exposer> exposer_;
+  prometheus::Family<prometheus::Counter>* refusals_;
+  prometheus::Family<prometheus::Counter>* evictions_;
+  std::map<const Method*, PerMethod> methods_;
 };
 
 }  // namespace curvesum::service

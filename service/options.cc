@@ -2,10 +2,15 @@
 
 #include "curvesum/service/options.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/bazel/usable_cpus.h"
-#include "curvesum/bazel/version.h"
+#include "absl/strings/str_split.h"
+#include "curvesum/base/usable_cpus.h"
+#include "curvesum/base/version.h"
 
 namespace curvesum::service {
 namespace {
@@ -28,10 +33,28 @@ absl::StatusOr<Address> ReadAddress(std::string_view flag, std::string_view text
                    remedy, "--allow-plaintext"));
 }
 
+absl::Status AddKeyFile(std::string_view text, Options& options) {
+  constexpr size_t kMostIdBytes = 64;
+  const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('=', 1));
+  const auto& [id, path] = parts;
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || c == '.' || c == '_' || c == '-';
+  };
+  if (id.empty() || id.size() > kMostIdBytes || !std::ranges::all_of(id, is_plain) ||
+      path.empty()) {
+    return absl::InvalidArgumentError(
+        "--oprf-key takes ID=FILE, with an ID of 1 to 64 letters, digits, dots, dashes and "
+        "underscores");
+  }
+  if (options.key_files.emplace(id, path).second) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("--oprf-key: the ID ", id, " is given twice"));
+}
+
 }  // namespace
 
 absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const char* const> argv) {
-  CLI::App app("Serves multiset digests and hash-to-curve over gRPC.", "curvesum-server");
+  CLI::App app("Serves multiset digests, hash-to-curve and keyed hashing over gRPC.",
+               "curvesum-server");
   app.get_formatter()->enable_footer_formatting(false);
   app.footer(kExamples);
   app.set_version_flag("--version", absl::StrCat("curvesum-server ", kVersion),
@@ -67,6 +90,15 @@ absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const 
       ->check(named)
       ->needs(certificate);
   app.add_flag("--allow-plaintext", allow_plaintext, "Allow listening beyond loopback without TLS");
+  std::vector<std::string> keys;
+  bool allow_anonymous = false;
+  app.add_option("--oprf-key", keys, "A file from `curvesum keygen`, under a name; may be repeated")
+      ->type_name("ID=FILE")
+      ->default_str("")
+      ->allow_extra_args(false);
+  app.add_flag(
+      "--allow-anonymous-oprf", allow_anonymous,
+      "Let clients beyond loopback use the keys without a certificate, and so test guesses");
   app.add_option("--threads", options.threads, "Threads that hash")
       ->check(plain)
       ->check(CLI::Range(1, 1024));
@@ -79,16 +111,23 @@ absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const 
       ->check(plain)
       ->check(CLI::Range(0.0, 3600.0));
   Limits& l = options.limits;
-  for (Limit* limit : {&l.request_bytes, &l.messages, &l.elements, &l.multiplicity_bits, &l.digests,
-                       &l.queued_requests, &l.queued_bytes, &l.streams}) {
+  for (Limit* limit :
+       {&l.request_bytes, &l.messages, &l.elements, &l.multiplicity_bits, &l.digests,
+        &l.queued_requests, &l.queued_bytes, &l.streams, &l.connections, &l.evaluations}) {
     // Protobuf cannot hold 2 GiB in a message, whether a request or a reply.
-    const uint64_t most = limit == &l.queued_bytes ? uint64_t{1} << 40
-                          : limit == &l.messages   ? 10'000'000
-                                                   : uint64_t{1} << 30;
+    const uint64_t most = limit == &l.queued_bytes || limit == &l.evaluations ? uint64_t{1} << 40
+                          : limit == &l.messages                              ? 10'000'000
+                                                                              : uint64_t{1} << 30;
     app.add_option(std::string(limit->flag), limit->value, std::string(limit->help))
         ->check(plain)
         ->check(CLI::Range(uint64_t{1}, most).description(""))
         ->group("Limits");
+  }
+  for (Timeout* timeout : {&l.stall, &l.busy_stall, &l.idle, &l.queue}) {
+    app.add_option(std::string(timeout->flag), timeout->seconds, std::string(timeout->help))
+        ->check(plain)
+        ->check(CLI::Range(0.01, 1e9).description(""))
+        ->group("Time-outs");
   }
 
   try {
@@ -106,6 +145,15 @@ absl::StatusOr<std::variant<Options, std::string>> ParseOptions(std::span<const 
                   "--tls-cert and --tls-key, or ");
   if (!address.ok()) return address.status();
   options.listen = *address;
+  for (const std::string& text : keys) {
+    if (absl::Status status = AddKeyFile(text, options); !status.ok()) return status;
+  }
+  if (!keys.empty() && !options.listen.loopback && options.tls.client_ca.empty() &&
+      !allow_anonymous) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--oprf-key: whoever can reach ", listen,
+                     " could test guesses; pass --tls-client-ca, or --allow-anonymous-oprf"));
+  }
   if (!metrics.empty()) {
     address = ReadAddress("--metrics-listen", metrics, allow_plaintext, "");
     if (!address.ok()) return address.status();

@@ -1,6 +1,7 @@
 #ifndef CURVESUM_SERVICE_OPTIONS_H_
 #define CURVESUM_SERVICE_OPTIONS_H_
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,7 @@ struct Options {
   Address listen;
   std::optional<Address> metrics;
   TlsFiles tls;
+  std::map<std::string, std::string> key_files;  // by their IDs
   int threads = 1;
   double shutdown_delay_seconds = 0;
   double shutdown_grace_seconds = 10;

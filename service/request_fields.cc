@@ -35,27 +35,27 @@ size_t ElementsPerSlice(Suite suite, size_t effort) {
   return std::bit_floor(std::max(kSliceElements / effort, kLeastForLanes));
 }
 
-absl::StatusOr<ElementSlices> ElementSlices::Of(const v1::Elements& elements,
+absl::StatusOr<ElementSlices> ElementSlices::Of(const WireElements& elements,
                                                 std::string_view field, size_t per_slice) {
-  const bool has_items = !elements.items().empty();
-  if (has_items && (!elements.packed().empty() || !elements.lengths().empty())) {
+  const bool has_items = !elements.items.empty();
+  if (has_items && (!elements.packed.empty() || !elements.lengths().empty())) {
     return BadField(field, "it has both items and packed or lengths");
   }
   ElementSlices result;
   result.elements_ = &elements;
-  const size_t count = has_items ? elements.items_size() : elements.lengths_size();
+  const size_t count = has_items ? elements.items.size() : elements.lengths().size();
   const uint32_t* lengths = elements.lengths().data();
-  const size_t packed_bytes = elements.packed().size();
+  const size_t packed_bytes = elements.packed.size();
   for (Position at; at.index < count; result.starts_.push_back(at)) {
     const Position end = {std::min(count, at.index + per_slice), at.offset + kSliceBytes};
     if (!has_items) {
-      // A plain sum settles nearly every slice. It has too few terms to overflow.
+      // Nearly every slice fits whole, which the sum of its lengths shows. That sum has too few
+      // terms to overflow.
       const size_t offset = std::accumulate(lengths + at.index, lengths + end.index, at.offset);
       if (offset <= std::min(end.offset, packed_bytes)) at = {end.index, offset};
     }
     for (; at.index < end.index && at.offset < end.offset; ++at.index) {
-      at.offset +=
-          has_items ? elements.items(static_cast<int>(at.index)).size() : lengths[at.index];
+      at.offset += has_items ? elements.items[at.index].size() : lengths[at.index];
       if (!has_items && at.offset > packed_bytes) {
         return BadField(absl::StrCat(field, ".lengths[", at.index, "]"),
                         absl::StrCat("the lengths add up to ", at.offset, " here, past the ",
@@ -71,13 +71,13 @@ absl::StatusOr<ElementSlices> ElementSlices::Of(const v1::Elements& elements,
   return result;
 }
 
-std::vector<std::string_view> ElementSlices::Views(size_t slice) const {
-  const auto first = static_cast<int>(starts_[slice].index);
-  const auto end = static_cast<int>(starts_[slice + 1].index);
-  if (!elements_->items().empty())
-    return {elements_->items().begin() + first, elements_->items().begin() + end};
-  std::vector<std::string_view> views(end - first);
-  const char* next = elements_->packed().data() + starts_[slice].offset;
+std::span<const std::string_view> ElementSlices::Views(size_t slice) const {
+  const size_t first = starts_[slice].index;
+  const size_t count = starts_[slice + 1].index - first;
+  if (!elements_->items.empty()) return std::span(elements_->items).subspan(first, count);
+  thread_local std::vector<std::string_view> views;
+  views.resize(count);
+  const char* next = elements_->packed.data() + starts_[slice].offset;
   const uint32_t* length = elements_->lengths().data() + first;
   for (std::string_view& view : views) {
     view = {next, *length};

@@ -1,16 +1,17 @@
-// Checked readings of the fields of requests.
+// Reads and validates the fields of requests.
 
 #ifndef CURVESUM_SERVICE_REQUEST_FIELDS_H_
 #define CURVESUM_SERVICE_REQUEST_FIELDS_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/proto/curvesum.pb.h"
+#include "curvesum/service/wire_elements.h"
 
 namespace curvesum::service {
 
@@ -31,16 +32,17 @@ class ElementSlices {
 
   // `elements` must outlive the result. A slice has at most `per_slice` elements, and ends early
   // once it has many bytes.
-  static absl::StatusOr<ElementSlices> Of(const v1::Elements& elements, std::string_view field,
+  static absl::StatusOr<ElementSlices> Of(const WireElements& elements, std::string_view field,
                                           size_t per_slice);
 
   size_t slices() const { return starts_.size() - 1; }
   size_t count() const { return starts_.back().index; }
   size_t bytes() const { return starts_.back().offset; }
 
-  // The index of a slice's first element, and its elements.
+  // The index of a slice's first element.
   size_t FirstOf(size_t slice) const { return starts_[slice].index; }
-  std::vector<std::string_view> Views(size_t slice) const;
+  // Its elements. The span lasts until the thread's next call.
+  std::span<const std::string_view> Views(size_t slice) const;
 
  private:
   struct Position {
@@ -48,7 +50,7 @@ class ElementSlices {
     size_t offset = 0;
   };
 
-  const v1::Elements* elements_ = nullptr;
+  const WireElements* elements_ = nullptr;
   std::vector<Position> starts_ = std::vector<Position>(1);  // and the end
 };
 

@@ -2,62 +2,56 @@
 #define CURVESUM_SERVICE_SHARED_SUM_H_
 
 #include <mutex>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "curvesum/hash/multiset.h"
+#include "absl/status/status.h"
+#include "curvesum/hash/multiset_sum.h"
+#include "curvesum/hash/multiset_workspace.h"
 
 namespace curvesum::service {
 
-// A digest that slices add to, from any thread.
+// A sum that slices add to, from any thread.
 class SharedSum {
  public:
-  explicit SharedSum(Multiset empty) : empty_(std::move(empty)), sum_(empty_) {}
+  explicit SharedSum(const MultisetSum& start) : empty_(start.Empty()), sum_(start) {}
 
-  Digest digest() const { return sum_.digest(); }
+  // A sum of the same suite and domain, for a slice to fill and pass to Merge.
+  MultisetSum Empty() const { return empty_; }
 
-  absl::Status Add(const Digest& part) {
+  absl::Status Merge(const MultisetSum& part) {
     const std::scoped_lock lock(mutex_);
     return sum_.Merge(part);
   }
 
-  // Lets `update` change a multiset that no other thread has. These are kept for later slices, as
-  // settling one costs as much as a few hundred elements.
+  // Lets `update` add elements to a workspace that no other thread has. The workspace keeps them
+  // and serves later slices, because emptying it costs as much as a few hundred elements.
   template <class Update>
-  void WithPart(Update update) {
+  void WithWorkspace(Update update) {
     std::unique_lock lock(mutex_);
-    if (parts_.empty()) parts_.push_back(empty_);
-    Multiset part = std::move(parts_.back());
-    parts_.pop_back();
+    if (idle_.empty()) idle_.emplace_back(empty_);
+    MultisetWorkspace workspace = std::move(idle_.back());
+    idle_.pop_back();
     lock.unlock();
-    update(part);
+    update(workspace);
     lock.lock();
-    parts_.push_back(std::move(part));
+    idle_.push_back(std::move(workspace));
   }
 
-  // Adds in the parts and frees them. Requires that no slice is running.
-  absl::Status Settle() {
-    absl::Status status;
-    for (const Multiset& part : std::exchange(parts_, {})) status.Update(Add(part.digest()));
-    return status;
+  // Empties the workspaces into the sum, and frees them. Requires that no slice is running.
+  void Settle() {
+    for (MultisetWorkspace& workspace : std::exchange(idle_, {})) workspace.MoveInto(sum_);
   }
+
+  // Of all that was merged or settled.
+  Digest digest() const { return sum_.digest(); }
 
  private:
-  const Multiset empty_;
+  const MultisetSum empty_;
   std::mutex mutex_;
-  Multiset sum_;
-  std::vector<Multiset> parts_;
+  MultisetSum sum_;
+  std::vector<MultisetWorkspace> idle_;
 };
-
-template <class Response>
-absl::StatusOr<std::string> DigestResponse(SharedSum& sum) {
-  if (absl::Status status = sum.Settle(); !status.ok()) return status;
-  Response response;
-  response.set_digest(sum.digest().ToString());
-  return response.SerializeAsString();
-}
 
 }  // namespace curvesum::service
 

@@ -1,8 +1,9 @@
 #include "curvesum/service/wire_census.h"
 
 #include <algorithm>
+#include <span>
 
-#include "google/protobuf/io/coded_stream.h"
+#include "curvesum/proto/curvesum.pb.h"
 
 namespace curvesum::service {
 namespace {
@@ -11,12 +12,23 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::io::CodedInputStream;
 
-// Groups, the other two wire types, do not exist in proto3.
-enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
-
 // With the slack of a growing array, and an allocation for a string.
 constexpr uint64_t kNumberBytes = 16;
 constexpr uint64_t kStringBytes = 64;
+constexpr uint64_t kViewBytes = 32;
+
+// In runs whose counts fit a byte, which the compiler does sixteen at a time.
+uint64_t CountTopBits(std::span<const uint8_t> bytes) {
+  constexpr size_t kRun = 224;
+  uint64_t count = 0;
+  for (size_t first = 0; first < bytes.size(); first += kRun) {
+    uint8_t in_run = 0;
+    for (const uint8_t byte : bytes.subspan(first, std::min(kRun, bytes.size() - first)))
+      in_run += byte >> 7;
+    count += in_run;
+  }
+  return count;
+}
 
 bool CountPackedVarints(CodedInputStream& in, WireCensus& census) {
   while (in.BytesUntilLimit() > 0) {
@@ -24,8 +36,7 @@ bool CountPackedVarints(CodedInputStream& in, WireCensus& census) {
     int size = 0;
     if (!in.GetDirectBufferPointer(&data, &size)) return false;
     const auto* bytes = static_cast<const uint8_t*>(data);
-    const uint64_t ends =
-        std::count_if(bytes, bytes + size, [](uint8_t byte) { return byte < 0x80; });
+    const uint64_t ends = size - CountTopBits({bytes, bytes + size});
     census.values += ends;
     census.overhead_bytes += ends * kNumberBytes;
     in.Skip(size);
@@ -36,10 +47,14 @@ bool CountPackedVarints(CodedInputStream& in, WireCensus& census) {
 bool CountFields(CodedInputStream& in, const Descriptor& type, WireCensus& census);
 
 bool CountDelimited(CodedInputStream& in, const FieldDescriptor* field, WireCensus& census) {
+  static const Descriptor* const elements = v1::Elements::descriptor();
   int size = 0;
   if (!in.ReadVarintSizeAsInt(&size) || size > in.BytesUntilLimit()) return false;
-  if (field == nullptr || (field->message_type() == nullptr && !field->is_packable()))
+  if (field == nullptr || (field->message_type() == nullptr && !field->is_packable())) {
+    const bool is_viewed = field != nullptr && field->containing_type() == elements;
+    census.overhead_bytes += is_viewed ? kViewBytes : kStringBytes + size;
     return in.Skip(size);
+  }
   const CodedInputStream::Limit outer = in.PushLimit(size);
   const bool ok = field->is_packable() ? CountPackedVarints(in, census)
                                        : CountFields(in, *field->message_type(), census);
@@ -55,25 +70,26 @@ bool CountFields(CodedInputStream& in, const Descriptor& type, WireCensus& censu
     if (tag == 0) return false;
     if (tag != last_tag) field = type.FindFieldByNumber(static_cast<int>(tag >> 3));
     last_tag = tag;
-    const uint32_t wire_type = tag & 7;
     ++census.values;
-    census.overhead_bytes += wire_type == kDelimited ? kStringBytes : kNumberBytes;
-    uint64_t number = 0;
-    const bool ok = wire_type == kDelimited ? CountDelimited(in, field, census)
-                    : wire_type == kVarint  ? in.ReadVarint64(&number)
-                    : wire_type == kFixed64 ? in.Skip(8)
-                                            : wire_type == kFixed32 && in.Skip(4);
-    if (!ok) return false;
+    const bool delimited = (tag & 7) == kDelimited;
+    if (!delimited) census.overhead_bytes += kNumberBytes;
+    if (!(delimited ? CountDelimited(in, field, census) : SkipNumber(in, tag))) return false;
   }
   return true;
 }
 
 }  // namespace
 
-std::optional<WireCensus> TakeCensus(google::protobuf::io::ZeroCopyInputStream& wire, int size,
-                                     const Descriptor& type) {
-  CodedInputStream in(&wire);
-  in.PushLimit(size);
+bool SkipNumber(CodedInputStream& in, uint32_t tag) {
+  const uint32_t type = tag & 7;
+  uint64_t number = 0;
+  return type == kVarint    ? in.ReadVarint64(&number)
+         : type == kFixed64 ? in.Skip(8)
+                            : type == kFixed32 && in.Skip(4);
+}
+
+std::optional<WireCensus> TakeCensus(std::string_view wire, const Descriptor& type) {
+  CodedInputStream in(reinterpret_cast<const uint8_t*>(wire.data()), static_cast<int>(wire.size()));
   WireCensus census;
   if (!CountFields(in, type, census)) return std::nullopt;
   return census;

@@ -1,5 +1,7 @@
 #include "curvesum/service/work_pool.h"
 
+#include <algorithm>
+
 namespace curvesum::service {
 
 WorkPool::WorkPool(int threads) {
@@ -33,7 +35,7 @@ void WorkPool::Work() {
     if (take_new) {
       StartNew(lock);
     } else {
-      RunNextSlice(lock);
+      RunNextSlices(lock);
     }
   }
 }
@@ -58,11 +60,14 @@ void WorkPool::StartNew(std::unique_lock<std::mutex>& lock) {
   has_work_.notify_all();
 }
 
-void WorkPool::RunNextSlice(std::unique_lock<std::mutex>& lock) {
+void WorkPool::RunNextSlices(std::unique_lock<std::mutex>& lock) {
+  // A job's working space is then still in the cache.
+  constexpr int kMostInARow = 8;
   Job& job = *started_.front();
-  started_.pop_front();
-  job.queued_ = false;
-  if (!job.Cancelled()) {
+  for (int run = 0; run == 0 || (run < kMostInARow && job.queued_ && new_.empty()); ++run) {
+    started_.erase(std::ranges::find(started_, &job));
+    job.queued_ = false;
+    if (job.Cancelled()) break;
     const size_t slice = job.started_++;
     job.queued_ = job.started_ < job.slices_;
     if (job.queued_) started_.push_back(&job);

@@ -46,9 +46,9 @@ class WorkPool {
 
  private:
   void Work();
-  // These are called with the lock held, and drop it meanwhile.
+  // These are called with the lock held, and release it while the job's code runs.
   void StartNew(std::unique_lock<std::mutex>& lock);
-  void RunNextSlice(std::unique_lock<std::mutex>& lock);
+  void RunNextSlices(std::unique_lock<std::mutex>& lock);
 
   std::mutex mutex_;
   std::condition_variable has_work_;

@@ -3,6 +3,13 @@ load("//bazel:rules.bzl", "curvesum_test")
 load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
 
 py_library(
+    name = "raw_client",
+    srcs = ["raw_client.py"],
+    data = ["@pypi_h2//:folder.txt"],
+    visibility = ["//bench:__pkg__"],
+)
+
+py_library(
     name = "harness",
     testonly = True,
     srcs = ["harness.py"],
@@ -12,29 +19,65 @@ py_library(
     ],
     visibility = ["//tests:__subpackages__"],
     deps = [
+        ":raw_client",
         "//proto:curvesum_py",
         "//proto:health_py",
     ],
 )
 
-# These use every field, which the sanitizer builds do not have.
+py_test(
+    name = "answers_test",
+    srcs = ["answers_test.py"],
+    data = [
+        "//examples:running_digest",
+        "//examples:stream_client",
+        "@grpcurl//:bin/grpcurl",
+    ],
+    tags = ["no-sanitizer"],  # It uses every field.
+    deps = [":harness"],
+)
+
+py_test(
+    name = "go_test",
+    size = "large",
+    srcs = ["go_test.py"],
+    data = [
+        "//examples/go:sources",
+        "//proto:curvesum.proto",
+        "@go//:prefix.txt",
+        "@protobuf//:protoc",
+    ],
+    env_inherit = [
+        "GOPROXY",
+        "GOSUMDB",
+        "HTTPS_PROXY",
+        "SSL_CERT_FILE",
+        "https_proxy",
+    ],
+    tags = [
+        "no-sanitizer",
+        "requires-network",
+    ],
+    deps = [":harness"],
+)
+
 [
     py_test(
         name = name,
         srcs = [name + ".py"],
-        data = data,
-        tags = ["no-sanitizer"],
+        data = [
+            "//cli:curvesum",
+            "@tools//:openssl",
+        ],
         deps = [":harness"],
     )
-    for name, data in {
-        "answers_test": [
-            "//examples:running_digest",
-            "//examples:stream_client",
-            "@tools//:grpcurl",
-        ],
-        "listening_test": ["@tools//:openssl"],
-        "refusals_test": [],
-    }.items()
+    for name in [
+        "keys_test",
+        "listening_test",
+        "overload_test",
+        "refusals_test",
+        "stopping_test",
+    ]
 ]
 
 curvesum_test(
@@ -50,4 +93,9 @@ curvesum_fuzzer(
         "//service:handlers",
         "@protobuf",
     ],
+)
+
+curvesum_fuzzer(
+    name = "session_fuzzer",
+    deps = ["//service/transport"],
 )

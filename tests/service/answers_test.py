@@ -47,6 +47,27 @@ class AnswersTest(ServerTest):
         self.assertEqual(everything[::997], points(NUMBERS[:50000:997])[:])
         self.assertEqual(points([]), [])
 
+    def test_a_packed_reply_has_the_same_points(self):
+        for suite, count in [("", 20000), ("", 1), ("", 0), ("K-163", 5), ("B-571", 3000)]:
+            request = api.HashToCurveRequest(
+                suite=suite, dst=b"t", messages=packed(*NUMBERS[:count])
+            )
+            points = self.stub.HashToCurve(request).points
+            request.packed_reply = True
+            expected = api.HashToCurveResponse(packed_points=b"".join(points))
+            self.assertEqual(self.stub.HashToCurve(request), expected)
+
+    def test_a_response_counts_what_it_covers(self):
+        request = api.HashMultisetRequest(
+            add=items(b"a", b"b"), multiplicities=[5, 0], remove=packed(b"c")
+        )
+        for response, requests in [
+            (self.stub.HashMultiset(request), 1),
+            (self.stub.StreamHashMultiset(iter([request] * 3)), 3),
+            (self.stub.StreamHashMultiset(iter([])), 0),
+        ]:
+            self.assertEqual((response.requests, response.elements), (requests, 3 * requests))
+
     def test_multisets(self):
         for case in vectors("multiset.json"):
             settings = {"suite": case["suite"], "domain": case["domain"].encode()}
@@ -104,16 +125,26 @@ class AnswersTest(ServerTest):
 
     def test_grpcurl_needs_no_files(self):
         def grpcurl(method, *flags):
-            command = ["../tools/grpcurl", "-plaintext", *flags, self.server.address, method]
+            command = ["../grpcurl/bin/grpcurl", "-plaintext", *flags, self.server.address, method]
             return subprocess.check_output(command, text=True)
 
         self.assertIn("curvesum.v1.CurveHashService", grpcurl("list"))
+        self.assertIn("rpc ServerReflectionInfo", grpcurl("describe"))
         self.assertIn("SERVING", grpcurl("grpc.health.v1.Health/Check"))
         self.assertEqual(self.server.health("curvesum.v1.CurveHashService"), "SERVING")
         reply = grpcurl(
             "curvesum.v1.CurveHashService/HashMultiset", "-d", '{"add": {"items": ["YXBwbGU="]}}'
         )
         self.assertEqual(json.loads(reply)["digest"], vectors("multiset.json")[2]["digest"])
+
+    def test_older_tools_find_reflection_too(self):
+        path = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+        list_services, find_symbol = b"\x3a\x00", b"\x22\x01x"
+        services, error = self.server.channel.stream_stream(path)(
+            iter([list_services, find_symbol])
+        )
+        self.assertIn(b"curvesum.v1.CurveHashService", services)
+        self.assertIn(b"nothing of that name", error)
 
     def test_metrics_count_work_and_nothing_shows_what_was_sent(self):
         self.stub.HashMultiset(api.HashMultisetRequest(domain=b"secret", add=items(b"secret", b"")))

@@ -1,10 +1,13 @@
 """Runs the real server on loopback."""
 
+import contextlib
 import json
 import os
+import queue
 import re
 import signal
 import subprocess
+import tempfile
 import time
 import unittest
 import urllib.request
@@ -15,13 +18,14 @@ import curvesum_pb2_grpc
 import grpc
 import health_pb2
 import health_pb2_grpc
+from tests.service.raw_client import RawClient
 
 SERVER = "service/curvesum-server"
 # The server is on loopback, whatever proxy the environment names.
 CHANNEL_OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
-# Most of a second of work, and many seconds on the portable back end.
+# Many seconds of work on the portable back end.
 SLOW = api.HashMultisetRequest(
-    suite="sect571r1",
+    suite="sect233k1-sha512",
     add=api.Elements(lengths=[0] * 60000),
     multiplicities=[2**63 - 1] * 60000,
 )
@@ -41,6 +45,22 @@ def packed(*elements):
     return api.Elements(packed=b"".join(elements), lengths=map(len, elements))
 
 
+class OpenStream:
+    """Requests that a test hands to a streaming call one by one."""
+
+    def __init__(self, test, *first):
+        self.requests = queue.Queue()
+        for request in first:
+            self.requests.put(request)
+        test.addCleanup(self.close)
+
+    def __iter__(self):
+        return iter(self.requests.get, None)
+
+    def close(self):
+        self.requests.put(None)
+
+
 def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -49,8 +69,8 @@ def wait_until(condition, seconds=30):
 
 
 class Server:
-    def __init__(self, *flags, backend=""):
-        command = [SERVER, "--metrics-listen=127.0.0.1:0", *flags]
+    def __init__(self, *flags, backend="", prefix=()):
+        command = [*prefix, SERVER, "--metrics-listen=127.0.0.1:0", *flags]
         if not any(flag.startswith("--listen") for flag in flags):
             command.append("--listen=127.0.0.1:0")
         environment = os.environ | {"CURVESUM_BACKEND": backend}
@@ -80,6 +100,12 @@ class Server:
     def calls(self, method, code):
         return self.metrics().get(f'curvesum_calls_total{{code="{code}",method="{method}"}}', 0)
 
+    def count(self, what, flag):
+        return self.metrics().get(f'curvesum_{what}_total{{limit="{flag}"}}', 0)
+
+    def wait_for(self, gauge, value):
+        wait_until(lambda: self.metrics()[f"curvesum_{gauge}"] == value)
+
     def cpu_seconds(self):
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
         return (int(fields[13]) + int(fields[14])) / 100
@@ -100,8 +126,23 @@ class Server:
 class ServerTest(unittest.TestCase):
     def start(self, *flags, **settings):
         server = Server(*flags, **settings)
-        self.addCleanup(lambda: self.assertEqual(server.stop()[0], 0))
+        self.addCleanup(self.assert_stops, server)
         return server
+
+    def assert_stops(self, server):
+        status, log = server.stop()
+        self.assertEqual(status, 0, log)
+
+    def raw(self, server, **settings):
+        client = RawClient(server.address, **settings)
+        self.addCleanup(client.close)
+        return client
+
+    def assert_ends(self, call, code, *phrases):
+        number, message = call.status()
+        self.assertEqual(number, grpc.StatusCode[code].value[0], message)
+        for phrase in phrases:
+            self.assertIn(phrase, message)
 
     def assert_fails(self, call, code, phrase=""):
         with self.assertRaises(grpc.RpcError) as caught:
@@ -115,3 +156,26 @@ class ServerTest(unittest.TestCase):
         )
         self.assertEqual(result.returncode, 2, result.stderr)
         self.assertIn(phrase, result.stderr)
+
+
+class CertificatesTest(ServerTest):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.issue("ca")
+        self.issue("server", "-CA", self.folder / "ca.pem", "-CAkey", self.folder / "ca.key")
+
+    def issue(self, name, *flags, key=("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256")):
+        subject = ["-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
+        files = ["-out", self.folder / f"{name}.pem", "-keyout", self.folder / f"{name}.key"]
+        command = ["../tools/openssl", "req", "-x509", "-nodes", *key, *subject, *files, *flags]
+        subprocess.run(command, check=True, capture_output=True)
+
+    def tls(self, certificate="server.pem", key="server.key"):
+        return [f"--tls-cert={self.folder / certificate}", f"--tls-key={self.folder / key}"]
+
+    @contextlib.contextmanager
+    def secure_stub(self, server, trusted="ca", client=None):
+        names = [f"{trusted}.pem", *([f"{client}.key", f"{client}.pem"] if client else [])]
+        credentials = grpc.ssl_channel_credentials(*((self.folder / n).read_bytes() for n in names))
+        with grpc.secure_channel(server.address, credentials, CHANNEL_OPTIONS) as channel:
+            yield curvesum_pb2_grpc.CurveHashServiceStub(channel)

@@ -1,36 +1,15 @@
 """Addresses, TLS and mutual TLS."""
 
-import subprocess
-import tempfile
+import shutil
 import unittest
-from pathlib import Path
 
 import curvesum_pb2 as api
-import curvesum_pb2_grpc
-import grpc
-from tests.service.harness import CHANNEL_OPTIONS, ServerTest
+from tests.service.harness import CertificatesTest, packed
 
 
-class ListeningTest(ServerTest):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.issue("ca")
-        self.issue("server", "-CA", self.folder / "ca.pem", "-CAkey", self.folder / "ca.key")
-
-    def issue(self, name, *flags, key=("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256")):
-        subject = ["-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
-        files = ["-out", self.folder / f"{name}.pem", "-keyout", self.folder / f"{name}.key"]
-        command = ["../tools/openssl", "req", "-x509", "-nodes", *key, *subject, *files, *flags]
-        subprocess.run(command, check=True, capture_output=True)
-
-    def tls(self, certificate="server.pem", key="server.key"):
-        return [f"--tls-cert={self.folder / certificate}", f"--tls-key={self.folder / key}"]
-
+class ListeningTest(CertificatesTest):
     def call(self, server, trusted="ca", client=None):
-        names = [f"{trusted}.pem", *([f"{client}.key", f"{client}.pem"] if client else [])]
-        credentials = grpc.ssl_channel_credentials(*((self.folder / n).read_bytes() for n in names))
-        with grpc.secure_channel(server.address, credentials, CHANNEL_OPTIONS) as channel:
-            stub = curvesum_pb2_grpc.CurveHashServiceStub(channel)
+        with self.secure_stub(server, trusted, client) as stub:
             return stub.GetServerInfo(api.GetServerInfoRequest(), timeout=20)
 
     def test_tls(self):
@@ -46,7 +25,43 @@ class ListeningTest(ServerTest):
         server = self.start(*self.tls(), f"--tls-client-ca={self.folder / 'ca.pem'}")
         self.assertTrue(self.call(server, client="client").version)
         self.assert_fails(lambda: self.call(server), "UNAVAILABLE")
+        server.logged("(TLS with .* failed: peer did not return a certificate)")
         self.assert_fails(lambda: self.call(server, client="stranger"), "UNAVAILABLE")
+
+    def test_renewed_files_need_no_restart(self):
+        self.issue("client", "-CA", self.folder / "ca.pem", "-CAkey", self.folder / "ca.key")
+        self.issue("new_ca")
+        self.issue("new", "-CA", self.folder / "new_ca.pem", "-CAkey", self.folder / "new_ca.key")
+        (self.folder / "clients.pem").symlink_to("ca.pem")
+        server = self.start(*self.tls(), f"--tls-client-ca={self.folder / 'clients.pem'}")
+
+        (self.folder / "server.pem").unlink()
+        server.logged("(keeping the TLS files as they were: .* No such file)")
+        shutil.copy(self.folder / "new.pem", self.folder / "server.pem")
+        server.logged("(keeping the TLS files as they were: .* is not the key of)")
+        self.assertTrue(self.call(server, client="client").version)
+        shutil.copy(self.folder / "new.key", self.folder / "server.key")
+        server.logged("(use the changed TLS files)")
+        self.assertTrue(self.call(server, "new_ca", "client").version)
+
+        (self.folder / "link").symlink_to("new_ca.pem")
+        (self.folder / "link").replace(self.folder / "clients.pem")
+        server.logged("(use the changed TLS files)")
+        self.assertTrue(self.call(server, "new_ca", "new").version)
+        self.assert_fails(lambda: self.call(server, "new_ca", "client"), "UNAVAILABLE")
+
+    def test_large_calls_and_a_chain_of_certificates(self):
+        self.issue("middle", "-CA", self.folder / "ca.pem", "-CAkey", self.folder / "ca.key")
+        self.issue(
+            "server", "-CA", self.folder / "middle.pem", "-CAkey", self.folder / "middle.key"
+        )
+        chain = [(self.folder / name).read_text() for name in ("server.pem", "middle.pem")]
+        (self.folder / "chain.pem").write_text("".join(chain))
+        server = self.start(*self.tls("chain.pem"))
+        request = api.HashToCurveRequest(dst=b"t", messages=packed(*[bytes(99)] * 50000))
+        with self.secure_stub(server) as stub:
+            responses = list(stub.StreamHashToCurve(iter([request] * 3)))
+        self.assertEqual(responses, [self.start().stub.HashToCurve(request)] * 3)
 
     def test_bad_certificates(self):
         self.issue("weak", key=["-newkey", "rsa:512"])
@@ -81,6 +96,7 @@ class ListeningTest(ServerTest):
             ("--metrics-listen=0.0.0.0:0", "--allow-plaintext"),
             ("--listen=50051", "not an IP address and a port"),
             ("--listen=127.0.0.1:65536", "not an IP address and a port"),
+            ("--stall-timeout=0", "--stall-timeout"),
             ("--threads=0", "--threads"),
             ("--shutdown-grace=nan", "plain number"),
             ("--max-request-bytes=16M", "plain number"),

@@ -1,32 +1,15 @@
-"""Bad requests, limits, cancellation and shutdown."""
+"""Requests that are wrong, cut or over a limit."""
 
-import queue
-import signal
 import time
 import unittest
 
 import curvesum_pb2 as api
 import grpc
-from tests.service.harness import SLOW, ServerTest, items, packed, vectors, wait_until
+from tests.service.harness import ServerTest, items, packed, vectors
+from tests.service.raw_client import framed, unframed
 
 APPLE = vectors("multiset.json")[2]["digest"]
-OTHER_SUITE = "sect283k1-blake3:00"
-
-
-class OpenStream:
-    """Requests that a test hands to a streaming call one by one."""
-
-    def __init__(self, test, *first):
-        self.requests = queue.Queue()
-        for request in first:
-            self.requests.put(request)
-        test.addCleanup(self.close)
-
-    def __iter__(self):
-        return iter(self.requests.get, None)
-
-    def close(self):
-        self.requests.put(None)
+OTHER_SUITE = "sect233k1-blake3:00"
 
 
 class BadRequestsTest(ServerTest):
@@ -42,6 +25,8 @@ class BadRequestsTest(ServerTest):
             ({}, "dst: the domain separation tag has 0 bytes"),
             ({"dst": b"t" * 256}, "dst: the domain separation tag has 256 bytes"),
             ({"dst": b"CURVESUM-1"}, "reserved"),
+            ({"dst": b"t", "suite": "P-256"}, "prime curves are not supported"),
+            ({"dst": b"t", "suite": "100% é "}, '"100% \\xc3\\xa9 "'),
             ({"dst": b"t", "suite": "gls255\n"}, 'suite: unknown suite "gls255\\n"'),
             (
                 {"dst": b"t", "messages": api.Elements(packed=b"ab")},
@@ -82,7 +67,7 @@ class BadRequestsTest(ServerTest):
             )
 
     def test_a_stream_keeps_its_first_settings(self):
-        for field, value in [("suite", "K-283"), ("domain", b"other"), ("base_digest", APPLE)]:
+        for field, value in [("suite", "K-233"), ("domain", b"other"), ("base_digest", APPLE)]:
             stream = [
                 api.HashMultisetRequest(add=items(b"a")),
                 api.HashMultisetRequest(**{field: value}),
@@ -158,100 +143,94 @@ class BadRequestsTest(ServerTest):
             lambda: self.stub.HashMultiset(request, compression=gzip), "UNIMPLEMENTED"
         )
 
+    def test_a_stream_has_the_requests_that_it_promised(self):
+        def stream(*expected):
+            requests = [api.HashMultisetRequest(expected_requests=n) for n in expected]
+            return lambda: self.stub.StreamHashMultiset(iter(requests))
 
-class LoadTest(ServerTest):
-    SMALL = api.HashMultisetRequest(add=items(b"apple"))
+        for expected in [(2, 0), (0, 2), (2, 2), (0, 0)]:
+            self.assertEqual(stream(*expected)().requests, 2)
+        for expected, phrase in [
+            ((3, 0), "it is 3, but the stream ended after 2"),
+            ((1, 0), "request 1: expected_requests: it is 1, but the stream has at least 2"),
+            ((0, 0, 2), "request 2: expected_requests: it is 2"),
+            ((3, 2), "request 1: expected_requests: it contradicts"),
+        ]:
+            self.assert_fails(stream(*expected), "INVALID_ARGUMENT", phrase)
+        request = api.HashMultisetRequest(expected_requests=2)
+        self.assert_invalid(self.stub.HashMultiset, request, "ended after 1")
 
-    def assert_answers_soon(self, server):
-        """A call gives up its place just after its client has heard from it."""
-        wait_until(lambda: server.stub.HashMultiset.future(self.SMALL).code() == grpc.StatusCode.OK)
 
-    def test_a_full_queue_refuses_at_once_and_recovers(self):
-        server = self.start("--max-queued-requests=1", "--threads=1", backend="portable")
-        slow = server.stub.HashMultiset.future(SLOW)
-        server.wait_until_busy()
-        self.assert_fails(
-            lambda: server.stub.HashMultiset(self.SMALL),
-            "RESOURCE_EXHAUSTED",
-            "--max-queued-requests",
-        )
-        self.assertFalse(slow.done())
-        slow.cancel()
-        wait_until(lambda: server.calls("HashMultiset", "CANCELLED") == 1)
-        self.assert_answers_soon(server)
+class CutRequestsTest(ServerTest):
+    WHOLE = framed(api.HashMultisetRequest(add=items(b"apple")).SerializeToString())
 
-    def test_a_large_request_shuts_out_only_large_ones(self):
-        server = self.start("--max-queued-bytes=3000000", "--threads=1", backend="portable")
-        slow = server.stub.HashMultiset.future(SLOW)
-        server.wait_until_busy()
-        self.assert_fails(
-            lambda: server.stub.HashMultiset(SLOW), "RESOURCE_EXHAUSTED", "--max-queued-bytes"
-        )
-        self.assertEqual(server.stub.HashMultiset(self.SMALL).digest, APPLE)
-        self.assertFalse(slow.done())
-        slow.cancel()
+    def setUp(self):
+        self.server = self.start()
+        self.client = self.raw(self.server)
 
-    def test_idle_streams_are_counted_and_block_no_other_call(self):
-        server = self.start("--max-streams=1", "--max-queued-requests=1")
-        idle = OpenStream(self, api.HashToCurveRequest(dst=b"t"))
-        responses = server.stub.StreamHashToCurve(iter(idle))
-        next(responses)
-        self.assert_fails(
-            lambda: server.stub.StreamHashMultiset(iter([])), "RESOURCE_EXHAUSTED", "--max-streams"
-        )
-        self.assert_answers_soon(server)
+    def assert_refused(self, method, data, phrase, code="INVALID_ARGUMENT"):
+        call = self.client.call(method).send(data, end=True)
+        self.assert_ends(call, code, phrase)
+        self.assertEqual(call.data, b"")
 
-    def test_a_slow_reader_is_not_run_ahead_of(self):
-        server = self.start()
-        request = api.HashToCurveRequest(dst=b"t", messages=packed(*[b""] * 50000))
-        responses = server.stub.StreamHashToCurve(iter([request] * 200))
-        next(responses)
-        seen = [-1]
+    def test_a_whole_request_may_come_byte_by_byte(self):
+        call = self.client.call("HashMultiset")
+        for byte in self.WHOLE:
+            call.send(bytes([byte]))
+            time.sleep(0.002)
+        self.assert_ends(call.send(b"", end=True), "OK")
+        self.assertEqual(api.HashMultisetResponse.FromString(*unframed(call.data)).digest, APPLE)
 
-        def stalled():
-            time.sleep(0.3)
-            seen.append(server.metrics()['curvesum_elements_total{method="StreamHashToCurve"}'])
-            return seen[-1] == seen[-2]
+    def test_every_cut(self):
+        large = framed(api.HashMultisetRequest(add=items(bytes(300000))).SerializeToString())
+        cuts = [self.WHOLE[:size] for size in range(1, len(self.WHOLE))]
+        for cut in [*cuts, large[:5], large[:100000], large[:-1]]:
+            self.assert_refused("HashMultiset", cut, "the request was cut short")
+            self.assert_refused("StreamHashMultiset", cut, "request 0: the request was cut")
+            for first in self.WHOLE, large:
+                self.assert_refused("StreamHashMultiset", first + cut, "request 1: the request was")
 
-        wait_until(stalled)
-        self.assertLess(seen[-1], 50 * 50000)
-        responses.cancel()
+    def test_a_stream_of_points_is_answered_up_to_its_fault(self):
+        whole = framed(api.HashToCurveRequest(dst=b"t", messages=items(b"a")).SerializeToString())
+        for fault, code in [
+            (whole[:-1], "INVALID_ARGUMENT"),
+            (b"\0\xff\xff\xff\xff", "RESOURCE_EXHAUSTED"),
+        ]:
+            call = self.client.call("StreamHashToCurve").send(whole * 2 + fault, end=True)
+            self.assert_ends(call, code)
+            self.assertEqual(len(unframed(call.data)), 2)
 
-    def test_cancellation_and_deadlines_stop_the_work(self):
-        server = self.start("--threads=1", backend="portable")
-        stream = server.stub.StreamHashMultiset.future(iter(OpenStream(self, SLOW)))
-        server.wait_until_busy()
-        stream.cancel()
-        self.assert_fails(lambda: server.stub.HashMultiset(SLOW, timeout=1.5), "DEADLINE_EXCEEDED")
-        wait_until(lambda: server.calls("StreamHashMultiset", "CANCELLED") == 1)
-        wait_until(
-            lambda: server.metrics()['curvesum_call_seconds_count{method="HashMultiset"}'] == 1
-        )
-        # Only requests that ran to their end are counted.
-        self.assertEqual({v for k, v in server.metrics().items() if "elements_total" in k}, {0})
+    def test_a_unary_call_has_exactly_one_request(self):
+        for method in [
+            "HashToCurve",
+            "HashMultiset",
+            "MergeDigests",
+            "GetServerInfo",
+            "/grpc.health.v1.Health/Check",
+        ]:
+            self.assert_refused(method, b"", "ended without its request")
+            self.assert_refused(method, framed(b"") * 2, "more than the one request")
+            self.assert_refused(method, framed(b"") + b"\0", "more than the one request")
 
-    def test_shutdown_lets_calls_finish(self):
-        server = self.start("--shutdown-delay=3", "--shutdown-grace=120")
-        expected = server.stub.HashMultiset(SLOW).digest
-        calls = [server.stub.HashMultiset.future(SLOW) for _ in range(3)]
-        server.wait_until_busy()
-        server.process.send_signal(signal.SIGTERM)
-        server.logged("(shutting down)")
-        self.assertEqual(server.health(), "NOT_SERVING")
-        self.assertEqual([call.result().digest for call in calls], [expected] * 3)
-        self.assertEqual(server.process.wait(timeout=60), 0)
+    def test_a_size_is_refused_before_its_bytes(self):
+        call = self.client.call("HashMultiset").send(b"\0\x7f\xff\xff\xff")
+        self.assert_ends(call, "RESOURCE_EXHAUSTED", "2147483647", "--max-request-bytes")
+        self.assertEqual(self.server.count("refusals", "--max-request-bytes"), 1)
 
-    def test_shutdown_does_not_wait_for_ever_and_gives_no_partial_digest(self):
-        server = self.start("--shutdown-grace=0.1", "--threads=1", backend="portable")
-        calls = [
-            server.stub.StreamHashMultiset.future(iter(OpenStream(self, r)))
-            for r in (self.SMALL, SLOW)
-        ]
-        server.wait_until_busy()
-        server.process.send_signal(signal.SIGTERM)
-        self.assertEqual(server.process.wait(timeout=60), 0)
-        for call in calls:
-            self.assertIn(call.code().name, ("UNAVAILABLE", "CANCELLED"))
+    def test_calls_that_are_not_ours(self):
+        self.assert_refused("Nothing", self.WHOLE, "no such method", "UNIMPLEMENTED")
+        self.assert_refused("HashMultiset", b"\1" + self.WHOLE[1:], "compression", "UNIMPLEMENTED")
+        for header, value, http_status, code in [
+            ("content-type", "text/html", "415", "INTERNAL"),
+            (":method", "GET", "405", "INTERNAL"),
+            ("grpc-timeout", "soon", "200", "INVALID_ARGUMENT"),
+            ("grpc-timeout", "20m", "200", "DEADLINE_EXCEEDED"),
+        ]:
+            call = self.client.call("HashMultiset", **{header: value})
+            self.assert_ends(call, code)
+            self.assertEqual(call.headers[":status"], http_status)
+        call = self.client.call("HashMultiset", **{"grpc-timeout": "99999999H"})
+        self.assert_ends(call.send(self.WHOLE, end=True), "OK")
 
 
 if __name__ == "__main__":

@@ -1,33 +1,57 @@
 // Any bytes, as a request to each handler.
 
+#include <map>
 #include <memory>
+#include <string>
 #include <string_view>
 
-#include "curvesum/service/handler.h"
+#include "curvesum/service/methods.h"
 #include "curvesum/service/wire_census.h"
+#include "curvesum/service/wire_elements.h"
 #include "curvesum/tests/fuzz/fuzz.h"
-#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 
-void curvesum::testing::Fuzz(std::string_view input) {
-  using namespace curvesum::service;
-  static const Limits limits;
+namespace curvesum::testing {
+namespace {
+
+using namespace curvesum::service;
+
+void CompareWithProtobuf(std::string_view input) {
+  v1::HashMultisetRequest expected;
+  v1::HashMultisetRequest request;
+  std::map<int, WireElements> elements;
+  const bool parsed = ParseRequest(input, request, elements);
+  if (!TakeCensus(input, *v1::HashMultisetRequest::descriptor())) return;
+  const bool valid = expected.ParseFromString(input);
+  // Protobuf alone refuses a tag or a size that is padded to over five bytes.
+  CURVESUM_CHECK(parsed || !valid);
+  if (!valid) return;
+  for (const auto& [number, wire] : elements) {
+    v1::Elements& field = number == v1::HashMultisetRequest::kAddFieldNumber
+                              ? *request.mutable_add()
+                              : *request.mutable_remove();
+    field = wire.rest;
+    field.set_packed(wire.packed);
+    for (const std::string_view item : wire.items) field.add_items(item);
+  }
+  CURVESUM_CHECK(request.SerializeAsString() == expected.SerializeAsString());
+}
+
+}  // namespace
+
+void Fuzz(std::string_view input) {
+  static const ServerState server = {
+      .limits = {}, .keys = {{"k", *oprf::Key::Generate(Suite(), oprf::Mode::kVerifiable)}}};
+  CompareWithProtobuf(input);
   if (MayNameMissingCurve(input)) return;
-  const char* data = input.data();
-  const auto size = static_cast<int>(input.size());
-  for (const auto new_handler : {NewHashToCurveHandler, NewMultisetHandler, NewMergeHandler}) {
-    const std::unique_ptr<Handler> handler = new_handler(limits);
-    google::protobuf::Message& request = handler->NewRequest();
-    google::protobuf::io::ArrayInputStream whole(data, size);
-    google::protobuf::io::ArrayInputStream in_pieces(data, size, 3);
-    const auto census = TakeCensus(whole, size, *request.GetDescriptor());
-    const auto again = TakeCensus(in_pieces, size, *request.GetDescriptor());
-    CURVESUM_CHECK(census.has_value() == again.has_value());
-    if (!census || !request.ParseFromArray(data, size)) continue;
-    CURVESUM_CHECK(census->values == again->values);
-    const absl::StatusOr<Work> work = handler->Plan();
+  for (const Method& method : Methods()) {
+    const std::unique_ptr<Handler> handler = method.new_handler(server);
+    if (!handler->Measure(input).ok()) continue;
+    const absl::StatusOr<Work> work = handler->Plan(input);
     if (!work.ok()) continue;
-    CURVESUM_CHECK(work->elements <= census->values && work->bytes <= input.size());
+    CURVESUM_CHECK(work->elements <= input.size() && work->bytes <= input.size());
     for (size_t slice = 0; slice < work->slices; ++slice) handler->RunSlice(slice);
-    handler->Conclude().IgnoreError();
+    if (handler->Conclude().ok()) handler->Total().IgnoreError();
   }
 }
+
+}  // namespace curvesum::testing

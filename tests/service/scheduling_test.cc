@@ -2,10 +2,14 @@
 #include <functional>
 #include <latch>
 #include <list>
+#include <optional>
+#include <string>
 #include <thread>
 #include <vector>
 
-#include "curvesum/service/budget.h"
+#include "curvesum/service/memory_queue.h"
+#include "curvesum/service/places.h"
+#include "curvesum/service/rate_limiter.h"
 #include "curvesum/service/work_pool.h"
 #include "gtest/gtest.h"
 
@@ -94,25 +98,66 @@ TEST(WorkPool, StartsNoSliceOfACancelledJob) {
   EXPECT_EQ(early.done_at_end, 0);
 }
 
-TEST(Budget, IsNeverOverdrawnAndComesBack) {
-  Budget budget({"--flag", "", 10});
-  {
-    std::vector<std::jthread> threads(4);
-    for (std::jthread& thread : threads) {
-      thread = std::jthread([&] {
-        for (uint64_t i = 0; i < 5000; ++i) {
-          Budget::Share share(budget);
-          share.RaiseTo(i % 5).IgnoreError();
-          share.RaiseTo(i % 9).IgnoreError();
-          ASSERT_LE(budget.used(), 10);
-        }
-      });
-    }
+TEST(Places, KeepAnEighthForBriefCallersAndComeBack) {
+  Places places({"--flag", "", 8});
+  std::vector<Places::Place> taken(7);
+  for (Places::Place& place : taken) place = places.TakeForLong().value();
+  EXPECT_FALSE(places.wanted());
+  EXPECT_EQ(places.TakeForLong().status().message(),
+            "the server is at its limit of 8 (--flag); retry later");
+  taken.push_back(places.Take().value());
+  EXPECT_EQ(FlagOf(places.Take().status()), "--flag");
+  taken.clear();
+  EXPECT_EQ(places.used(), 0);
+}
+
+TEST(RateLimiter, RefillsEachClientsAllowanceEvenly) {
+  using std::chrono::seconds;
+  RateLimiter limiter({"--flag", "", 60});
+  const auto start = RateLimiter::Clock::now();
+  EXPECT_TRUE(limiter.Take("a", 50, start).ok());
+  EXPECT_TRUE(limiter.Take("a", 11, start).message().ends_with("retry later"));
+  EXPECT_TRUE(limiter.Take("b", 60, start).ok());
+  EXPECT_TRUE(limiter.Take("a", 15, start + seconds(5)).ok());
+  EXPECT_FALSE(limiter.Take("a", 60, start + seconds(64)).ok());
+  EXPECT_TRUE(limiter.Take("a", 60, start + seconds(999)).ok());
+  EXPECT_FALSE(limiter.Take("a", 1, start + seconds(999)).ok());
+  EXPECT_EQ(limiter.Take("c", 61, start).message(), "points: 61 is over the limit of 60 (--flag)");
+}
+
+TEST(MemoryQueue, ServesTheOwnerThatHoldsLeastAndLetsNoClaimJumpIt) {
+  MemoryQueue queue(10);
+  std::string order;
+  std::list<MemoryQueue::Claim> claims;
+  for (const auto& [name, bytes] :
+       {std::pair{"a1", 5}, {"a2", 5}, {"a3", 4}, {"b1", 30}, {"c1", 1}})
+    claims.emplace_back(queue, std::string(name, 1), bytes, [&order, name] { order += name; });
+  claims.pop_front();
+  EXPECT_EQ(order, "");
+  claims.erase(std::next(claims.begin()));  // a3 gives up.
+  claims.pop_front();
+  EXPECT_EQ(order, "b1");
+  claims.pop_front();
+  EXPECT_EQ(order, "b1c1");
+  EXPECT_EQ(queue.used(), 1);
+}
+
+TEST(MemoryQueue, IsNeverOverdrawnAndLosesNoGrant) {
+  MemoryQueue queue(10);
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (uint64_t i = 0; i < 2000; ++i) {
+        std::latch granted(1);
+        const MemoryQueue::Claim claim(queue, std::to_string(i % 3), 1 + i % 9,
+                                       [&] { granted.count_down(); });
+        if (!claim.granted()) granted.wait();
+        ASSERT_LE(queue.used(), 10);
+      }
+    });
   }
-  Budget::Share all(budget);
-  EXPECT_TRUE(all.RaiseTo(10).ok());
-  EXPECT_EQ(Budget::Share(budget).RaiseTo(1).message(),
-            "the server is at its limit of 10 (--flag); retry later");
+  threads.clear();
+  EXPECT_EQ(queue.used(), 0);
 }
 
 }  // namespace

@@ -1,0 +1,67 @@
+#ifndef CURVESUM_SERVICE_REQUEST_JOB_H_
+#define CURVESUM_SERVICE_REQUEST_JOB_H_
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "curvesum/service/resources.h"
+#include "curvesum/service/transport/inbox.h"
+
+namespace curvesum::service {
+
+// Takes one whole request through its handler, on the pool, and keeps the memory of its reply.
+class RequestJob final : private Job {
+ public:
+  struct Owner {
+    Resources& resources;
+    Handler& handler;
+    const std::string& name;
+    // These are called on any thread: when Run has ended, and when the memory has been granted.
+    std::function<void()> on_end;
+    std::function<void()> on_grant;
+  };
+
+  // `memory` is that of the request, or null.
+  RequestJob(const Owner& owner, Inbox::Message request,
+             std::unique_ptr<MemoryQueue::Claim> memory);
+
+  // Ends with a result, or with none if the job must wait for memory and then be run again.
+  void Run();
+  // The same on this thread, for a request that takes no time.
+  void RunHere();
+  // Any thread may call it.
+  void Cancel() { cancelled_ = true; }
+
+  // The rest is for when the job is not running.
+  bool lacks_memory() const { return work_memory_ != nullptr && !work_memory_->granted(); }
+  bool holds_memory() const { return work_memory_ != nullptr && work_memory_->granted(); }
+  std::optional<absl::StatusOr<std::string>>& result() { return result_; }
+  const Work& work() const { return work_; }
+
+ private:
+  size_t Start() override;
+  void RunSlice(size_t slice) override { owner_.handler.RunSlice(slice); }
+  bool Cancelled() const override { return cancelled_; }
+  void End(bool all_slices_ran) override;
+
+  absl::Status ClaimMemory();
+  void Conclude(bool all_slices_ran);
+
+  const Owner& owner_;
+  std::unique_ptr<MemoryQueue::Claim> request_memory_;
+  std::unique_ptr<MemoryQueue::Claim> work_memory_;
+  Inbox::Message request_;
+  std::atomic<bool> cancelled_ = false;
+  bool planned_ = false;
+  Work work_;
+  std::optional<absl::StatusOr<std::string>> result_;
+};
+
+}  // namespace curvesum::service
+
+#endif  // CURVESUM_SERVICE_REQUEST_JOB_H_

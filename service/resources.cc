@@ -1,0 +1,27 @@
+#include "curvesum/service/resources.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace curvesum::service {
+
+void Resources::NoteRefusal(std::string_view what, const absl::Status& why) {
+  const std::string flag = FlagOf(why).value_or("");
+  metrics.CountRefusal(flag);
+  log.Write(flag, absl::StrCat("refused ", what, ": ", why.message()));
+}
+
+void Resources::NoteEviction(std::string_view what, const absl::Status& why) {
+  const std::string flag = FlagOf(why).value_or("");
+  metrics.CountEviction(flag);
+  log.Write(flag, absl::StrCat("evicted ", what, ": ", why.message()));
+}
+
+std::string Resources::MetricsPage() {
+  return metrics.Page({.connections = connections.used(),
+                       .streams = streams.used(),
+                       .queued_requests = requests.used(),
+                       .queued_bytes = request_memory.used() + work_memory.used(),
+                       .waiting_requests = request_memory.waiting() + work_memory.waiting()});
+}
+
+}  // namespace curvesum::service

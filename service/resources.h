@@ -1,0 +1,49 @@
+#ifndef CURVESUM_SERVICE_RESOURCES_H_
+#define CURVESUM_SERVICE_RESOURCES_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "curvesum/service/handler.h"
+#include "curvesum/service/log.h"
+#include "curvesum/service/memory_queue.h"
+#include "curvesum/service/metrics.h"
+#include "curvesum/service/places.h"
+#include "curvesum/service/work_pool.h"
+
+namespace curvesum::service {
+
+// What needs at most this much memory never waits for it. The number of requests bounds those.
+inline constexpr uint64_t kSmallBytes = uint64_t{128} << 10;
+
+// What all calls share.
+struct Resources {
+  Resources(const Limits& given_limits, Keys keys, int threads)
+      : state{given_limits, std::move(keys)}, pool(threads) {}
+
+  // These count and log an error of a Limit or a Timeout. `what` is "a call from PEER" or its like.
+  void NoteRefusal(std::string_view what, const absl::Status& why);
+  void NoteEviction(std::string_view what, const absl::Status& why);
+  std::string MetricsPage();
+
+  ServerState state;
+  const Limits& limits = state.limits;
+  Places connections{limits.connections};
+  Places streams{limits.streams};
+  Places requests{limits.queued_requests};
+  // Enough for a watcher of the health on each connection, and as many checks.
+  Places probes{{limits.connections.flag, "", 2 * limits.connections.value + 64}};
+  // A request takes these in this order, and a holder of the second waits for neither.
+  MemoryQueue request_memory{limits.queued_bytes.value / 2};
+  MemoryQueue work_memory{limits.queued_bytes.value / 2};  // parsed requests, and replies
+  Metrics metrics;
+  RateLimitedLog log;
+  WorkPool pool;
+};
+
+}  // namespace curvesum::service
+
+#endif  // CURVESUM_SERVICE_RESOURCES_H_

@@ -1,0 +1,116 @@
+#include "curvesum/service/transport/connection.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "curvesum/service/transport/io_thread.h"
+
+namespace curvesum::service {
+namespace {
+
+using State = Link::State;
+
+constexpr size_t kWriteBytes = size_t{64} << 10;
+
+}  // namespace
+
+Connection::Connection(const Host& host, IoThread& thread, int descriptor, SSL_CTX* tls, Peer peer,
+                       Places::Place place)
+    : host_(host),
+      thread_(thread),
+      peer_(std::move(peer)),
+      place_(std::move(place)),
+      link_(descriptor, tls),
+      readable_(thread.loop(), descriptor, Event::Readiness::kReadable, [this] { Read(); }),
+      writable_(thread.loop(), descriptor, Event::Readiness::kWritable,
+                [this] { reading_ == State::kAwaitsWritable ? Read() : Write(); }),
+      has_output_(thread.loop(), [this] { Write(); }),
+      timer_(thread.loop(), [this] { CheckTimes(); }),
+      // More than the server admits, since a client would queue its calls here and hear no refusal.
+      session_(
+          std::min<uint64_t>(host.limits.streams.value + host.limits.queued_requests.value + 100,
+                             INT32_MAX),
+          [this](Stream& stream) -> Stream::Receiver& {
+            used_at_ = Clock::now();
+            if (!std::exchange(had_call_, true))
+              peer_.identity = link_.CertifiedNames().value_or(peer_.identity);
+            return host_.accept(stream, thread_, peer_);
+          },
+          [this] { has_output_.Trigger(); }) {
+  has_output_.Trigger();
+  timer_.TriggerAfter(host.limits.CheckPeriod());
+}
+
+Connection::~Connection() {
+  if (link_.tls_failure() != nullptr) host_.on_tls_failure(peer_, link_.tls_failure());
+}
+
+void Connection::Read() {
+  const std::span<char> buffer = thread_.read_buffer();
+  const Link::Result read = link_.Read(buffer);
+  reading_ = read.state;
+  const bool understood = ended_ || session_.Input({buffer.data(), read.bytes});
+  if (!understood || reading_ == State::kClosed) return thread_.Close(*this);
+  // The calls were woken first, so what they have to say goes out in the same write.
+  has_output_.Trigger();
+}
+
+void Connection::GoAway() {
+  if (!std::exchange(going_away_, true)) session_.GoAway();
+}
+
+void Connection::Write() {
+  std::string& out = thread_.write_buffer();
+  out.assign(std::exchange(unwritten_, {}));
+  writing_ = State::kReady;
+  while (!ended_ && writing_ == State::kReady) {
+    if (!session_.Output(out, kWriteBytes)) return thread_.Close(*this);
+    if (out.empty()) break;
+    const Link::Result written = link_.Write(out);
+    if (written.bytes > 0) blocked_at_.reset();
+    writing_ = written.state;
+    out.erase(0, written.bytes);
+  }
+  if (writing_ == State::kClosed) return thread_.Close(*this);
+  if (!out.empty()) {
+    unwritten_ = out;
+    if (!blocked_at_ && writing_ == State::kAwaitsWritable) blocked_at_ = Clock::now();
+  } else if (!ended_ && session_.over()) {
+    link_.EndWriting();
+    ended_ = true;
+  }
+  WatchSocket();
+}
+
+void Connection::WatchSocket() {
+  const bool may_read = !session_.congested();
+  readable_.Watch(may_read && reading_ == State::kAwaitsReadable);
+  writable_.Watch(writing_ == State::kAwaitsWritable || reading_ == State::kAwaitsWritable);
+  if (may_read && reading_ == State::kReady) thread_.ReadInTurn(*this);
+}
+
+void Connection::CheckTimes() {
+  const Clock::time_point now = Clock::now();
+  const Limits& limits = host_.limits;
+  const Timeout& patience = host_.connections.wanted() ? limits.BusyStall() : limits.stall;
+  if (session_.has_calls() || (had_call_ && !unwritten_.empty())) used_at_ = now;
+  // Closing first could destroy a response that is still on its way, so the client gets time to
+  // close.
+  const bool may_be_reading = had_call_ && now - used_at_ <= patience.duration();
+  if ((ended_ || going_away_) && !may_be_reading) return thread_.Close(*this);
+  const Timeout& unused =
+      host_.connections.wanted() || !session_.greeted() ? patience : limits.idle;
+  if (blocked_at_ && now - *blocked_at_ > patience.duration()) {
+    host_.on_eviction(peer_, patience.Eviction("the connection took no bytes"));
+    return thread_.Close(*this);
+  }
+  if (!going_away_ && now - used_at_ > unused.duration()) {
+    host_.on_eviction(peer_, unused.Eviction("the connection had no call"));
+    GoAway();
+  }
+  timer_.TriggerAfter(limits.CheckPeriod());
+}
+
+}  // namespace curvesum::service
