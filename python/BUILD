@@ -31,6 +31,7 @@ filegroup(
         "curvesum/_native.so",
         "curvesum/bin/curvesum",
         "curvesum/py.typed",
+        "//input/plugins",
     ],
 )
 
@@ -47,7 +48,7 @@ py_library(
         "//:LICENSE",
         "//:README.md",
         "//:pyproject.toml",
-        "//bazel:version.h",
+        "//base:version.h",
         "//release:sources",
     ],
     imports = ["backend"],

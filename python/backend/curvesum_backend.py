@@ -38,7 +38,7 @@ def _build_files() -> dict[str, Path]:
     paths = _run("bazelw", "cquery", flag, "--output=files", _TARGET).splitlines()
     execution_root = Path(_run("bazelw", "info", flag, "execution_root"))
     return {
-        path.partition("python/")[2]: (ROOT if path.startswith("python/") else execution_root)
+        curvesum_wheel.path_in_wheel(path): (ROOT if path.startswith("python/") else execution_root)
         / path
         for path in paths
     }

@@ -23,11 +23,18 @@ ROOT = Path(__file__).absolute().parents[2]
 
 _MODULE = "curvesum/_native.so"
 _COMMAND = "curvesum/bin/curvesum"
+_PLUGINS = "curvesum/plugins"
+
+
+def path_in_wheel(built: str) -> str:
+    """For a file of //python:package, by its path in Bazel's tree."""
+    plugin = built.partition("input/plugins/")[2]
+    return f"{_PLUGINS}/{plugin}" if plugin else built.partition("python/")[2]
 
 
 def read_metadata() -> StandardMetadata:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    (version,) = re.findall(r'kVersion = "(.+)"', (ROOT / "bazel/version.h").read_text())
+    (version,) = re.findall(r'kVersion = "(.+)"', (ROOT / "base/version.h").read_text())
     project |= {"version": version, "dynamic": []}
     return StandardMetadata.from_pyproject({"project": project}, ROOT)
 
@@ -64,6 +71,7 @@ def pack(files: Mapping[str, Path], tools: Path, destination: Path) -> Path:
         stage = [tools / "python3", "-BEs", "-m", "release.stage_wheel"]
         stage += ["--libraries", Path(folder, "libraries")]
         stage += ["--licenses", write_dist_info(tree) / "licenses/third-party"]
+        stage += ["--plugins", tree / _PLUGINS]
         stage += [tree / _COMMAND, *tree.glob("curvesum/_native*.so")]
         glibc = subprocess.check_output(list(map(str, stage)), cwd=ROOT, text=True).strip()
         plain.mkdir()

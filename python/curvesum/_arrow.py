@@ -1,13 +1,10 @@
-"""Reads objects of the Arrow PyCapsule interface a slice at a time."""
+"""Hands objects of the Arrow PyCapsule interface to the C++ library."""
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeGuard
 
 from curvesum import _native
-
-# Some milliseconds' work: the interpreter sees a Ctrl-C between slices.
-_SLICE_ROWS = 1 << 15
+from curvesum._columns import ChosenColumn
 
 
 class StreamSource(Protocol):
@@ -21,13 +18,14 @@ class ArraySource(Protocol):
 Source = StreamSource | ArraySource
 
 
-class Slice(NamedTuple):
-    """The last arguments of a hasher's `add`."""
+class Input(NamedTuple):
+    """What the library reads: the rows of these columns, or without columns an array's values."""
 
-    batch: _native.Batch
-    start: int
-    stop: int
-    rows_before: int
+    # Opens each of the input's streams by its number, and gives None after the last.
+    stream_at: Callable[[int], _native.Stream | None]
+    columns: Sequence[ChosenColumn] = ()
+    empty_as_null: bool = False
+    json_is_text: bool = True  # For a column that is declared as JSON.
 
 
 def is_source(value: object) -> TypeGuard[Source]:
@@ -35,41 +33,38 @@ def is_source(value: object) -> TypeGuard[Source]:
     return any(hasattr(type(value), name) for name in ("__arrow_c_stream__", "__arrow_c_array__"))
 
 
-def open_stream(source: Any) -> "closing[_native.Stream]":  # noqa: ANN401
+def open_stream(source: Any) -> _native.Stream:  # noqa: ANN401
     if hasattr(type(source), "__arrow_c_stream__"):
-        return closing(_native.Stream.of_stream(source.__arrow_c_stream__()))
-    return closing(_native.Stream.of_array(*source.__arrow_c_array__()))
+        return _native.Stream.of_stream(source.__arrow_c_stream__())
+    return _native.Stream.of_array(*source.__arrow_c_array__())
+
+
+def one_stream(
+    source: Source, opened: _native.Stream | None = None
+) -> Callable[[int], _native.Stream | None]:
+    """A `stream_at` that exports `source` for each reading, or for the first takes `opened`."""
+    unread = [] if opened is None else [opened]
+
+    def stream_at(index: int) -> _native.Stream | None:
+        if index > 0:
+            return None
+        return unread.pop() if unread else open_stream(source)
+
+    return stream_at
+
+
+def comes_from(source: object, *packages: str) -> bool:
+    return any(kind.__module__.partition(".")[0] in packages for kind in type(source).__mro__)
 
 
 def holds_pointers(source: object, arrow_format: str) -> bool:
     """Polars exports a column of Python objects as their addresses, typed as 8-byte binary."""
-    return arrow_format == "w:8" and type(source).__module__.partition(".")[0] == "polars"
+    return arrow_format == "w:8" and comes_from(source, "polars")
 
 
-def _next_batch(stream: _native.Stream) -> _native.Batch | None:
-    try:
-        return stream.next()
-    except ValueError as error:
-        # A Ctrl-C that lands in a producer written in Python comes back as a traceback's text.
-        if str(error).rstrip().endswith("\nKeyboardInterrupt"):
-            raise KeyboardInterrupt from None
-        raise
-
-
-def slices(stream: _native.Stream, rows_before: int = 0) -> Iterator[Slice]:
-    while (batch := _next_batch(stream)) is not None:
-        rows = batch.rows()
-        for start in range(0, rows, _SLICE_ROWS):
-            yield Slice(batch, start, min(start + _SLICE_ROWS, rows), rows_before)
-        rows_before += rows
-
-
-def digest_values(source: Source, empty: _native.Sum) -> str:
-    """Adds the strings or binary values of an array to `empty`, and returns its digest."""
-    with open_stream(source) as stream:
-        if holds_pointers(source, stream.format()):
-            raise TypeError("expected an array of strings or binary values, not of Python objects")
-        hasher = _native.ValueHasher.of(stream)
-        for piece in slices(stream):
-            hasher.add(empty, *piece)
-    return empty.digest()
+def values_of(array: Source) -> Input:
+    stream = open_stream(array)
+    if holds_pointers(array, stream.format()):
+        stream.close()
+        raise TypeError("expected an array of strings or binary values, not of Python objects")
+    return Input(one_stream(array, stream))

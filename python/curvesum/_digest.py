@@ -49,6 +49,6 @@ class Digest:
 
     def _combine(self, other: Digest, subtract: bool) -> Digest:
         total = _native.Sum(self.suite, b"", False)
-        total.merge(self._text, False)
-        total.merge(other._text, subtract)
+        total.merge_digest(self._text, False)
+        total.merge_digest(other._text, subtract)
         return Digest(total.digest())

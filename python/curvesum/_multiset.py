@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping
-from functools import partial
 
 from curvesum import _arrow, _native
 from curvesum._digest import Digest
@@ -47,7 +46,6 @@ class Multiset:
 
     def update(self, elements: Iterable[bytes | str] | _arrow.Source) -> None:
         """Adds each item of an iterable, or each value of an Arrow string or binary array."""
-        make_empty = partial(_native.Sum, self._suite, self._domain, self._constant_time)
         if isinstance(elements, str | bytes | bytearray | memoryview):
             raise TypeError(
                 f"expected an iterable of elements, not one {type(elements).__name__}:"
@@ -58,9 +56,9 @@ class Multiset:
                 "a mapping's values would be ignored: pass its keys(), or a Counter's elements()"
             )
         if _arrow.is_source(elements):
-            self._sum.merge(_arrow.digest_values(elements, make_empty()), False)
+            _native.add_input(self._sum, _arrow.values_of(elements), 1)
         else:
-            self._sum.update(elements, make_empty)  # type: ignore[arg-type]
+            self._sum.update(elements)  # type: ignore[arg-type]
 
     def digest(self) -> Digest:
         """The digest so far. Updates may continue afterwards."""
@@ -89,13 +87,21 @@ class Multiset:
         domain = f", domain {self._domain!r}" if self._domain else ""
         return f"<Multiset {self._sum.digest()}{domain}>"
 
+    def __copy__(self) -> Multiset:
+        """Copies the sum itself, where a pickle would encode and decode its digest."""
+        clone = type(self).__new__(type(self))
+        getattr(clone, "__dict__", {}).update(getattr(self, "__dict__", {}))
+        clone._start(self._suite, self._domain, self._constant_time)
+        clone._sum.merge(self._sum, False)
+        return clone
+
     def __getstate__(self) -> tuple[str, bytes, bool]:
         return self._sum.digest(), self._domain, self._constant_time
 
     def __setstate__(self, state: tuple[str, bytes, bool]) -> None:
         text, domain, constant_time = state
         self._start(Digest(text).suite, domain, constant_time)
-        self._sum.merge(text, False)
+        self._sum.merge_digest(text, False)
 
     def _start(self, suite: str, domain: bytes | str, constant_time: bool) -> None:
         self._constant_time = bool(constant_time)
@@ -110,8 +116,9 @@ class Multiset:
                     f"cannot combine multisets of the domains {self._domain!r}"
                     f" and {other._domain!r}"
                 )
-            other = other.digest()
-        if not isinstance(other, Digest):
+            self._sum.merge(other._sum, subtract)
+        elif isinstance(other, Digest):
+            self._sum.merge_digest(str(other), subtract)
+        else:
             return NotImplemented  # type: ignore[no-any-return]
-        self._sum.merge(str(other), subtract)
         return self

@@ -2,10 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
-from curvesum._columns import Column
+from curvesum._columns import ChosenColumn
+from curvesum._objects import exactly_convertible
 
 # pandas makes a copy of what it exports, so it is asked for about this many cells at a time.
 _PIECE_CELLS = 1 << 21
@@ -25,20 +26,40 @@ class Frame:
 
     def __init__(self, frame: Any) -> None:  # noqa: ANN401
         self._frame = frame
-        self._levels = [level for level, name in enumerate(frame.index.names) if name is not None]
+        self._levels = [
+            level
+            for level, name in enumerate(frame.index.names)
+            if name is not None and not self._repeats_a_column(level)
+        ]
         names = [*(frame.index.names[level] for level in self._levels), *frame.columns]
         self.header = dict(enumerate(map(str, names)))
 
-    def pieces(self, columns: list[Column]) -> Iterator[Any]:
-        """Frames of these columns alone, with the rows in order. There is at least one."""
-        step = max(_PIECE_CELLS // max(len(columns), 1), _MIN_PIECE_ROWS)
-        for start in range(0, max(len(self._frame), 1), step):
-            rows = self._frame.iloc[start : start + step]
-            cells = {i: self._series(rows, column.position) for i, column in enumerate(columns)}
-            piece = sys.modules["pandas"].DataFrame(cells, copy=False)
-            # pyarrow refuses a repeated name itself, and quotes the names in its errors.
-            piece.columns = [column.name for column in columns]
-            yield piece
+    def piece(self, columns: Sequence[ChosenColumn], index: int) -> Any:  # noqa: ANN401
+        """One run of the rows, with these columns alone. None after the last run."""
+        step = max(_PIECE_CELLS // len(columns), _MIN_PIECE_ROWS)
+        start = index * step
+        if start >= max(len(self._frame), 1):
+            return None
+        rows = self._frame.iloc[start : start + step]
+        # pyarrow quotes the names in its errors.
+        cells = {
+            column.name: exactly_convertible(
+                self._series(rows, column.position), column.name, start
+            )
+            for column in columns
+        }
+        return sys.modules["pandas"].DataFrame(cells, copy=False)
+
+    def _repeats_a_column(self, level: int) -> bool:
+        """True after set_index(name, drop=False), for as long as neither copy is changed."""
+        index = self._frame.index
+        return any(
+            name == index.names[level]
+            and self._frame.iloc[:, i]
+            .reset_index(drop=True)
+            .equals(index.get_level_values(level).to_series().reset_index(drop=True))
+            for i, name in enumerate(self._frame.columns)
+        )
 
     def _series(self, rows: Any, position: int) -> Any:  # noqa: ANN401
         if position < len(self._levels):

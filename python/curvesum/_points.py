@@ -1,24 +1,21 @@
 """Hashing to a curve."""
 
-from collections.abc import Iterable, Mapping
 from typing import overload
 
-from curvesum import _native
+from curvesum import _arrow, _native
+from curvesum._messages import Messages, arrow_or_iterable
 
 
 def _points(
-    messages: bytes | str | Iterable[bytes | str], dst: bytes | str, suite: str, uniform: bool
+    messages: bytes | str | Messages, dst: bytes | str, suite: str, uniform: bool
 ) -> bytes | list[bytes]:
     hasher = _native.CurveHasher(suite, dst)
     if isinstance(messages, bytes | str):
         return hasher.point(messages, uniform)
-    # A frame or a mapping would give only its names.
-    named = isinstance(messages, Mapping) or hasattr(type(messages), "columns")
-    if named or isinstance(messages, bytearray | memoryview) or not isinstance(messages, Iterable):
-        raise TypeError(
-            f"expected bytes, a str or an iterable of them, not {type(messages).__name__}"
-        )
-    return hasher.points(messages, uniform)
+    many = arrow_or_iterable(messages, "bytes, a str or an iterable of them")
+    if isinstance(many, _arrow.Input):
+        return _native.points_of_input(hasher, many, uniform)
+    return hasher.points(many, uniform)
 
 
 # A str is also an iterable of str, so the overloads overlap and the first one wins.
@@ -27,11 +24,9 @@ def hash_to_curve(  # type: ignore[overload-overlap]
     message: bytes | str, /, dst: bytes | str, *, suite: str = ...
 ) -> bytes: ...
 @overload
+def hash_to_curve(messages: Messages, /, dst: bytes | str, *, suite: str = ...) -> list[bytes]: ...
 def hash_to_curve(
-    messages: Iterable[bytes | str], /, dst: bytes | str, *, suite: str = ...
-) -> list[bytes]: ...
-def hash_to_curve(
-    messages: bytes | str | Iterable[bytes | str],
+    messages: bytes | str | Messages,
     /,
     dst: bytes | str,
     *,
@@ -50,10 +45,10 @@ def encode_to_curve(  # type: ignore[overload-overlap]
 ) -> bytes: ...
 @overload
 def encode_to_curve(
-    messages: Iterable[bytes | str], /, dst: bytes | str, *, suite: str = ...
+    messages: Messages, /, dst: bytes | str, *, suite: str = ...
 ) -> list[bytes]: ...
 def encode_to_curve(
-    messages: bytes | str | Iterable[bytes | str],
+    messages: bytes | str | Messages,
     /,
     dst: bytes | str,
     *,

@@ -1,16 +1,13 @@
 """The digest of a table's rows."""
 
 import operator
-from collections.abc import Generator, Iterable, Mapping
-from contextlib import closing
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import Any, Literal, overload
 
-from curvesum import _arrow, _native, _pandas
-from curvesum._columns import ColumnChoice, TypeName
+from curvesum import _arrow, _duckdb, _native, _pandas
+from curvesum._columns import ColumnChoice, TypeName, in_table_order, renumbered
 from curvesum._digest import Digest
-from curvesum._parallel import digest_slices
-
-_Work = Generator[tuple[_native.RowHasher, _arrow.Slice], None, None]
 
 NO_ROWS = (
     "the table has no rows, and so has a failed export or a stream that was read before:"
@@ -18,47 +15,121 @@ NO_ROWS = (
 )
 
 
-def _arrow_work(table: _arrow.Source, choice: ColumnChoice, empty_as_null: bool) -> _Work:
-    with _arrow.open_stream(table) as stream:
-        schema = stream.columns()
-        metadata = stream.metadata("pandas")
-        # The rows may have been filtered or sorted since, so the range cannot be trusted.
-        lost = _pandas.range_index_name(metadata)
-        if lost is not None and choice.takes_all and lost not in dict(schema):
-            raise ValueError(
-                f"the pandas index {lost!r} is not among the columns, so it would not count:"
-                " export it after reset_index(), or say what to hash with columns"
+def _arrow_rows(
+    table: _arrow.Source, stream: _native.Stream, choice: ColumnChoice, empty_as_null: bool
+) -> _arrow.Input:
+    schema = stream.columns()
+    metadata = stream.metadata("pandas")
+    # The rows may have been filtered or sorted since, so the range cannot be trusted.
+    lost = _pandas.range_index_name(metadata)
+    if lost is not None and choice.takes_all and lost not in dict(schema):
+        raise ValueError(
+            f"the pandas index {lost[:100]!r} is not among the columns, so it would not count:"
+            " export it after reset_index(), or say what to hash with columns"
+        )
+    index = _pandas.unnamed_index_columns(metadata)
+    columns = choice.apply({i: name for i, (name, _) in enumerate(schema) if name not in index})
+    for column in columns:
+        if _arrow.holds_pointers(table, schema[column.position][1]):
+            raise TypeError(
+                f"column {column.name[:100]!r} holds Python objects: give it a type of Polars' own,"
+                " or leave it out with exclude_columns"
             )
-        index = _pandas.unnamed_index_columns(metadata)
-        columns = choice.apply({i: name for i, (name, _) in enumerate(schema) if name not in index})
-        for column in columns:
-            if _arrow.holds_pointers(table, schema[column.position][1]):
-                raise TypeError(
-                    f"column {column.name!r} holds Python objects: cast it to a string,"
-                    " or leave it out with exclude_columns"
-                )
-        hasher = _native.RowHasher.of(stream, [*columns], empty_as_null)
-        for piece in _arrow.slices(stream):
-            yield hasher, piece
+        if _duckdb.drops_offsets(table, column.position):
+            raise TypeError(
+                f"column {column.name[:100]!r} has a TIMETZ, which is exported without its offset:"
+                " cast it to VARCHAR in the query"
+            )
+    return _arrow.Input(_arrow.one_stream(table, stream), columns, empty_as_null)
 
 
-def _pandas_work(frame: _pandas.Frame, choice: ColumnChoice, empty_as_null: bool) -> _Work:
+def _relation_rows(relation: Any, choice: ColumnChoice, empty_as_null: bool) -> _arrow.Input:  # noqa: ANN401
+    """A connection has one open result at a time, so the query runs only once it is read."""
+    head = relation.limit(0)
+    with closing(_arrow.open_stream(head)) as stream:
+        rows = _arrow_rows(head, stream, choice, empty_as_null)
+    streams = head, relation
+
+    def stream_at(index: int) -> _native.Stream | None:
+        if index >= len(streams):
+            return None
+        stream = _arrow.open_stream(_duckdb.from_the_start(streams[index]))
+        return stream.drained() if index == 0 else stream
+
+    return rows._replace(stream_at=stream_at)
+
+
+def _pandas_rows(frame: _pandas.Frame, choice: ColumnChoice, empty_as_null: bool) -> _arrow.Input:
     columns = choice.apply(frame.header)
-    renumbered = [column._replace(position=i) for i, column in enumerate(columns)]
-    rows_before = 0
-    for rows in frame.pieces(columns):
-        # The type of a column of objects is inferred, so it may differ from piece to piece.
-        with _arrow.open_stream(rows) as stream:
-            hasher = _native.RowHasher.of(stream, [*renumbered], empty_as_null)
-            for piece in _arrow.slices(stream, rows_before):
-                yield hasher, piece
-        rows_before += len(rows)
+
+    def stream_at(index: int) -> _native.Stream | None:
+        piece = frame.piece(in_table_order(columns), index)
+        return None if piece is None else _arrow.open_stream(piece)
+
+    return _arrow.Input(stream_at, renumbered(columns), empty_as_null)
 
 
+@contextmanager
+def rows_of(
+    table: object, choice: ColumnChoice, empty_as_null: bool, beside_another: bool = False
+) -> Iterator[_arrow.Input]:
+    if _pandas.is_frame(table):
+        yield _pandas_rows(_pandas.Frame(table), choice, empty_as_null)
+    elif beside_another and _duckdb.is_relation(table):
+        yield _relation_rows(table, choice, empty_as_null)
+    elif _arrow.is_source(table):
+        whole = _duckdb.from_the_start(table)
+        with closing(_arrow.open_stream(whole)) as stream:
+            yield _arrow_rows(whole, stream, choice, empty_as_null)
+    else:
+        raise TypeError(
+            "expected a table with the Arrow stream interface (__arrow_c_stream__),"
+            f" not {type(table).__module__}.{type(table).__name__}"
+        )
+
+
+def thread_count(threads: int | None) -> int:
+    count = _native.usable_cpus() if threads is None else operator.index(threads)
+    if count < 1:
+        raise ValueError(f"threads must be at least 1, not {count}")
+    return min(count, _native.MAX_THREADS)
+
+
+@overload
+def digest_table(
+    table: _arrow.Source,
+    columns: Iterable[str] | None = ...,
+    *,
+    per_column: Literal[False] = ...,
+    exclude_columns: Iterable[str] = ...,
+    rename: Mapping[str, str] | None = ...,
+    types: Mapping[str, TypeName] | None = ...,
+    empty_as_null: bool = ...,
+    allow_empty: bool = ...,
+    suite: str = ...,
+    domain: bytes | str = ...,
+    threads: int | None = ...,
+) -> Digest: ...
+@overload
+def digest_table(
+    table: _arrow.Source,
+    columns: Iterable[str] | None = ...,
+    *,
+    per_column: Literal[True],
+    exclude_columns: Iterable[str] = ...,
+    rename: Mapping[str, str] | None = ...,
+    types: Mapping[str, TypeName] | None = ...,
+    empty_as_null: bool = ...,
+    allow_empty: bool = ...,
+    suite: str = ...,
+    domain: bytes | str = ...,
+    threads: int | None = ...,
+) -> dict[str, Digest]: ...
 def digest_table(
     table: _arrow.Source,
     columns: Iterable[str] | None = None,
     *,
+    per_column: bool = False,
     exclude_columns: Iterable[str] = (),
     rename: Mapping[str, str] | None = None,
     types: Mapping[str, TypeName] | None = None,
@@ -67,28 +138,22 @@ def digest_table(
     suite: str = _native.DEFAULT_SUITE,
     domain: bytes | str = b"",
     threads: int | None = None,
-) -> Digest:
+) -> Digest | dict[str, Digest]:
     """The digest of a table's rows, whatever the order of its rows and columns.
 
     `table` is anything with the Arrow stream interface: a pyarrow table or reader, a Polars or
     pandas frame, a DuckDB result. Each option does what the flag of that name does in
-    `curvesum digest --format csv`; `types` is `--type`, which only string columns need.
+    `curvesum digest --format csv`; `types` is `--type`, which only string columns need. With
+    `per_column`, the result has for each column the digest of a table with that column alone.
     """
     choice = ColumnChoice(columns, exclude_columns, rename, types)
-    threads = _native.usable_cpus() if threads is None else operator.index(threads)
-    if threads < 1:
-        raise ValueError(f"threads must be at least 1, not {threads}")
-    if _pandas.is_frame(table):
-        work = _pandas_work(_pandas.Frame(table), choice, bool(empty_as_null))
-    elif _arrow.is_source(table):
-        work = _arrow_work(table, choice, bool(empty_as_null))
-    else:
-        raise TypeError(
-            "expected a table with the Arrow stream interface (__arrow_c_stream__),"
-            f" not {type(table).__module__}.{type(table).__name__}"
-        )
-    with closing(work):
-        text, rows = digest_slices(work, partial(_native.Sum, suite, domain, False), threads)
+    total = _native.Sum(suite, domain, False)
+    with rows_of(table, choice, bool(empty_as_null)) as source:
+        if per_column:
+            rows, digests = _native.digest_columns(total, source, thread_count(threads))
+        else:
+            rows = _native.add_input(total, source, thread_count(threads))
+    _duckdb.require_whole(table, rows)
     if rows == 0 and not allow_empty:
         raise ValueError(NO_ROWS)
-    return Digest(text)
+    return {name: Digest(text) for name, text in digests} if per_column else Digest(total.digest())

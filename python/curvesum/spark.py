@@ -1,11 +1,10 @@
-"""The digest of a Spark DataFrame, computed where its partitions are.
+"""Digests and diffs of Spark DataFrames, computed where their partitions are.
 
 Partial digests travel as rows of the job's result, never through an accumulator, so Spark counts
 each partition once however often its task is retried.
 """
 
 import datetime
-import inspect
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,18 +14,19 @@ try:
     import pyarrow as pa
     from pyspark.sql import Column, DataFrame, functions
     from pyspark.sql import types as sql_types
-    from pyspark.sql.pandas.types import to_arrow_type
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"{error}: install curvesum with its extra [spark]", name=error.name
     ) from error
 
-from curvesum import _arrow, _columns, _native
+from curvesum import _native
 from curvesum._columns import ColumnChoice, TypeName
 from curvesum._digest import Digest
+from curvesum._spark_diff import diff
+from curvesum._spark_rows import Layout, arrow_type, require_frame, select
 from curvesum._table import NO_ROWS
 
-__all__ = ["digest"]
+__all__ = ["diff", "digest"]
 
 _Keys: TypeAlias = str | Column | Sequence[str | Column]
 _DIGEST = sql_types.StructField("digest", sql_types.StringType())
@@ -52,33 +52,23 @@ def _windows(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
 class _Job:
     """What the executors run. A batch has the columns to hash, and then the keys."""
 
-    columns: list[_columns.Column]
+    layout: Layout
     keys: list[str]
-    empty_as_null: bool
     suite: str
     domain: bytes | str
 
     def empty(self) -> _native.Sum:
         return _native.Sum(self.suite, self.domain, False)
 
-    def hasher(self, stream: _native.Stream) -> _native.RowHasher:
-        return _native.RowHasher.of(stream, [*self.columns], self.empty_as_null)
-
     def merge(self, digests: Iterable[str]) -> str:
         total = self.empty()
         for text in digests:
-            total.merge(text, False)
+            total.merge_digest(text, False)
         return total.digest()
 
     def digest_partition(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        total, rows = self.empty(), 0
-        for batch in batches:
-            with _arrow.open_stream(batch) as stream:
-                hasher = self.hasher(stream)
-                for piece in _arrow.slices(stream, rows):
-                    hasher.add(total, *piece)
-            rows += batch.num_rows
-        if rows:
+        total = self.empty()
+        if _native.add_input(total, self.layout.input(batches), 1):
             yield pa.record_batch({_DIGEST.name: [total.digest()]})
 
     def digest_groups(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -87,24 +77,9 @@ class _Job:
             groups = numbered.group_by(self.keys, use_threads=False).aggregate([("row", "list")])
             members = groups["row_list"].combine_chunks()
             ordered = window.drop_columns(self.keys).take(members.flatten())
-            digests = self._digest_runs(ordered, members.value_lengths().to_pylist())
+            lengths = members.value_lengths().to_pylist()
+            digests = _native.digest_runs(self.empty(), self.layout.input([ordered]), lengths)
             yield from groups.select(self.keys).append_column(_DIGEST.name, [digests]).to_batches()
-
-    def _digest_runs(self, table: pa.Table, lengths: list[int]) -> list[str]:
-        """The digests of consecutive runs of rows, which may cross the table's batches."""
-        digests: list[str] = []
-        total, done = self.empty(), 0
-        with _arrow.open_stream(table) as stream:
-            hasher = self.hasher(stream)
-            for batch, start, stop, rows_before in _arrow.slices(stream):
-                while start < stop:
-                    count = min(lengths[len(digests)] - done, stop - start)
-                    hasher.add(total, batch, start, start + count, rows_before)
-                    start, done = start + count, done + count  # noqa: PLW2901
-                    if done == lengths[len(digests)]:
-                        digests.append(total.digest())
-                        total, done = self.empty(), 0
-        return digests
 
     def merge_groups(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
@@ -112,19 +87,14 @@ class _Job:
             yield batch.select(self.keys).append_column(_DIGEST.name, pa.array(merged, pa.string()))
 
 
-def _arrow_type(field: sql_types.StructField, name: str) -> pa.DataType:
-    # Newer versions of PySpark need to be told a zone, which changes no value.
-    zone = {"timezone": "UTC"} if "timezone" in inspect.signature(to_arrow_type).parameters else {}
-    try:
-        return to_arrow_type(field.dataType, **zone)
-    except TypeError:
-        raise TypeError(
-            f"column {name!r} has the type {field.dataType.simpleString()}, which Spark cannot"
-            " give to Arrow: cast it to a string"
-        ) from None
+def _column_named(name: str, df: DataFrame) -> Column:
+    """A column's own name wins over Spark's reading of it, in which a dot names a field."""
+    if name.lower() in map(str.lower, df.columns):
+        return functions.col("`" + name.replace("`", "``") + "`")
+    return functions.col(name)
 
 
-def _key_columns(by: _Keys | None) -> list[Column]:
+def _key_columns(by: _Keys | None, df: DataFrame) -> list[Column]:
     if by is None:
         return []
     keys = list(by) if isinstance(by, list | tuple) else [by]
@@ -133,7 +103,7 @@ def _key_columns(by: _Keys | None) -> list[Column]:
     for key in keys:
         if not isinstance(key, str | Column):
             raise TypeError(f"by must be a name, a Column or a list of them, not {key!r}")
-    return [functions.col(key) if isinstance(key, str) else key for key in keys]
+    return [_column_named(key, df) if isinstance(key, str) else key for key in keys]
 
 
 def _as_dict_key(value: object) -> object:
@@ -148,7 +118,7 @@ def _as_dict_key(value: object) -> object:
 def _digest_by_keys(rows: DataFrame, job: _Job) -> dict[tuple[object, ...], Digest]:
     fields = [sql_types.StructField(key, rows.schema[key].dataType) for key in job.keys]
     for field in fields:
-        if pa.types.is_nested(_arrow_type(field, "by")):
+        if pa.types.is_nested(arrow_type(field, "by")):
             raise TypeError(f"by: cannot group by a {field.dataType.simpleString()}: cast it")
     schema = sql_types.StructType([*fields, _DIGEST])
     groups = (
@@ -210,29 +180,13 @@ def digest(
     With `by`, a column's name or an expression, the result is a dict from each of its values to the
     digest of that group's rows. With a list of them, the dict's keys are tuples.
     """
-    if not isinstance(df, DataFrame):
-        raise TypeError(f"expected a Spark DataFrame, not {type(df).__name__}")
+    require_frame(df)
     choice = ColumnChoice(columns, exclude_columns, rename, types)
-    chosen = choice.apply(dict(enumerate(df.columns)))
-    keys = _key_columns(by)
-    job = _Job(
-        [column._replace(position=i) for i, column in enumerate(chosen)],
-        [f"key{i}" for i in range(len(keys))],
-        bool(empty_as_null),
-        suite,
-        domain,
-    )
-
-    # Columns are picked by position, since their own names may repeat or hold dots and backticks.
-    names = [f"column{i}" for i in range(len(df.columns))]
-    rows = df.select("*", *keys).toDF(*names, *job.keys)
-    rows = rows.select(*(names[column.position] for column in chosen), *job.keys)
-
+    keys = _key_columns(by, df)
+    rows, layout = select(df, choice, bool(empty_as_null), keys)
+    job = _Job(layout, rows.columns[len(layout.columns) :], suite, domain)
     # A bad name, type or suite fails here, before any task runs.
-    job.empty()
-    schema = [(c.name, _arrow_type(rows.schema[c.position], c.name)) for c in job.columns]
-    with _arrow.open_stream(pa.RecordBatchReader.from_batches(pa.schema(schema), [])) as stream:
-        job.hasher(stream)
+    _native.add_input(job.empty(), layout.input(), 1)
 
     if not keys:
         parts = rows.mapInArrow(job.digest_partition, sql_types.StructType([_DIGEST])).collect()

@@ -1,89 +1,165 @@
-// The binding of the Arrow readers. A producer is called without the GIL, since its own threads may
-// need it.
+// The binding of Arrow input. A producer is called without the GIL, since its own threads may need
+// it.
 
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-
+#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/hash/internal/record_layout.h"
-#include "curvesum/python/native/arrow_hashers.h"
-#include "curvesum/python/native/arrow_stream.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
+#include "curvesum/hash/curve_hasher.h"
+#include "curvesum/input/arrow/stream.h"
+#include "curvesum/input/workers.h"
+#include "curvesum/python/native/arrow_input.h"
 #include "curvesum/python/native/binding.h"
+#include "curvesum/table/arrow/type.h"
+#include "curvesum/table/columns.h"
+#include "curvesum/table/type_names.h"
+#include "curvesum/verify/digest.h"
+#include "nanobind/stl/optional.h"
+#include "nanobind/stl/pair.h"
+#include "nanobind/stl/string.h"
+#include "nanobind/stl/string_view.h"
+#include "nanobind/stl/tuple.h"
+#include "nanobind/stl/vector.h"
 
 namespace curvesum::python {
 namespace {
 
+using Names = std::vector<std::string>;
+using NamedDigits = std::vector<std::pair<std::string, uint32_t>>;
+using NamePairs = std::vector<std::pair<std::string, std::string>>;
+
 // Moves the structure out of a capsule of the Arrow PyCapsule interface.
 template <typename Struct>
-Owned<Struct> Take(nb::handle capsule, const char* name) {
+input::Owned<Struct> Take(nb::handle capsule, const char* name) {
   if (PyCapsule_IsValid(capsule.ptr(), name) == 0) {
     throw nb::type_error(absl::StrCat("the Arrow export is no capsule named ", name).c_str());
   }
-  Owned<Struct> taken(*static_cast<Struct*>(PyCapsule_GetPointer(capsule.ptr(), name)));
+  input::Owned<Struct> taken(*static_cast<Struct*>(PyCapsule_GetPointer(capsule.ptr(), name)));
   if (!taken) throw nb::value_error("the Arrow export has been read already");
   return taken;
 }
 
 Stream OpenStream(nb::handle capsule) {
-  auto source = Take<ArrowArrayStream>(capsule, "arrow_array_stream");
-  return ValueOf(WithoutGil([&] { return Stream::Open(std::move(source)); }));
+  auto producer = Take<table::ArrowArrayStream>(capsule, "arrow_array_stream");
+  return {ValueOf(WithoutGil([&] { return input::ArrowStream::Open(std::move(producer)); }))};
 }
 
 Stream OpenArray(nb::handle schema, nb::handle array) {
-  return {Take<ArrowSchema>(schema, "arrow_schema"), Take<ArrowArray>(array, "arrow_array")};
+  return {input::ArrowStream(Take<table::ArrowSchema>(schema, "arrow_schema"),
+                             Take<table::ArrowArray>(array, "arrow_array"))};
 }
 
-nb::list ColumnsOf(const Stream& stream) {
-  const ArrowSchema& schema = stream.schema();
-  if (std::string_view(schema.format) != "+s") {
+Stream Drained(Stream& stream) {
+  stream.schema();  // It must be open.
+  Stream none = {input::ArrowStream(stream.open->TakeSchema(), {})};
+  WithoutGil([&] { stream.open.reset(); });
+  return none;
+}
+
+NamePairs ColumnsOf(const Stream& stream) {
+  const table::ArrowSchema& schema = stream.schema();
+  if (!IsTable(schema)) {
     throw nb::type_error(absl::StrCat("expected a table, not an array of ", DescribeType(schema),
                                       ": make it a table's column, or use Multiset.update")
                              .c_str());
   }
-  nb::list columns;
-  for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) {
-    columns.append(nb::make_tuple(child->name != nullptr ? child->name : "", child->format));
-  }
+  NamePairs columns;
+  for (std::string& name : ColumnNames(schema))
+    columns.emplace_back(std::move(name), schema.children[columns.size()]->format);
   return columns;
 }
 
-RowHasher MakeRowHasher(const Stream& stream, const nb::list& columns, bool empty_as_null) {
-  std::vector<ChosenColumn> chosen;
-  for (const nb::handle column : columns) {
-    chosen.push_back({nb::cast<size_t>(column[0]), nb::cast<std::string>(column[1]),
-                      nb::cast<std::optional<ValueType>>(column[2])});
+std::vector<ColumnTuple> Choose(const Names& names, const Names& columns, const Names& exclude,
+                                const NamePairs& rename, const NamePairs& types,
+                                const NamedDigits& round, const NamedDigits& truncate) {
+  table::ColumnChoice choice = {.columns = columns,
+                                .exclude = exclude,
+                                .rename = rename,
+                                .round = round,
+                                .truncate = truncate};
+  for (const auto& [name, type_name] : types) {
+    const absl::StatusOr<ValueType> type = table::TypeNamed(type_name);
+    Check(At(absl::StrCat("types, for ", Quoted(name)), type.status()));
+    choice.types.emplace_back(name, *type);
   }
-  return ValueOf(RowHasher::Create(stream.schema(), chosen, empty_as_null));
+  const table::ChoiceWording wording = {
+      .columns = "columns",
+      .exclude = "exclude_columns",
+      .rename = "rename",
+      .types = "types",
+      .after_unnamed = ": give it one with rename, or leave it out with exclude_columns"};
+  std::vector<ColumnTuple> chosen;
+  for (const table::ChosenColumn& column : ValueOf(ChooseColumns(names, choice, wording))) {
+    chosen.emplace_back(column.position, column.field.name(), std::nullopt, std::nullopt);
+    if (column.digits) std::get<3>(chosen.back()) = {column.digits->places, column.digits->round};
+    if (column.type) std::get<2>(chosen.back()) = table::NameOf(*column.type);
+  }
+  return chosen;
 }
 
-template <typename Hasher>
-void AddSlice(const Hasher& hasher, Multiset& set, const Batch& batch, int64_t start, int64_t stop,
-              int64_t rows_before) {
-  Check(WithoutGil([&] { return hasher.Add({*batch, start, stop, rows_before}, set); }));
+uint64_t AddInput(RunningSum& sum, nb::handle input, int threads) {
+  const MultisetSum empty = sum.Empty();
+  const verify::DigestResult result = ArrowInput(input).Run([&](input::Source& source) {
+    return verify::DigestSource(source, empty, {.threads = threads, .poll = SignalPoll()});
+  });
+  Check(sum.partial().Merge(result.total.sum));
+  return result.total.elements;
+}
+
+// The number of rows, and each column's name and digest.
+std::pair<uint64_t, NamePairs> DigestColumns(const RunningSum& like, nb::handle input,
+                                             int threads) {
+  const MultisetSum empty = like.Empty();
+  const verify::DigestResult result = ArrowInput(input).Run([&](input::Source& source) {
+    return verify::DigestSource(source, empty,
+                                {.threads = threads, .per_column = true, .poll = SignalPoll()});
+  });
+  NamePairs digests;
+  for (const auto& [name, column] : result.total.columns)
+    digests.emplace_back(name, column.sum->digest().ToString());
+  return {result.total.elements, digests};
+}
+
+Names DigestRuns(const RunningSum& like, nb::handle input, const std::vector<uint64_t>& lengths) {
+  const MultisetSum empty = like.Empty();
+  Names digests;
+  const auto sum_runs = [&](input::Source& source) {
+    return verify::SumRuns(source, empty, lengths);
+  };
+  for (const MultisetSum& sum : ArrowInput(input).Run(sum_runs))
+    digests.push_back(sum.digest().ToString());
+  return digests;
+}
+
+nb::list PointsOfInput(const CurveHasher& hasher, nb::handle input, bool uniform) {
+  std::vector<PointBatch> batches;
+  const auto sink = [&, poll = SignalPoll()](const input::Batch& batch) {
+    batches.push_back(uniform ? hasher.HashToCurveBatch(batch.elements)
+                              : hasher.EncodeToCurveBatch(batch.elements));
+    return poll();
+  };
+  ArrowInput(input).Run(
+      [&](input::Source& source) { return source.Read({}, [&] { return sink; }); });
+  nb::list points;
+  for (const PointBatch& batch : batches) {
+    for (size_t i = 0; i < batch.size(); ++i) points.append(ToBytes(batch.bytes(i)));
+  }
+  return points;
 }
 
 }  // namespace
 
 void BindArrow(nb::module_& module) {
-  module.def("normalize_name", internal::NormalizeName);
-  nb::enum_<ValueType>(module, "ValueType")
-      .value("text", ValueType::kText)
-      .value("number", ValueType::kNumber)
-      .value("bool", ValueType::kBool)
-      .value("date", ValueType::kDate)
-      .value("timestamp", ValueType::kTimestamp)
-      .value("hex", ValueType::kHex);
-
-  nb::class_<Batch>(module, "Batch").def("rows", [](const Batch& batch) {
-    if (batch->length < 0) throw nb::value_error("an Arrow array has a negative length");
-    return batch->length;
-  });
   nb::class_<Stream>(module, "Stream")
       .def_static("of_stream", OpenStream)
       .def_static("of_array", OpenArray)
@@ -91,20 +167,16 @@ void BindArrow(nb::module_& module) {
       .def("format", [](const Stream& stream) { return stream.schema().format; })
       .def("metadata",
            [](const Stream& stream, std::string_view key) {
-             const std::string_view value = FindMetadata(stream.schema(), key).value_or("");
-             return nb::bytes(value.data(), value.size());
+             return ToBytes(FindMetadata(stream.schema(), key).value_or(""));
            })
-      .def("next",
-           [](Stream& stream) { return ValueOf(WithoutGil([&] { return stream.Next(); })); })
-      .def("close", [](Stream& stream) { WithoutGil([&] { stream.Close(); }); });
-
-  nb::class_<ValueHasher>(module, "ValueHasher")
-      .def_static(
-          "of", [](const Stream& stream) { return ValueOf(ValueHasher::Create(stream.schema())); })
-      .def("add", AddSlice<ValueHasher>);
-  nb::class_<RowHasher>(module, "RowHasher")
-      .def_static("of", MakeRowHasher)
-      .def("add", AddSlice<RowHasher>);
+      .def("drained", Drained)
+      .def("close", [](Stream& stream) { WithoutGil([&] { stream.open.reset(); }); });
+  module.attr("MAX_THREADS") = input::kMaxThreads;
+  module.def("choose_columns", Choose);
+  module.def("add_input", AddInput);
+  module.def("digest_columns", DigestColumns);
+  module.def("digest_runs", DigestRuns);
+  module.def("points_of_input", PointsOfInput);
 }
 
 }  // namespace curvesum::python

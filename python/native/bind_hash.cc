@@ -11,41 +11,15 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "curvesum/bazel/usable_cpus.h"
-#include "curvesum/bazel/version.h"
+#include "curvesum/base/usable_cpus.h"
+#include "curvesum/base/version.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
 #include "curvesum/python/native/binding.h"
+#include "curvesum/python/native/objects.h"
 
 namespace curvesum::python {
 namespace {
-
-nb::bytes ToBytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
-
-[[noreturn]] void RaiseWrongType(std::string_view what, std::string_view wanted, nb::handle given) {
-  const std::string message =
-      absl::StrCat(what, " must be ", wanted, ", not ", Py_TYPE(given.ptr())->tp_name);
-  throw nb::type_error(message.c_str());
-}
-
-// Both types are immutable, so the view needs no GIL for as long as the object lives. `what` gives
-// the object's name for an error.
-template <typename Name>
-std::string_view BytesOf(nb::handle object, Name what) {
-  PyObject* const raw = object.ptr();
-  if (PyBytes_Check(raw)) {
-    return {PyBytes_AS_STRING(raw), static_cast<size_t>(PyBytes_GET_SIZE(raw))};
-  }
-  if (!PyUnicode_Check(raw)) RaiseWrongType(what(), "bytes or str", object);
-  Py_ssize_t size = 0;
-  const char* text = PyUnicode_AsUTF8AndSize(raw, &size);
-  if (text == nullptr) throw nb::python_error();
-  return {text, static_cast<size_t>(size)};
-}
-
-std::string_view BytesOf(nb::handle object, const char* what) {
-  return BytesOf(object, [what] { return what; });
-}
 
 int64_t MultiplicityOf(nb::handle object) {
   if (PyIndex_Check(object.ptr()) == 0) RaiseWrongType("a multiplicity", "an int", object);
@@ -56,67 +30,16 @@ int64_t MultiplicityOf(nb::handle object) {
   return value;
 }
 
-Suite SuiteOf(nb::handle name) {
-  if (!nb::isinstance<nb::str>(name)) RaiseWrongType("the suite", "a str", name);
-  return ValueOf(Suite::FromName(BytesOf(name, "the suite")));
-}
-
-// Reads an iterable of bytes and str in chunks of a few milliseconds' work.
-class Chunks {
- public:
-  explicit Chunks(nb::handle iterable) : iterator_(nb::iter(iterable)) {}
-
-  // Moves to the next chunk, if there is one. Raises KeyboardInterrupt after a Ctrl-C.
-  bool Next() {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    index_ += views_.size();
-    owners_.clear();
-    views_.clear();
-    bytes_ = 0;
-    while (!ended_ && views_.size() < kElements && bytes_ < kBytes) {
-      nb::object item = nb::steal(PyIter_Next(iterator_.ptr()));
-      if (!item.is_valid()) {
-        if (PyErr_Occurred() != nullptr) throw nb::python_error();
-        ended_ = true;
-        break;
-      }
-      const std::string_view view = BytesOf(
-          item, [&] { return absl::StrCat("the element at index ", index_ + views_.size()); });
-      views_.push_back(view);
-      bytes_ += view.size();
-      owners_.push_back(std::move(item));
-    }
-    return !views_.empty();
-  }
-
-  const std::vector<std::string_view>& views() const { return views_; }
-
-  // Whether this chunk is the whole input, and too short to be worth giving up the GIL for.
-  bool is_tiny() const { return ended_ && index_ == 0 && views_.size() <= 256 && bytes_ <= 16384; }
-
- private:
-  static constexpr size_t kElements = 1 << 14;
-  static constexpr size_t kBytes = 1 << 23;
-
-  nb::iterator iterator_;
-  std::vector<nb::object> owners_;
-  std::vector<std::string_view> views_;
-  size_t bytes_ = 0;
-  size_t index_ = 0;
-  bool ended_ = false;
-};
-
-// Adds all the elements to `set`, or none. `make_empty` gives a Sum with its suite and options.
-void Update(Multiset& set, nb::handle elements, nb::handle make_empty) {
+// Adds all the elements to `set`, or none.
+void Update(RunningSum& set, nb::handle elements) {
   Chunks chunks(elements);
   if (!chunks.Next()) return;
-  if (chunks.is_tiny()) return set.AddAll(chunks.views());
-  const nb::object owner = make_empty();
-  auto& scratch = nb::cast<Multiset&>(owner);
+  if (chunks.is_tiny()) return set.workspace().AddAll(chunks.views());
+  RunningSum scratch(set.Empty());
   do {
-    WithoutGil([&] { scratch.AddAll(chunks.views()); });
+    WithoutGil([&] { scratch.workspace().AddAll(chunks.views()); });
   } while (chunks.Next());
-  Check(set.Merge(scratch.digest()));
+  Check(set.partial().Merge(scratch.Settled()));
 }
 
 nb::bytes PointOf(const CurveHasher& hasher, nb::handle message, bool uniform) {
@@ -138,36 +61,41 @@ nb::list PointsOf(const CurveHasher& hasher, nb::handle messages, bool uniform) 
 
 void BindSum(nb::module_& module) {
   const auto any = nb::arg().none();
-  nb::class_<Multiset>(module, "Sum")
+  nb::class_<RunningSum>(module, "Sum")
       .def(
           "__init__",
-          [](Multiset* self, nb::handle suite, nb::handle domain, bool constant_time) {
+          [](RunningSum* self, nb::handle suite, nb::handle domain, bool constant_time) {
             const MultisetOptions options = {std::string(BytesOf(domain, "the domain")),
                                              constant_time};
-            new (self) Multiset(ValueOf(Multiset::Create(SuiteOf(suite), options)));
+            new (self) RunningSum(ValueOf(MultisetSum::Create(SuiteOf(suite), options)));
           },
           any, any, nb::arg())
       .def(
           "add",
-          [](Multiset& set, nb::handle element, nb::handle multiplicity) {
+          [](RunningSum& set, nb::handle element, nb::handle multiplicity) {
             const int64_t times = MultiplicityOf(multiplicity);
-            set.Add(BytesOf(element, "an element"), times);
+            set.workspace().Add(BytesOf(element, "an element"), times);
           },
           any, any)
       .def(
           "remove",
-          [](Multiset& set, nb::handle element, nb::handle multiplicity) {
+          [](RunningSum& set, nb::handle element, nb::handle multiplicity) {
             const int64_t times = MultiplicityOf(multiplicity);
-            set.Remove(BytesOf(element, "an element"), times);
+            set.workspace().Remove(BytesOf(element, "an element"), times);
           },
           any, any)
-      .def("update", Update, any, nb::arg())
+      .def("update", Update, any)
       .def("merge",
-           [](Multiset& set, std::string_view digest, bool subtract) {
-             const Digest other = ValueOf(Digest::Parse(digest));
-             Check(subtract ? set.Subtract(other) : set.Merge(other));
+           [](RunningSum& set, RunningSum& other, bool subtract) {
+             const MultisetSum& part = other.Settled();
+             Check(subtract ? set.partial().Subtract(part) : set.partial().Merge(part));
            })
-      .def("digest", [](const Multiset& set) { return set.digest().ToString(); });
+      .def("merge_digest",
+           [](RunningSum& set, std::string_view digest, bool subtract) {
+             const Digest other = ValueOf(Digest::Parse(digest));
+             Check(subtract ? set.partial().Subtract(other) : set.partial().Merge(other));
+           })
+      .def("digest", [](RunningSum& set) { return set.Settled().digest().ToString(); });
 }
 
 void BindHash(nb::module_& module) {
@@ -204,4 +132,6 @@ NB_MODULE(_native, module) {
   nanobind::set_leak_warnings(false);
   curvesum::python::BindHash(module);
   curvesum::python::BindArrow(module);
+  curvesum::python::BindDiff(module);
+  curvesum::python::BindOprf(module);
 }

@@ -18,10 +18,27 @@ load("@rules_python//python:defs.bzl", "py_test")
         (
             "package_test",
             [
+                "diff_test.py",
                 "elements_test.py",
+                "exact_test.py",
+                "limits_test.py",
+                "sources_test.py",
                 "table_test.py",
             ],
-            ["//tests/vectors"],
+            [
+                "//tests/vectors",
+                "@pypi_duckdb1//:folder.txt",
+            ],
+        ),
+        (
+            "oprf_test",
+            ["oprf_test.py"],
+            [
+                "//docs:keyed.md",
+                "//examples:pseudonymise.py",
+                "//service:curvesum-server",
+                "//tests/vectors",
+            ],
         ),
         (
             "spark_test",
@@ -34,7 +51,10 @@ load("@rules_python//python:defs.bzl", "py_test")
         (
             "wheel_test",
             ["wheel_test.py"],
-            ["//python:backend"],
+            [
+                "//python:backend",
+                "//tests/install:readers",
+            ],
         ),
     ]
 ]

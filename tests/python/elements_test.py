@@ -12,7 +12,7 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from curvesum import Digest, Multiset, encode_to_curve, hash_to_curve
+from curvesum import Digest, Multiset, _native, encode_to_curve, hash_to_curve
 
 NUMBERS = [str(i) for i in range(1, 40_001)]
 
@@ -153,3 +153,24 @@ def test_update_releases_the_gil(elements):
     finally:
         sys.setswitchinterval(interval)
         other.join()
+
+
+def test_points_of_arrow_arrays():
+    messages = NUMBERS[:3000]
+    for function in (hash_to_curve, encode_to_curve):
+        expected = function(messages, "tag")
+        assert function(pa.array(messages), "tag") == expected
+        assert function(pa.chunked_array([messages[:5], messages[5:]]), "tag") == expected
+    with pytest.raises(ValueError, match="at index 1: a null"):
+        hash_to_curve(pa.array(["a", None]), "tag")
+
+
+def test_secret_sums_merge_without_their_digests(monkeypatch):
+    expected = Multiset(NUMBERS[:900]).digest()
+    with monkeypatch.context() as patch:
+        patch.delattr(_native.Sum, "digest")
+        patch.delattr(_native.Sum, "merge_digest")
+        secret = Multiset(NUMBERS[:500], constant_time=True)
+        secret.update(pa.array(NUMBERS[500:1000]))
+        result = secret - Multiset(NUMBERS[900:1000], constant_time=True)
+    assert result == expected

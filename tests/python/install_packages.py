@@ -10,16 +10,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-# Tests cannot write bytecode there, and compiling every file would take longer than the tests.
-IMPORTS = "auditwheel.main, duckdb, grpc, pandas, polars, pyarrow.parquet, pyspark.sql, pytest"
 
-
-def install(requirements, folder):
+def install(requirements, folder, modules):
     shutil.rmtree(folder, ignore_errors=True)  # What an interrupted install left.
     flags = ["--quiet", "--no-deps", "--no-compile", "--no-user", "--root-user-action=ignore"]
     pip = [sys.executable, "-I", "-m", "pip", "install", *flags]
     subprocess.run([*pip, "--target", folder, "-r", requirements], stdout=sys.stderr, check=True)
-    script = f"import sys; sys.path.insert(0, sys.argv[1]); import {IMPORTS}"
+    # Tests cannot write bytecode there, and compiling every file would take longer than the tests.
+    script = f"import sys; sys.path.insert(0, sys.argv[1]); import {', '.join(modules)}"
     subprocess.run([sys.executable, "-I", "-c", script, folder], check=True)
 
 
@@ -30,7 +28,7 @@ def main():
     with folder.with_name("pypi-lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / ".complete").exists():
-            install(requirements, folder)
+            install(requirements, folder, sys.argv[2:])
             (folder / ".complete").touch()
     print(folder)
 

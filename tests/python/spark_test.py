@@ -78,6 +78,36 @@ class TestLocalMode:
         assert len(first[0]) == 2
         assert sum((digest for _, digest in others), first[1]) == orders_digest
 
+    def test_a_key_may_have_a_dot_in_its_name(self, frame):
+        expected = curvesum.spark.digest(frame, ["id"], by="day")
+        dotted = frame.withColumnRenamed("day", "a.b")
+        assert curvesum.spark.digest(dotted, ["id"], by="a.b") == expected
+        nested = frame.withColumn("a", functions.struct(functions.col("day").alias("b")))
+        assert curvesum.spark.digest(nested, ["id"], by="a.b") == expected
+
+    def test_diff(self, frame, orders):
+        def rows(table):
+            return sorted(map(str, table.drop_columns(["_line", "_pair"]).to_pylist()))
+
+        changed = frame.withColumn("id", functions.nullif("id", functions.lit(2**63 - 1)))
+        expected = curvesum.diff(orders, changed.toArrow())
+        result = curvesum.spark.diff(frame.repartition(7), changed)
+        assert (result.complete, result.only_left) == (True, expected.only_left)
+        assert result.only_left > 10
+        assert (rows(result.left), rows(result.right)) == (
+            rows(expected.left),
+            rows(expected.right),
+        )
+        assert curvesum.spark.diff(curvesum.Sketch(orders), frame).same
+
+    def test_diff_of_a_frame_that_changes_is_an_error(self, spark):
+        def noise(batches):
+            for batch in batches:
+                yield pa.record_batch({"id": [int.from_bytes(os.urandom(7))] * len(batch)})
+
+        with pytest.raises(ValueError, match="right: it changed while it was read"):
+            curvesum.spark.diff(spark.range(3), spark.range(3).mapInArrow(noise, "id long"))
+
     def test_a_retried_task_counts_once(self, frame, orders_digest, tmp_path):
         def fail_once(batches):
             yield from batches
@@ -93,8 +123,9 @@ class TestLocalMode:
     def test_options_and_refusals(self, frame, orders):
         options = {"columns": ["id", "a.b"], "rename": {"name": "a.b"}, "domain": "d"}
         assert curvesum.spark.digest(frame, **options) == digest_table(orders, **options)
-        with pytest.raises(TypeError, match="column 'odd' has the type list"):
-            curvesum.spark.digest(frame.withColumn("odd", functions.array("id")))
+        nested = frame.limit(1).selectExpr("array(named_struct('b', 1.50, 'a', map(1, 'x'))) AS v")
+        spelled = pa.table({"v": ['[{"a":{"1":"x"},"b":1.5}]']})
+        assert curvesum.spark.digest(nested) == digest_table(spelled)
         with pytest.raises(ValueError, match="allow_empty"):
             curvesum.spark.digest(frame.limit(0))
 

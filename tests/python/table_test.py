@@ -83,6 +83,22 @@ def test_layouts_of_bytes(orders, name):
         (pa.timestamp("ms", "Asia/Tokyo"), 120, "1970-01-01 00:00:00.12"),
         (pa.timestamp("ns"), -1, "1969-12-31 23:59:59.999999999"),
         (pa.binary(2), b"ab", "ab"),
+        (pa.float16(), 0.1, "0.099975586"),
+        (pa.date32(), 2**31 - 1, "infinity"),
+        (pa.timestamp("us"), 1 - 2**63, "-infinity"),
+        (pa.time32("ms"), 500, "00:00:00.5"),
+        (pa.time64("ns"), 1, "00:00:00.000000001"),
+        (pa.duration("s"), -360_001, "-100:00:01"),
+        (pa.month_day_nano_interval(), (14, 3, 500), "14 months 72:00:00.0000005"),
+        (pa.uuid(), bytes(range(16)), "00010203-0405-0607-0809-0a0b0c0d0e0f"),
+        (pa.bool8(), 2, "true"),
+        (pa.run_end_encoded(pa.int16(), pa.string()), "a", "a"),
+        (pa.json_(), '{"b": 1}', '{"b": 1}'),
+        (pa.list_(pa.float64()), [1.0, None, float("nan")], '[1,null,"NaN"]'),
+        (pa.large_list_view(pa.binary()), [b"\xff"], '["ff"]'),
+        (pa.list_(pa.date32(), 1), [0], '["1970-01-01"]'),
+        (pa.map_(pa.int8(), pa.bool_()), [(2, True), (10, None)], '{"10":null,"2":true}'),
+        (pa.struct({"b": pa.string(), "a": pa.list_(pa.int8())}), ('"', []), '{"a":[],"b":"\\""}'),
     ],
     ids=str,
 )
@@ -93,17 +109,15 @@ def test_spellings(kind, value, spelling):
 @pytest.mark.parametrize(
     "array",
     [
-        pa.array([[1]]),
-        pa.array([{"a": 1}]),
-        pa.array([dt.time(1)]),
-        pa.array([dt.timedelta(1)]),
-        pa.array([bytes(16)], pa.uuid()),
+        pa.UnionArray.from_sparse(pa.array([0], pa.int8()), [pa.array([1])]),
+        pa.array(pd.period_range("2026", periods=1)),
+        pa.ListArray.from_arrays([0, 1], pa.array(pd.period_range("2026", periods=1))),
     ],
     ids=lambda array: str(array.type),
 )
 def test_other_types_are_refused_by_name(array):
     table = pa.table({"id": [1], "odd": array})
-    with pytest.raises(TypeError, match=r"column 'odd' has the type .*cast it to"):
+    with pytest.raises(TypeError, match=r"column 'odd' has the type .*exclude it"):
         digest_table(table)
     assert digest_table(table, exclude_columns=["odd"]) == digest_table(table, ["ID"])
 
@@ -128,7 +142,7 @@ def test_options():
     assert bytes(digest_table(table[:0], allow_empty=True)) == bytes(32)
     for bad, message in (
         (options, "column 'n', at index 1: '' is not a number"),
-        ({"columns": ["z"]}, "no column 'z'"),
+        ({"columns": ["z"]}, "columns names 'z', which is not among"),
         ({"columns": []}, "at least one column"),
         ({"rename": {"old": "X"}}, "two columns are named 'x'"),
     ):
@@ -136,8 +150,28 @@ def test_options():
             digest_table(table, **bad)
     with pytest.raises(ValueError, match="allow_empty"):
         digest_table(table[:0])
-    with pytest.raises(ValueError, match=r"column 'v', at index 0: .* years 1 to 9999"):
+    with pytest.raises(ValueError, match=r"column 'v', at index 0: .* more than seven digits"):
         one_column(pa.array([2**62], pa.timestamp("s")))
+
+
+def test_renames_mean_what_they_do_in_the_command():
+    table = pa.table({"a": [1], "b": [2], "c": [3]})
+    without_a = digest_table(table, rename={"a": "b"}, exclude_columns=["a"])
+    assert without_a == digest_table(table, ["b", "c"])
+    with pytest.raises(ValueError, match="stands for both 'a' and 'b'"):
+        digest_table(table, rename={"a": "b"}, exclude_columns=["b"])
+    swapped = digest_table(table, rename={"a": "b", "b": "a"}, exclude_columns=["a"])
+    assert swapped == digest_table(pa.table({"b": [1], "c": [3]}))
+    cased = digest_table(pa.table({"Os": [1], "OS": [2]}), rename={"Os": "x", "OS": "y"})
+    assert cased == digest_table(pa.table({"x": [1], "y": [2]}))
+
+
+def test_an_index_that_repeats_a_column_counts_once():
+    frame = pd.DataFrame({"id": [5, 3], "k": ["x", "y"], "v": ["a", "b"]})
+    for keys in ("id", ["k", "id"]):
+        assert digest_table(frame.set_index(keys, drop=False)) == digest_table(frame)
+    with pytest.raises(ValueError, match="two columns are named 'id'"):
+        digest_table(frame.set_index("id", drop=False).assign(id=[5, 4]))
 
 
 def test_a_stream_is_read_in_bounded_memory_on_any_threads():

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from tests.install.readers import check_readers
 
 PACKAGES = Path("../pypi/folder.txt").read_text()
 APPLE = "gls254-blake3:b48c50423b36b49ecad906fe8760230eae7bdbfa3db567203a38eb55af8c7d5e"
@@ -23,8 +24,8 @@ def venv(tmp_path_factory):
     import curvesum_wheel
 
     folder = tmp_path_factory.mktemp("venv")
-    built = (path for path in Path("python/curvesum").rglob("*") if path.is_file())
-    files = {str(path.relative_to("python")): path for path in built}
+    built = [*Path("python/curvesum").rglob("*"), *Path("input/plugins").rglob("*.so")]
+    files = {curvesum_wheel.path_in_wheel(str(path)): path for path in built if path.is_file()}
     wheel = curvesum_wheel.pack(files, Path(sys.prefix, "bin"), folder)
     assert "manylinux" in wheel.name
     output_of(sys.executable, "-m", "venv", "--without-pip", folder)
@@ -35,6 +36,10 @@ def venv(tmp_path_factory):
 
 def test_the_command(venv):
     assert output_of(venv / "bin/curvesum", "digest", "--total", stdin="apple") == APPLE + "\n"
+
+
+def test_it_has_every_reader(venv):
+    check_readers(venv / "bin/curvesum", venv)
 
 
 def test_it_has_types_and_loads_nothing_from_the_toolchain(venv):
@@ -63,6 +68,9 @@ assert times.cast("string")[0].as_py() == "1970-01-01 00:00:00Z"
 curvesum.digest_table(pyarrow.table([times], ["t"]))
 curvesum.hash_to_curve("m", "tag", suite="K-233-sha256")
 pytest.raises(ValueError, curvesum.Multiset, suite="none")
+import pyarrow.parquet
+pyarrow.parquet.write_table(pyarrow.table([times], ["t"]), "{venv}/t.parquet")
+assert curvesum.diff("{venv}/t.parquet", pyarrow.parquet.read_table("{venv}/t.parquet")).same
 print(curvesum.Multiset(pyarrow.array(["apple"])).digest())"""
     assert output_of(venv / "bin/python", "-c", script, PYTHONPATH=PACKAGES) == APPLE + "\n"
 

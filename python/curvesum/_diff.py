@@ -1,0 +1,222 @@
+"""Which rows two tables do not share."""
+
+from __future__ import annotations
+
+import json
+import operator
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from curvesum import _native, _sources
+from curvesum._columns import names_in
+from curvesum._sketch import Sketch
+from curvesum._table import thread_count
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from typing_extensions import Unpack
+
+
+@dataclass(frozen=True, eq=False)
+class Diff:
+    """How two sides differ. The members are those of the summary of `curvesum diff --json`."""
+
+    same: bool
+    complete: bool  # Whether `left` and `right` account exactly for the difference of the digests.
+    only_left: int | None  # These count changed rows too, and are None if they are not known.
+    only_right: int | None
+    changed: int | None
+    estimate: int | None  # Of only_left + only_right, if a sketch was too small.
+    columns_only_left: tuple[str, ...]
+    columns_only_right: tuple[str, ...]
+    table_only: str | None  # In diff_tables, "left" or "right" if the other lacks this table.
+    # The rows that this side has more often, as the spellings of their values, with the columns
+    # _count, _line, _pair and _fingerprint, and for a folder _file.
+    left: pa.Table = field(repr=False)
+    right: pa.Table = field(repr=False)
+    _sentences: tuple[str, ...] = field(repr=False)
+
+    def __str__(self) -> str:
+        """The counts, and the likely cause if many rows differ."""
+        return "\n".join(self._sentences)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a Diff is neither true nor false: test its member `same`")
+
+
+class Settings(NamedTuple):
+    key: list[str]
+    limit: int | None
+    as_is: bool
+    max_memory: int
+    suite: str | None
+    domain: bytes | None
+    threads: int | None = None
+    rsh: str | None = None
+    remote_program: str = "curvesum"
+
+    def on(self, threads: int | None, rsh: str | None, remote_program: str) -> Settings:
+        count = None if threads is None else thread_count(threads)
+        return self._replace(threads=count, rsh=rsh, remote_program=remote_program)
+
+
+def checked_settings(
+    key: str | Iterable[str],
+    limit: int | None,
+    as_is: bool,
+    max_memory: int,
+    suite: str | None,
+    domain: bytes | str | None,
+) -> Settings:
+    if limit is not None and operator.index(limit) < 0:
+        raise ValueError(f"limit must be at least 0, not {limit}")
+    if not _native.LEAST_MEMORY <= operator.index(max_memory) <= _native.MOST_MEMORY:
+        raise ValueError(f"max_memory must be from 2**20 to 2**40 bytes, not {max_memory}")
+    return Settings(
+        names_in("key", [key] if isinstance(key, str) else key),
+        None if limit is None else min(operator.index(limit), 2**63),
+        bool(as_is),
+        operator.index(max_memory),
+        None if suite is None else _native.full_suite_name(suite),
+        None if domain is None else _sources.as_bytes(domain),
+    )
+
+
+def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]]) -> pa.Table:
+    import pyarrow as pa
+
+    arrays = {}
+    in_order = sorted(enumerate(columns or [(b"element", 0)]), key=lambda column: column[1][1])
+    for i, (name, _) in in_order:
+        cells = pa.array([row[5 + i] for row in rows], pa.binary())
+        with suppress(pa.ArrowInvalid):  # They are not UTF-8.
+            cells = cells.cast(pa.string())
+        arrays[name.decode(errors="backslashreplace")] = cells
+    kinds = {
+        "count": pa.int64(),
+        "line": pa.int64(),
+        "pair": pa.int64(),
+        "fingerprint": pa.binary(32),
+    }
+    if any(row[4] is not None for row in rows):
+        kinds["file"] = pa.string()
+    prefix = "_"
+    while any(prefix + word in arrays for word in kinds):
+        prefix += "_"
+    for i, (word, kind) in enumerate(kinds.items()):
+        arrays[prefix + word] = pa.array([row[i] for row in rows], kind)
+    return pa.table(arrays)
+
+
+def _diff(
+    summary: Mapping[str, Any],
+    sentences: Sequence[str],
+    columns: list[tuple[bytes, int]],
+    *rows: Sequence[Sequence[Any]],
+) -> Diff:
+    counts = ("same", "complete", "only_left", "only_right", "changed")
+    return Diff(
+        **{name: summary[name] for name in counts},
+        estimate=summary.get("estimate"),
+        columns_only_left=tuple(map(str, summary["columns_only_left"])),
+        columns_only_right=tuple(map(str, summary["columns_only_right"])),
+        table_only=summary.get("table_only"),
+        left=_table(columns, rows[0]),
+        right=_table(columns, rows[1]),
+        _sentences=tuple(sentences),
+    )
+
+
+def compare(
+    data: Sequence[object],
+    shared: Mapping[str, Any],
+    own_options: Sequence[Mapping[str, Any] | None],
+    settings: Settings,
+    open_side: Callable[[Any, str, Mapping[str, Any]], AbstractContextManager[_sources.Side]],
+    tables: bool = False,
+) -> dict[str, Diff]:
+    """`data` and `own_options` are the left's and the right's. One table has the name ""."""
+    options = [_sources.merged(shared, own) for own in own_options]
+    given = list(zip(data, ("left", "right"), options, strict=True))
+    with ExitStack() as stack:
+        sides = (
+            _sources.Side(name.encode(), sketch=each._sketch)
+            if isinstance(each, Sketch)
+            else stack.enter_context(open_side(each, name, own))
+            for each, name, own in given
+        )
+        left, right = (
+            side._replace(shared=list(shared.keys() - (own or {}).keys()))
+            for side, own in zip(sides, own_options, strict=True)
+        )
+        results = _native.diff(left, right, settings, tables)
+    diffs = {}
+    for text, sentences, doubts, columns, left_rows, right_rows in results:
+        summary = json.loads(text)
+        for each, name, own in given:
+            if summary[name]["elements"] is not None and not isinstance(each, Sketch):
+                _sources.require_whole(each, summary[name]["elements"], own)
+        for doubt in doubts:
+            warnings.warn(doubt, stacklevel=3)
+        diffs[str(summary.get("table", ""))] = _diff(
+            summary, sentences, columns, left_rows, right_rows
+        )
+    return diffs
+
+
+def diff(
+    left: _sources.Data | Sketch,
+    right: _sources.Data | Sketch,
+    *,
+    key: str | Iterable[str] = (),
+    limit: int | None = None,
+    left_options: _sources.Options | None = None,
+    right_options: _sources.Options | None = None,
+    as_is: bool = False,
+    max_memory: int = _native.DEFAULT_MEMORY,
+    suite: str | None = None,
+    domain: bytes | str | None = None,
+    threads: int | None = None,
+    rsh: str | None = None,
+    remote_program: str = "curvesum",
+    **options: Unpack[_sources.Options],
+) -> Diff:
+    """The rows that only one side has, whatever their order. It needs pyarrow for its result.
+
+    Each side is a table as for `digest_table`, a `Sketch`, or a path or URL as for `curvesum diff`.
+    Each argument does what the command's flag of that name does.
+    """
+    settings = checked_settings(key, limit, as_is, max_memory, suite, domain).on(
+        threads, rsh, remote_program
+    )
+    own = left_options, right_options
+    return compare((left, right), options, own, settings, _sources.open_side)[""]
+
+
+def diff_tables(
+    left: str | os.PathLike[str],
+    right: str | os.PathLike[str],
+    *,
+    key: str | Iterable[str] = (),
+    limit: int | None = None,
+    left_options: _sources.Options | None = None,
+    right_options: _sources.Options | None = None,
+    as_is: bool = False,
+    max_memory: int = _native.DEFAULT_MEMORY,
+    suite: str | None = None,
+    domain: bytes | str | None = None,
+    threads: int | None = None,
+    rsh: str | None = None,
+    remote_program: str = "curvesum",
+    **options: Unpack[_sources.Options],
+) -> dict[str, Diff]:
+    """`diff` for each table of two databases, by its name. A side may be their sketches."""
+    settings = checked_settings(key, limit, as_is, max_memory, suite, domain).on(
+        threads, rsh, remote_program
+    )
+    own = left_options, right_options
+    return compare((left, right), options, own, settings, _sources.open_side, tables=True)

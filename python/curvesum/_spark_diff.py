@@ -1,0 +1,71 @@
+"""Which rows two Spark DataFrames do not share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from curvesum import _native, _sources
+from curvesum._diff import Diff, checked_settings, compare
+from curvesum._sketch import Sketch
+from curvesum._spark_rows import Layout, require_frame, select
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# An answer is a sketch of up to a sixteenth of max_memory. The driver holds only so many at once.
+_ANSWERS_AT_ONCE = 32
+
+
+def _answer(
+    layout: Layout, request: bytes, batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    answer = _native.answer_for_shard(layout.input(batches), request)
+    yield pa.record_batch({"answer": pa.array([answer], pa.binary())})
+
+
+def _ask(rows: DataFrame, layout: Layout, request: bytes) -> Iterator[bytes]:
+    """Runs one job, whose tasks read their own partitions and so shuffle no rows."""
+    tasks = rows.sparkSession.sparkContext.defaultParallelism
+    answers = rows.coalesce(tasks).mapInArrow(partial(_answer, layout, request), "answer binary")
+    if tasks <= _ANSWERS_AT_ONCE:
+        results: Iterable[Any] = answers.collect()
+    else:
+        results = answers.repartition(-(-tasks // _ANSWERS_AT_ONCE)).toLocalIterator()
+    return (bytes(answer) for (answer,) in results)
+
+
+@contextmanager
+def _open_side(df: DataFrame, name: str, options: Mapping[str, Any]) -> Iterator[_sources.Side]:
+    require_frame(df)
+    rows, layout = select(df, _sources.choice_of(options), bool(options.get("empty_as_null")))
+    shards = partial(_ask, rows, layout)
+    yield _sources.Side(name.encode(), _sources.TABLE_FLAGS, layout.input(), shards=shards)
+
+
+def diff(
+    left: DataFrame | Sketch,
+    right: DataFrame | Sketch,
+    *,
+    key: str | Iterable[str] = (),
+    limit: int | None = None,
+    left_options: _sources.Options | None = None,
+    right_options: _sources.Options | None = None,
+    as_is: bool = False,
+    max_memory: int = _native.DEFAULT_MEMORY,
+    suite: str | None = None,
+    domain: bytes | str | None = None,
+    **options: Unpack[_sources.Options],
+) -> Diff:
+    """What `curvesum.diff` gives for these rows, but for their line numbers.
+
+    Only sketches and differing rows leave the executors. Each frame is computed at least twice if
+    they differ, and must give the same rows each time.
+    """
+    settings = checked_settings(key, limit, as_is, max_memory, suite, domain)
+    return compare((left, right), options, (left_options, right_options), settings, _open_side)[""]

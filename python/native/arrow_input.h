@@ -1,0 +1,84 @@
+#ifndef CURVESUM_PYTHON_NATIVE_ARROW_INPUT_H_
+#define CURVESUM_PYTHON_NATIVE_ARROW_INPUT_H_
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "curvesum/base/status.h"
+#include "curvesum/input/arrow/arrow_source.h"
+#include "curvesum/input/arrow/stream.h"
+#include "curvesum/python/native/binding.h"
+#include "curvesum/table/type_names.h"
+#include "nanobind/stl/optional.h"
+#include "nanobind/stl/string.h"
+#include "nanobind/stl/tuple.h"
+#include "nanobind/stl/vector.h"
+
+namespace curvesum::python {
+
+// A chosen column as Python has it: its position, its name, the type that the user gave, and
+// the digits to keep with whether they are rounded.
+using ColumnTuple = std::tuple<size_t, std::string, std::optional<std::string>,
+                               std::optional<std::pair<uint32_t, bool>>>;
+
+// Empty once it has been closed or given to a source.
+struct Stream {
+  std::optional<input::ArrowStream> open;
+
+  const table::ArrowSchema& schema() const {
+    if (!open) throw nb::value_error("the Arrow stream is closed");
+    return open->schema();
+  }
+};
+
+// An _arrow.Input, read so that its source can be opened without the GIL.
+class ArrowInput {
+ public:
+  explicit ArrowInput(nb::handle input) : stream_at_(input.attr("stream_at")) {
+    options_.empty_as_null = nb::cast<bool>(input.attr("empty_as_null"));
+    options_.json_is_text = nb::cast<bool>(input.attr("json_is_text"));
+    for (const auto& [position, name, type, digits] :
+         nb::cast<std::vector<ColumnTuple>>(input.attr("columns"))) {
+      options_.columns.push_back({table::FieldWriter(name, position), position, std::nullopt});
+      if (type) options_.columns.back().type = ValueOf(table::TypeNamed(*type));
+      if (digits) options_.columns.back().digits = {digits->first, digits->second};
+    }
+  }
+
+  // Needs no GIL. The source must not outlive this, and is to be destroyed without the GIL too.
+  absl::StatusOr<std::unique_ptr<input::Source>> Open() const {
+    return OpenArrowSource([this](size_t index) { return StreamAt(index); }, options_);
+  }
+
+  // Returns the value of job(source), which runs without the GIL.
+  template <typename Job>
+  auto Run(Job job) const {
+    return ValueOf(WithoutGil([&]() -> std::invoke_result_t<Job, input::Source&> {
+      CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<input::Source> source, Open());
+      return job(*source);
+    }));
+  }
+
+ private:
+  absl::StatusOr<std::optional<input::ArrowStream>> StreamAt(size_t index) const {
+    std::optional<input::ArrowStream> taken;
+    CURVESUM_RETURN_IF_ERROR(WithGil([&] {
+      const nb::object stream = stream_at_(index);
+      if (!stream.is_none()) taken.swap(nb::cast<Stream&>(stream).open);
+    }));
+    return taken;
+  }
+
+  nb::object stream_at_;
+  input::ArrowOptions options_;
+};
+
+}  // namespace curvesum::python
+
+#endif  // CURVESUM_PYTHON_NATIVE_ARROW_INPUT_H_
