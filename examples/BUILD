@@ -17,3 +17,5 @@ py_binary(
     srcs = ["running_digest.py"],
     deps = ["//proto:curvesum_py"],
 )
+
+exports_files(["pseudonymise.py"])

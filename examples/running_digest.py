@@ -27,14 +27,19 @@ PASSING = (
 
 
 def apply(stub: curvesum_pb2_grpc.CurveHashServiceStub, digest: str, changes: list[bytes]) -> str:
-    request = curvesum_pb2.HashMultisetRequest(base_digest=digest)
+    request = curvesum_pb2.HashMultisetRequest(base_digest=digest, expected_requests=1)
     for change in changes:
         side = request.add if change.startswith(b"+") else request.remove
         side.items.append(change[1:])
     attempt = 1
     while True:
         try:
-            return str(stub.HashMultiset(request, timeout=30).digest)
+            response = stub.HashMultiset(request, timeout=30)
+            if response.elements != len(changes):
+                sys.exit(
+                    f"running_digest: the server got {response.elements} changes of {len(changes)}"
+                )
+            return str(response.digest)
         except grpc.RpcError as error:
             if error.code() not in PASSING or attempt == ATTEMPTS:
                 sys.exit(f"running_digest: {error.code().name}: {error.details()}")

@@ -3,6 +3,7 @@
 //
 //   seq 1000 | ./bazelw run //examples:stream_client -- 127.0.0.1:50051
 
+#include <cstdint>
 #include <iostream>
 #include <string>
 
@@ -24,6 +25,8 @@ int main(int argc, char** argv) {
   curvesum::v1::HashMultisetResponse response;
   const auto stream = stub->StreamHashMultiset(&context, &response);
 
+  uint64_t requests = 0;
+  uint64_t elements = 0;
   for (bool open = true; open && std::cin;) {
     curvesum::v1::HashMultisetRequest request;
     curvesum::v1::Elements& lines = *request.mutable_add();
@@ -33,6 +36,9 @@ int main(int argc, char** argv) {
       lines.mutable_packed()->append(line);
       lines.add_lengths(line.size());
     }
+    ++requests;
+    elements += lines.lengths_size();
+    if (!std::cin) request.set_expected_requests(requests);
     // A write fails if the server has ended the call, and Finish then says why.
     open = stream->Write(request);
   }
@@ -44,6 +50,12 @@ int main(int argc, char** argv) {
   if (!status.ok()) {
     std::cerr << "stream_client: "
               << (std::cin.bad() ? "cannot read the input" : status.error_message()) << "\n";
+    return 2;
+  }
+  // Something between us and the server could have ended the stream early.
+  if (response.requests() != requests || response.elements() != elements) {
+    std::cerr << "stream_client: the server got " << response.elements() << " lines of " << elements
+              << "\n";
     return 2;
   }
   std::cout << response.digest() << "\n";

@@ -3,7 +3,7 @@ load("@rules_python//python:defs.bzl", "py_binary")
 filegroup(
     name = "sources",
     srcs = glob(["*.py"]),
-    visibility = ["//python:__pkg__"],
+    visibility = ["//visibility:public"],  # For portable.bzl.
 )
 
 py_binary(
@@ -16,7 +16,11 @@ genrule(
     name = "tarball",
     srcs = [
         "//:LICENSE",
+        "//capi:curvesum.h",
+        "//capi:libcurvesum.so.0",
+        "//capi:templates",
         "//cli:curvesum",
+        "//input/plugins",
         "//invert/optimizer:curvesum-optimize",
         "//proto:curvesum.proto",
         "//service:curvesum-server",
@@ -24,6 +28,10 @@ genrule(
     outs = ["curvesum.tar.gz"],
     cmd = " ".join([
         "$(execpath :make_tarball) --output $@",
+        "--plugins $(execpaths //input/plugins)",
+        "--c-templates $(execpaths //capi:templates)",
+        "--c-header $(execpath //capi:curvesum.h)",
+        "--c-library $(execpath //capi:libcurvesum.so.0)",
         "--license $(execpath //:LICENSE)",
         "--proto $(execpath //proto:curvesum.proto)",
         "$(execpath //cli:curvesum)",

@@ -1,4 +1,4 @@
-"""The conda environment that this Python belongs to: its tools, and the packages in it."""
+"""Conda environments: the tools of the one that this Python belongs to, and the packages in any."""
 
 import json
 import subprocess
@@ -20,18 +20,25 @@ class Package:
     version: str
     build: str
     license: str  # An SPDX expression.
-    files: frozenset[str]  # Relative to PREFIX.
+    prefix: Path
+    files: frozenset[str]  # Relative to its prefix.
     unpacked: Path  # In the installer's cache, which alone has the package's info/ folder.
 
 
-def installed_packages() -> dict[str, Package]:
-    records = [json.loads(path.read_bytes()) for path in PREFIX.glob("conda-meta/*.json")]
+def prefix_of(path: Path) -> Path:
+    """The environment that a file or a folder lies in."""
+    return next(folder for folder in path.parents if (folder / "conda-meta").is_dir())
+
+
+def installed_packages(prefix: Path) -> dict[str, Package]:
+    records = [json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json")]
     return {
         record["name"]: Package(
             name=record["name"],
             version=record["version"],
             build=record["build"],
             license=record.get("license", ""),
+            prefix=prefix,
             files=frozenset(record["files"]),
             unpacked=Path(record["extracted_package_dir"]),
         )

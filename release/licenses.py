@@ -1,14 +1,14 @@
-"""Collects the licences of other projects' code in the tarball or the wheel."""
+"""Collects the licences of other projects' code in a tarball or the wheel."""
 
 import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from release.environment import PREFIX, Package, installed_packages
+from release.environment import PREFIX, Package, installed_packages, prefix_of
 
-# These are compiled into the programs, so no library gives them away.
-_HEADER_ONLY = ["cli11", "nlohmann_json"]
+# These have only headers, so no library gives them away.
+IN_THE_COMMAND = ["cli11", "nlohmann_json"]
 
 _INDEX_HEADING = """\
 The programs hold or load code from these conda-forge packages, whose licences are in the folders
@@ -19,7 +19,7 @@ The libraries differ from the packages' only in paths and names, and in having n
 
 
 def _owner(library: Path, packages: dict[str, Package]) -> Package:
-    name = str(library.resolve().relative_to(PREFIX.resolve()))
+    name = str(library.resolve().relative_to(prefix_of(library).resolve()))
     for package in packages.values():
         if name in package.files:
             return package
@@ -27,10 +27,14 @@ def _owner(library: Path, packages: dict[str, Package]) -> Package:
 
 
 def _copy_texts(package: Package, packages: dict[str, Package], folder: Path) -> None:
+    if package.license == "blessing":  # SQLite is in the public domain, and has no such text.
+        return
     if "GCC-exception" in package.license:
         # GCC's libraries come with their exception to the GPL, but not with the GPL itself.
         binutils = next(p for name, p in packages.items() if name.startswith("binutils_impl"))
-        texts = [PREFIX / name for name in package.files if name.startswith("share/licenses/")]
+        texts = [
+            package.prefix / name for name in package.files if name.startswith("share/licenses/")
+        ]
         texts.append(binutils.unpacked / "info/licenses/COPYING3")
         names = {Path(text.name): text for text in texts}
     else:
@@ -39,7 +43,7 @@ def _copy_texts(package: Package, packages: dict[str, Package], folder: Path) ->
     if not names or not all(text.is_file() for text in names.values()):
         sys.exit(
             f"found no licence of {package.name} in {package.unpacked}. If that cache was cleaned, "
-            f"delete {PREFIX} and build again."
+            f"delete {package.prefix} and build again."
         )
     for name, text in names.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,13 +52,15 @@ def _copy_texts(package: Package, packages: dict[str, Package], folder: Path) ->
 
 def collect(libraries: list[Path], folder: Path, compiled_in: Iterable[str] = ()) -> None:
     """Fills `folder` with a subfolder for each package that is shipped, and an index."""
-    packages = installed_packages()
-    shipped = {_owner(library, packages).name for library in libraries}.union(
-        _HEADER_ONLY, compiled_in
-    )
+    installed = {
+        prefix: installed_packages(prefix) for prefix in {PREFIX, *map(prefix_of, libraries)}
+    }
+    toolchain = installed[PREFIX]
+    owners = (_owner(library, installed[prefix_of(library)]) for library in libraries)
+    shipped = {package.name: package for package in owners}
+    shipped |= {name: toolchain[name] for name in compiled_in}
     index = _INDEX_HEADING
-    for name in sorted(shipped):
-        package = packages[name]
-        _copy_texts(package, packages, folder / name)
+    for name, package in sorted(shipped.items()):
+        _copy_texts(package, toolchain, folder / name)
         index += f"{name} {package.version} ({package.build}): {package.license}\n"
     (folder / "README").write_text(index)

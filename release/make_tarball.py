@@ -1,13 +1,12 @@
-"""Packs the programs, with all that they need but glibc, into a tarball that unpacks anywhere."""
+"""Packs the programs and the C library, with all that they need but glibc, into a tarball."""
 
 import argparse
-import gzip
 import subprocess
-import tarfile
 import tempfile
 from pathlib import Path
 
-from release import libraries, licenses
+from release import archive, c_library, libraries, licenses
+from release.archive import write_file
 
 # A folder of their own, so that unpacking into /usr/local does not shadow the system's libraries.
 _LIBRARIES = "lib/curvesum"
@@ -28,43 +27,40 @@ The programs in bin/ need Linux with glibc {glibc} or later, and find their othe
 ../{libraries}. Move the folders together; a symbolic link to a program works from anywhere.
 Start with `curvesum --help`.
 
+include/curvesum.h describes the C interface of lib/libcurvesum.so. pkg-config and CMake know it as
+"curvesum".
+
 LICENSE covers curvesum, and third-party/ the code of others that comes with it.
 """
 
-# 2000-01-01. Every file has this time, so that the same inputs give the same tarball.
-_FILE_TIME = 946684800
 
-
-def _write(path: Path, contents: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(contents)
-
-
-def _lay_out(root: Path, programs: list[Path], license_file: Path, proto: Path) -> str:
+def _lay_out(root: Path, options: argparse.Namespace) -> str:
     """Fills `root`, and returns the version."""
-    needed = libraries.needed_by(programs)
-    for program in programs:
-        libraries.copy_relocated(program, root / "bin" / program.name, f"$ORIGIN/../{_LIBRARIES}")
-    for library in needed:
-        libraries.copy_relocated(library, root / _LIBRARIES / library.name, "$ORIGIN")
+    bundle = libraries.Bundle(options.programs, options.plugins)
+    for program in options.programs:
+        bundle.copy_relocated(program, root / "bin" / program.name, f"$ORIGIN/../{_LIBRARIES}")
+    for library in bundle.libraries:
+        bundle.copy_relocated(library, root / _LIBRARIES / library.name, "$ORIGIN")
+    for plugin in options.plugins:
+        place = Path(str(plugin).partition("input/plugins/")[2])
+        search_path = "/".join(["$ORIGIN", *[".."] * len(place.parent.parts)])
+        bundle.copy_relocated(plugin, root / _LIBRARIES / place, search_path)
 
     command = root / "bin/curvesum"
     for name, arguments in _PRINTED.items():
-        _write(root / name, subprocess.check_output([command, *arguments]))
-    _write(root / "share/curvesum" / proto.name, proto.read_bytes())
+        write_file(root / name, subprocess.check_output([command, *arguments]))
+    write_file(root / "share/curvesum" / options.proto.name, options.proto.read_bytes())
 
     version = subprocess.check_output([command, "--version"], text=True).split()[-1]
-    glibc = libraries.oldest_glibc([*root.glob("bin/*"), *root.glob(f"{_LIBRARIES}/*")])
+    private = c_library.add_library(root, options.c_library)
+    c_library.add_build_files(root, options.c_header, options.c_templates, version)
+    glibc = libraries.oldest_glibc([*root.glob("bin/*"), *root.glob("lib/**/*.so*")])
     readme = _README.format(version=version, glibc=glibc, libraries=_LIBRARIES)
-    _write(root / _DOCUMENTS / "README", readme.encode())
-    _write(root / _DOCUMENTS / "LICENSE", license_file.read_bytes())
-    licenses.collect(needed, root / _DOCUMENTS / "third-party")
+    write_file(root / _DOCUMENTS / "README", readme.encode())
+    write_file(root / _DOCUMENTS / "LICENSE", options.license.read_bytes())
+    shipped = [*private, *bundle.libraries]
+    licenses.collect(shipped, root / _DOCUMENTS / "third-party", licenses.IN_THE_COMMAND)
     return version
-
-
-def _without_traces_of_the_builder(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    mode = 0o755 if entry.mode & 0o100 else 0o644
-    return entry.replace(mtime=_FILE_TIME, mode=mode, uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def main() -> None:
@@ -72,16 +68,16 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--license", type=Path, required=True)
     parser.add_argument("--proto", type=Path, required=True)
+    parser.add_argument("--c-library", type=Path, required=True)
+    parser.add_argument("--c-header", type=Path, required=True)
+    parser.add_argument("--c-templates", type=Path, nargs="+", required=True)
+    parser.add_argument("--plugins", type=Path, nargs="*", default=[])
     parser.add_argument("programs", type=Path, nargs="+")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory(dir=options.output.parent) as folder:
-        version = _lay_out(Path(folder), options.programs, options.license, options.proto)
-        with (
-            gzip.GzipFile(options.output, "wb", compresslevel=6, mtime=0) as packed,
-            tarfile.open(fileobj=packed, mode="w") as tarball,
-        ):
-            tarball.add(folder, f"curvesum-{version}", filter=_without_traces_of_the_builder)
+        version = _lay_out(Path(folder), options)
+        archive.pack(Path(folder), f"curvesum-{version}", options.output)
 
 
 if __name__ == "__main__":

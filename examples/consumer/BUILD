@@ -1,3 +1,4 @@
+load("@curvesum//release:portable.bzl", "portable_program")
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 
 cc_binary(
@@ -7,4 +8,9 @@ cc_binary(
         "@abseil-cpp//absl/status:statusor",
         "@curvesum//hash",
     ],
+)
+
+portable_program(
+    name = "portable",
+    program = ":digest_lines",
 )

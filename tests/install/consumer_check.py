@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 from tests.install.checkout import ROOT, commit_working_tree, output_of
+from tests.install.unpacked import loaded_by
 from tests.walkthrough import code_blocks
 
 PAGE = ROOT / "docs/install.md"
@@ -69,8 +70,18 @@ class ConsumerTest(unittest.TestCase):
         self.assertIn("libabsl", loaded)
         self.assertNotRegex(loaded, "libgrpc|libprotobuf")
 
+    def test_the_portable_program_needs_nothing_from_the_builder(self):
+        root = self.workspace.parent / "elsewhere/digest_lines"
+        self.assertEqual(loaded_by(root / "bin/digest_lines"), set(root.glob("lib/*/*")))
+        cache = self.environment["TOOLCHAIN_HOME"].encode()
+        for file in filter(Path.is_file, root.rglob("*")):
+            self.assertFalse(cache in file.read_bytes(), file)
+        self.assertTrue((root / "share/doc/digest_lines/third-party/libabseil").is_dir())
+
     def test_the_module_file_names_what_the_library_uses(self):
-        named = re.findall(r'bazel_dep\(name = "(.*?)"', (ROOT / "MODULE.bazel").read_text())
+        module = (ROOT / "MODULE.bazel").read_text()
+        named = re.findall(r'bazel_dep\(name = "([^"]*)", version = "[^"]*"\)', module)
+        self.assertNotIn("grpc", named)
         used = self.repositories_used()
         self.assertIn("openssl", used)
         self.assertLessEqual(used, set(named))

@@ -1,36 +1,27 @@
-"""Unpacks the tarball in a temporary folder, and uses it with no variable of the build's set."""
+"""The programs of the tarball."""
 
 import json
-import os
 import re
 import subprocess
 import sys
-import tarfile
-import tempfile
 import unittest
 from pathlib import Path
 
+from tests.install.readers import check_readers
+from tests.install.unpacked import APPLE, UnpackedTest, loaded_by
+
 PREFIX = Path(sys.prefix)
 PROGRAMS = ["curvesum", "curvesum-optimize", "curvesum-server"]
-GLIBC = re.compile(r"ld-linux.*|linux-vdso.*|lib(c|dl|m|pthread|resolv|rt|util)\.so\.\d+")
-APPLE = "gls254-blake3:b48c50423b36b49ecad906fe8760230eae7bdbfa3db567203a38eb55af8c7d5e"
 OPENSSL = Path("../tools/openssl").absolute()
-GRPCURL = Path("../tools/grpcurl").absolute()
+GRPCURL = Path("../grpcurl/bin/grpcurl").absolute()
 
 
-class TarballTest(unittest.TestCase):
+class TarballTest(UnpackedTest):
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
-        with tarfile.open("release/curvesum.tar.gz") as tarball:
-            tarball.extractall(cls.folder / "some where", filter="data")
-        (cls.root,) = (cls.folder / "some where").iterdir()
+        super().setUpClass()
         cls.bin = cls.root / "bin"
         cls.libraries = cls.root / "lib/curvesum"
-
-    def output_of(self, *command, stdin="", **variables):
-        options = {"cwd": self.folder, "env": {"PATH": os.defpath, **variables}}
-        return subprocess.check_output(command, input=stdin, text=True, **options)
 
     def check_command(self, *start, **variables):
         printed = self.output_of(*start, "digest", stdin="apple\n", **variables)
@@ -58,7 +49,7 @@ class TarballTest(unittest.TestCase):
                 )
             finally:
                 server.terminate()
-        self.assertEqual(json.loads(reply), {"digest": APPLE})
+        self.assertEqual(json.loads(reply), {"digest": APPLE, "requests": "1", "elements": "1"})
         self.assertEqual(server.returncode, 0)
 
     def check_optimizer(self, *start):
@@ -68,6 +59,9 @@ class TarballTest(unittest.TestCase):
 
     def test_the_command(self):
         self.check_command(self.bin / "curvesum")
+
+    def test_the_readers(self):
+        check_readers(self.bin / "curvesum", self.folder)
 
     def test_the_server_with_tls(self):
         self.check_server(self.bin / "curvesum-server")
@@ -86,13 +80,9 @@ class TarballTest(unittest.TestCase):
         self.check_command(self.bin / "curvesum", LD_LIBRARY_PATH=str(self.folder / "others"))
 
     def test_only_glibc_comes_from_the_host(self):
-        used = set()
-        for program in PROGRAMS:
-            for line in self.output_of("ldd", self.bin / program).splitlines():
-                name, _, path = line.rsplit(" (", 1)[0].strip().partition(" => ")
-                if not GLIBC.fullmatch(Path(name).name):
-                    used.add(Path(path).resolve())
-        self.assertEqual(used, set(self.libraries.iterdir()))
+        plugins = {*self.libraries.glob("libcurvesum_*"), *self.libraries.glob("logins/*")}
+        used = set().union(*map(loaded_by, (*self.bin.iterdir(), *plugins)))
+        self.assertEqual(used, set(self.libraries.glob("*.so*")) - plugins)
 
     def test_on_the_oldest_glibc_that_the_manual_promises(self):
         (glibc,) = PREFIX.glob("*/sysroot/lib64/ld-2.28.so")
@@ -104,7 +94,7 @@ class TarballTest(unittest.TestCase):
     def test_no_file_names_the_environment(self):
         for file in self.root.rglob("*"):
             if file.is_file():
-                self.assertFalse(PREFIX.name.encode() in file.read_bytes(), file)
+                self.assertFalse(bytes(PREFIX.parent) in file.read_bytes(), file)
 
     def test_openssl_looks_only_where_root_can_write(self):
         (crypto,) = self.libraries.glob("libcrypto.so*")
@@ -132,7 +122,9 @@ class TarballTest(unittest.TestCase):
         for package, phrase in {
             "cli11": "Redistribution and use",
             "libabseil": "Apache License",
-            "libgrpc": "Apache License",
+            "libparquet": "Apache License",
+            "libpq": "PostgreSQL",
+            "libnghttp2": "MIT License",
             "libstdcxx": "Version 3, 29 June 2007",
             "libgcc": "GCC RUNTIME LIBRARY EXCEPTION",
             "nlohmann_json": "MIT License",

@@ -1,0 +1,7 @@
+exports_files(
+    [
+        "go.mod",
+        "main.go",
+    ],
+    visibility = ["//tests:__subpackages__"],
+)

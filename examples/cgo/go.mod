@@ -1,0 +1,3 @@
+module digestwords
+
+go 1.21
