@@ -12,29 +12,42 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import timing
+from bench.cli.diff import diff, spark_diff
 from bench.cli.sections import lines, small_files, tables
+from bench.cli.sources import databases, files, tree
 from bench.curve.sections import multiply, multiply_methods
 from bench.hash.sections import long_elements, multiset, suites
 from bench.invert.sections import euclid, inversion
+from bench.oprf.sections import intersect, keyed
 from bench.peers import peers
 from bench.python.sections import python, spark
+from bench.release import release
 from bench.report import CURVESUM, Run
-from bench.service.sections import service, soak
+from bench.service.overload import overload
+from bench.service.sections import service
 
 SECTIONS: dict[str, Callable[[Run], None]] = {
     "peers": peers,
+    "release": release,
     "multiset": multiset,
     "long-elements": long_elements,
     "lines": lines,
     "tables": tables,
     "small-files": small_files,
+    "diff": diff,
+    "files": files,
+    "databases": databases,
+    "tree": tree,
     "python": python,
     "spark": spark,
+    "spark-diff": spark_diff,
     "suites": suites,
     "inversion": inversion,
     "euclid": euclid,
     "service": service,
-    "soak": soak,
+    "overload": overload,
+    "keyed": keyed,
+    "intersect": intersect,
     "multiply": multiply,
     "multiply-methods": multiply_methods,
 }
@@ -52,9 +65,14 @@ def parse_arguments() -> argparse.Namespace:
         "--yardstick", type=users_path, help="the C++ source of a bare kernel to compare with"
     )
     parser.add_argument("--chart", type=users_path, help="where `peers` writes its chart, as SVG")
+    parser.add_argument(
+        "--release", type=users_path, help="a checkout of version 0.1.0 for `release` to build"
+    )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"no section is named {unknown[0]!r}")
+    if arguments.release and not (arguments.release / "bazelw").is_file():
+        parser.error(f"{arguments.release} is not a checkout of curvesum")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     return arguments
@@ -79,9 +97,12 @@ def main() -> None:
     print(f"{cpus[0] if cpus else 'Unknown CPU'}, back end {backend}, best of {arguments.rounds}")
     with tempfile.TemporaryDirectory() as folder:
         yardstick = find_yardstick(arguments.yardstick, backend, Path(folder))
+        run = Run(
+            backend, arguments.rounds, Path(folder), yardstick, arguments.chart, arguments.release
+        )
         for name in arguments.sections or SECTIONS:
             print(f"{name}:", flush=True)
-            SECTIONS[name](Run(backend, arguments.rounds, Path(folder), yardstick, arguments.chart))
+            SECTIONS[name](run)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ class Run:
     scratch: Path
     yardstick: Probe | None
     chart: Path | None
+    release: Path | None
 
     def measure(self, *probes: Probe) -> Times:
         """The best times of the probes, with the yardstick's as Y if there is one."""
@@ -38,7 +39,7 @@ def row(
         verdict = f"target <= {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
     if at_least is not None:
         verdict = f"target >= {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
-    print(f"  {work:<52}{value:>11.2f} {unit:<12}{verdict}".rstrip(), flush=True)
+    print(f"  {work:<52}{value:>11.2f} {unit:<14}{verdict}".rstrip(), flush=True)
 
 
 def row_in_y(work: str, nanoseconds: float, times: Times, at_most: float) -> None:

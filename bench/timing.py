@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -26,11 +26,16 @@ def output_of(command: Sequence[str | Path]) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def microbenchmarks(program: str, pattern: str) -> Probe:
-    """The time per item of each Google Benchmark case whose name matches."""
+def microbenchmarks(program: str, pattern: str, sustained: bool = False) -> Probe:
+    """The time per item of each Google Benchmark case whose name matches.
+
+    That is the best of some short runs, or the mean of a `sustained` second, which is fair beside
+    something that can only be timed over so long.
+    """
+    length = ["min_time=1s"] if sustained else ["min_time=0.004s", "repetitions=8"]
 
     def probe() -> Times:
-        flags = ["format=json", f"filter={pattern}", "min_time=0.004s", "repetitions=8"]
+        flags = ["format=json", f"filter={pattern}", *length]
         report = json.loads(output_of([program, *(f"--benchmark_{flag}" for flag in flags)]))
         runs = [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
         runs = [run for run in runs if "items_per_second" in run]  # The others were skipped.
@@ -40,13 +45,17 @@ def microbenchmarks(program: str, pattern: str) -> Probe:
     return probe
 
 
-def command(name: str, arguments: Sequence[str | Path], repeats: int = 1) -> Probe:
-    """The wall-clock time of a command, in the C locale."""
+def command(
+    name: str, arguments: Sequence[str | Path], repeats: int = 1, statuses: Container[int] = (0,)
+) -> Probe:
+    """The wall-clock time of a command, in the C locale. It must exit with one of `statuses`."""
 
     def once() -> float:
         start = time.perf_counter_ns()
         quiet = subprocess.DEVNULL
-        subprocess.run(arguments, check=True, stdout=quiet, stderr=quiet, env=environment)
+        status = subprocess.call(arguments, stdout=quiet, stderr=quiet, env=environment)
+        if status not in statuses:
+            raise subprocess.CalledProcessError(status, arguments)
         return time.perf_counter_ns() - start
 
     environment: Mapping[str, str] = {**os.environ, "LC_ALL": "C"}

@@ -1,1 +1,6 @@
-exports_files(["sections.py"])
+exports_files([
+    "diff.py",
+    "run_reladiff.py",
+    "sections.py",
+    "sources.py",
+])

@@ -12,6 +12,7 @@ from bench.timing import Probe, command, in_pairs
 
 LINES = 10_000_000
 LINES_PER_WRITE = 100_000
+TYPES = [f"--type={each}" for each in ("id=number", "price=number", "paid=bool", "day=date")]
 
 
 def write_lines(path: Path) -> None:
@@ -89,10 +90,9 @@ def tables(run: Run) -> None:
     subprocess.run(["gzip", "--keep", path], check=True)
     os.sync()
     digest = [CURVESUM, "digest", "--threads=2", "--format=csv"]
-    types = [f"--type={each}" for each in ("id=number", "price=number", "paid=bool", "day=date")]
     times = run.measure_alone(
         command("csv", [*digest, path], repeats=2),
-        command("types", [*digest, *types, path]),
+        command("types", [*digest, *TYPES, path]),
         command("columns", [*digest, "--per-column", path]),
         command("packed", [*digest, packed]),
         command("gzip", ["gzip", "-dc", packed]),

@@ -16,7 +16,7 @@ namespace curvesum::bench {
 struct AffineHalvingTerm {
   int width;
   const internal::WindowMethod::Multiples& multiples;  // in radix 2, of that width and not folded
-  const internal::Scalar& scalar;
+  const internal::ScalarWords& scalar;
 };
 
 internal::LambdaPoint SumByAffineHalving(const internal::LambdaCurve& curve,

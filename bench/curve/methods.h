@@ -17,7 +17,7 @@ namespace curvesum::bench {
 enum class Form : uint8_t { kP, kG, kGPlusLQ, kPPlusLQ };
 
 struct Operands {
-  internal::Scalar k, l;
+  internal::ScalarWords k, l;
   internal::AffinePoint p, q;
 };
 

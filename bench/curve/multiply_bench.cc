@@ -67,6 +67,30 @@ void RegisterPublic(Curve curve) {
   });
 }
 
+// These count points, and go from bytes to bytes.
+void RegisterBatches(Curve curve) {
+  const auto add = [&](std::string_view what, size_t count, auto call) {
+    benchmark::RegisterBenchmark(
+        absl::StrCat(what, "/", curve.name()), [=](benchmark::State& state) {
+          std::vector<Scalar> scalars(count);
+          for (Scalar& k : scalars) k = Scalar::Random(curve).value();
+          const PointBatch points = *MultiplyBatch(
+              *PointBatch::Of(curve, std::vector(count, Point::Generator(curve))), scalars);
+          for (auto _ : state) benchmark::DoNotOptimize(call(points, scalars));
+          PerItem(state, count);
+        });
+  };
+  const auto by_key = [=](const PointBatch& points, std::span<const Scalar> scalars) {
+    return MultiplyBatch(*PointBatch::Decode(curve, points.packed()), scalars[0]);
+  };
+  add("BatchByKey", 1024, by_key);
+  for (const size_t count : {4, 8, 16, 64}) add(absl::StrCat("BatchOf", count), count, by_key);
+  add("BatchByEach", 1024, [=](const PointBatch& points, std::span<const Scalar> scalars) {
+    return MultiplyBatch(*PointBatch::Decode(curve, points.packed()), scalars);
+  });
+  add("BatchSum", 1000, SumOfProductsVartime);
+}
+
 void RegisterOpenSsl(Curve curve) {
   Register("OpenSsl", curve, [=](const Inputs& in) {
     OpenSslCurve peer(curve.name());
@@ -95,7 +119,7 @@ void RegisterWeighted(Curve curve, size_t count) {
       internal::PointArray points(sums);
       points.Resize(count);
       for (size_t i = 0; i < count; ++i) points.Set(i, in.operands[i].p);
-      AddWeighted(sums, points, weights);
+      internal::WeightedAdder(lanes, sums.timing()).Add(sums, points, weights);
       return sums.TakeSum();
     };
   });
@@ -106,6 +130,7 @@ void RegisterAll() {
     const internal::CurveSpec& spec = CurveAccess::SpecOf(curve);
     if (!HasField(internal::ActiveBackendOrDie(), spec.m)) continue;
     RegisterPublic(curve);
+    RegisterBatches(curve);
     if (!spec.quadratic()) RegisterOpenSsl(curve);
     for (const size_t count : {1, 8, 16, 32}) RegisterWeighted(curve, count);
     for (const Method& method : MethodsOf(CurveAccess::Prepare(curve))) {

@@ -27,6 +27,12 @@ CREATE TABLE orders AS SELECT
     hash(i, 6) % 1000000 / 1000 AS weight
 FROM range(10000000) AS numbers(i)
 """
+# The other sides of a diff with `orders`, each shuffled.
+COPIES = {
+    "equal": "*",
+    "few": "* REPLACE (price + CASE WHEN id % 100000 = 7 THEN 0.01 ELSE 0 END AS price)",
+    "all": "* REPLACE (placed + INTERVAL 1 HOUR AS placed)",
+}
 MD5_OF_ROWS = "SELECT bit_xor(md5_number(concat_ws('|', *columns(*)))) FROM orders"
 
 
@@ -72,15 +78,88 @@ def table(rounds: int) -> None:
     best_of(rounds, sides)
 
 
+def digest_table(rounds: int) -> None:
+    database = duckdb.connect().execute("SET enable_progress_bar = false").execute(TABLE)
+    orders = pa.table(database.sql("FROM orders"))
+    best_of(rounds, {"digest_table": partial(curvesum.digest_table, orders, threads=1)})
+
+
+def write_tables(extension: str, *copies: str) -> None:
+    with duckdb.connect() as database:
+        database.execute("SET enable_progress_bar = false").execute(TABLE)
+        database.execute(f"COPY orders TO 'left.{extension}'")
+        for name in copies:
+            query = f"SELECT {COPIES[name]} FROM orders ORDER BY hash(id)"
+            database.execute(f"COPY ({query}) TO '{name}.{extension}'")
+
+
+def write_pairs(_: int) -> None:
+    write_tables("csv", *COPIES)
+    print("{}")
+
+
+def except_all(rounds: int) -> None:
+    """Each file is parsed once, and as text, which is what `diff` compares."""
+
+    def both_ways(name: str, result: str) -> object:
+        with duckdb.connect(config={"threads": 2}) as database:
+            return (
+                database.execute("SET enable_progress_bar = false")
+                .execute(f"""
+                WITH a AS MATERIALIZED (FROM read_csv('left.csv', all_varchar = true)),
+                     b AS MATERIALIZED (FROM read_csv('{name}.csv', all_varchar = true))
+                SELECT {result}
+                FROM ((FROM a EXCEPT ALL FROM b) UNION ALL (FROM b EXCEPT ALL FROM a))
+            """)
+                .fetchall()
+            )
+
+    sides: dict[str, Callable[[], object]] = {
+        "duckdb few": partial(both_ways, "few", "*"),
+        "duckdb all": partial(both_ways, "all", "count(*)"),
+    }
+    best_of(rounds, sides)
+
+
+def write_sources(_: int) -> None:
+    for extension in ("csv", "parquet", "jsonl"):
+        write_tables(extension)
+    print("{}")
+
+
+def md5_of_files(rounds: int) -> None:
+    def of_file(name: str) -> object:
+        with duckdb.connect(config={"threads": 2}) as database:
+            database.execute("SET enable_progress_bar = false")
+            return database.execute(MD5_OF_ROWS.replace("orders", f"'left.{name}'")).fetchall()
+
+    best_of(rounds, {f"duckdb {name}": partial(of_file, name) for name in ("parquet", "jsonl")})
+
+
+def start_spark() -> SparkSession:
+    settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
+    settings["spark.driver.memory"] = "8g"
+    return SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+
+
+def spark_diff(rounds: int) -> None:
+    write_tables("parquet", "few")
+    with start_spark() as session:
+        a, b = (session.read.parquet(f"{name}.parquet") for name in ("left", "few"))
+        sides: dict[str, Callable[[], object]] = {
+            "theirs": lambda: (a.exceptAll(b).collect(), b.exceptAll(a).collect()),
+            "ours": lambda: curvesum.spark.diff(a, b),
+        }
+        best_of(rounds + 1, sides)
+
+
 def spark(rounds: int) -> None:
     def idle(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch({"rows": [sum(batch.num_rows for batch in batches)]})
 
-    database = duckdb.connect().execute("SET enable_progress_bar = false").execute(TABLE)
-    database.execute("COPY orders TO 'orders.parquet'").close()
-    settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
-    with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
-        orders = session.read.parquet("orders.parquet")
+    write_tables("parquet")
+    with start_spark() as session:
+        orders = session.read.parquet("left.parquet")
         sides: dict[str, Callable[[], object]] = {
             "idle": lambda: orders.mapInArrow(idle, "rows long").collect(),
             "ours": lambda: curvesum.spark.digest(orders),
@@ -89,4 +168,6 @@ def spark(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    {"elements": elements, "table": table, "spark": spark}[sys.argv[1]](int(sys.argv[2]))
+    jobs = [elements, table, digest_table, write_pairs, except_all, write_sources, md5_of_files]
+    jobs += [spark, spark_diff]
+    {job.__name__: job for job in jobs}[sys.argv[1]](int(sys.argv[2]))

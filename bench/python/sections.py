@@ -11,13 +11,13 @@ from bench.report import Run, row
 from bench.timing import Probe, microbenchmarks
 
 
-def measure(job: str, rounds: int, scratch: Path) -> Probe:
+def measure(job: str, rounds: int, scratch: Path, package: Path = Path("python")) -> Probe:
     """Runs a job of measure.py, in a Python that has the package and its peers."""
     environment = os.environ | {
         "JAVA_HOME": Path("../spark_java/prefix.txt").read_text() + "/lib/jvm",
         "LD_PRELOAD": f"{sys.prefix}/lib/libstdc++.so.6",  # The system's may be too old.
         "PYSPARK_PYTHON": sys.executable,
-        "PYTHONPATH": f"{Path('python').absolute()}:{Path('../pypi/folder.txt').read_text()}",
+        "PYTHONPATH": f"{package.absolute()}:{Path('../pypi/folder.txt').read_text()}",
         "SPARK_LOCAL_IP": "127.0.0.1",
     }
     script = Path("bench/python/measure.py").absolute()

@@ -1,6 +1,9 @@
 load("//bazel:rules.bzl", "curvesum_binary")
 
-exports_files(["sections.py"])
+exports_files([
+    "overload.py",
+    "sections.py",
+])
 
 curvesum_binary(
     name = "load",

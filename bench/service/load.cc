@@ -1,4 +1,4 @@
-// A load generator for a server on this machine. It checks every answer against the library.
+// A load generator for a server on this machine. It checks the answers against the library.
 //
 //   load PORT SECONDS KIND=CALLERS...
 //
@@ -9,8 +9,10 @@
 #include <chrono>
 #include <cstdio>
 #include <functional>
+#include <future>
 #include <list>
 #include <map>
+#include <memory>
 #include <string>
 #include <thread>
 #include <vector>
@@ -24,6 +26,7 @@
 #include "curvesum/proto/curvesum.grpc.pb.h"
 #include "curvesum/proto/health.grpc.pb.h"
 #include "grpcpp/create_channel.h"
+#include "grpcpp/generic/generic_stub.h"
 
 namespace curvesum::bench {
 namespace {
@@ -39,6 +42,9 @@ struct Kind {
   size_t items_per_call;
   // Returns the call's status, or DATA_LOSS for a wrong answer.
   std::function<grpc::Status(const Channel&, grpc::ClientContext&)> call;
+  // Otherwise the callers of a kind share one.
+  bool has_own_connections = false;
+  bool reconnects = false;
 };
 
 grpc::Status Verdict(const grpc::Status& status, bool right) {
@@ -61,6 +67,13 @@ Kind Health() {
           }};
 }
 
+// As an orchestrator asks: now and then, and on a new connection each time.
+Kind Probe() {
+  Kind kind = Health();
+  kind.reconnects = true;
+  return kind;
+}
+
 Kind Points(size_t count) {
   const Messages messages(count, 32, 32);
   v1::HashToCurveRequest request;
@@ -77,6 +90,63 @@ Kind Points(size_t count) {
               right = response.points(i) == expected.bytes(i);
             return Verdict(status, right);
           }};
+}
+
+Kind PackedPoints(size_t count) {
+  const Messages messages(count, 32, 32);
+  v1::HashToCurveRequest request;
+  request.set_dst("load");
+  request.set_packed_reply(true);
+  Pack(messages, *request.mutable_messages());
+  const PointBatch points =
+      CurveHasher::Create(Suite(), "load")->HashToCurveBatch(messages.views());
+  std::string expected;
+  for (size_t i = 0; i < count; ++i) expected += points.bytes(i);
+  return {count, [=](const Channel& channel, grpc::ClientContext& context) {
+            v1::HashToCurveResponse response;
+            const grpc::Status status =
+                v1::CurveHashService::NewStub(channel)->HashToCurve(&context, request, &response);
+            return Verdict(status, response.packed_points() == expected);
+          }};
+}
+
+// The generator lacks the key, so it checks only that equal points have equal answers.
+Kind Evaluations(size_t count) {
+  const Messages messages(count - 1, 32, 32);
+  const PointBatch points =
+      CurveHasher::Create(Suite(), "load")->HashToCurveBatch(messages.views());
+  v1::BlindEvaluateRequest request;
+  request.set_blinded(absl::StrCat(points.packed(), points.bytes(0)));
+  return {count, [=](const Channel& channel, grpc::ClientContext& context) {
+            v1::BlindEvaluateResponse response;
+            const grpc::Status status =
+                v1::CurveHashService::NewStub(channel)->BlindEvaluate(&context, request, &response);
+            const std::string_view answer = response.evaluated();
+            return Verdict(status, answer.size() == request.blinded().size() &&
+                                       answer.ends_with(answer.substr(0, 32)));
+          }};
+}
+
+// Hundreds of callers share its bytes, so that they cost the generator little.
+Kind Unary(size_t count) {
+  const Messages messages(count, 32, 32);
+  v1::HashMultisetRequest request;
+  Pack(messages, *request.mutable_add());
+  Multiset set = Multiset::Create(Suite()).value();
+  set.AddAll(messages.views());
+  const auto call = [wire = grpc::Slice(request.SerializeAsString()),
+                     expected = set.digest().ToString()](const Channel& channel,
+                                                         grpc::ClientContext& context) {
+    const grpc::ByteBuffer bytes(&wire, 1);
+    v1::HashMultisetResponse response;
+    const auto done = std::make_shared<std::promise<grpc::Status>>();
+    grpc::TemplatedGenericStub<grpc::ByteBuffer, v1::HashMultisetResponse>(channel).UnaryCall(
+        &context, "/curvesum.v1.CurveHashService/HashMultiset", {}, &bytes, &response,
+        [done](const grpc::Status& status) { done->set_value(status); });
+    const grpc::Status status = done->get_future().get();
+    return Verdict(status, response.digest() == expected);
+  };
+  return {count, call, /*has_own_connections=*/true};
 }
 
 // A stream of `requests` requests, each of `count` elements.
@@ -101,8 +171,13 @@ Kind Stream(size_t count, int requests) {
 const std::map<std::string, Kind (*)()>& Kinds() {
   static const std::map<std::string, Kind (*)()> kinds = {
       {"health", Health},
+      {"probe", Probe},
       {"small", [] { return Points(1); }},
       {"points", [] { return Points(1000); }},
+      {"packed", [] { return PackedPoints(20'000); }},
+      {"evaluate", [] { return Evaluations(1000); }},
+      {"1MiB", [] { return Unary(32'768); }},
+      {"15MB", [] { return Unary(455'000); }},
       {"stream", [] { return Stream(32768, 32); }},
       // 33 bytes an element, and just under 16 MiB in all.
       {"largest", [] { return Stream(508'000, 1); }},
@@ -122,8 +197,20 @@ struct Group {
   std::vector<Tally> callers;
 };
 
-void Call(const Kind& kind, const Channel& channel, Clock::time_point end, Tally& tally) {
+Channel Connect(int port) {
+  grpc::ChannelArguments settings;
+  settings.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel(absl::StrCat("127.0.0.1:", port),
+                                   grpc::InsecureChannelCredentials(), settings);
+}
+
+void Call(const Kind& kind, int port, Channel channel, Clock::time_point end, Tally& tally) {
   for (size_t calls = 0; calls < kMostCalls && Clock::now() < end; ++calls) {
+    if (kind.reconnects) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      channel = Connect(port);
+    }
     grpc::ClientContext context;
     context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(60));
     const Clock::time_point start = Clock::now();
@@ -137,7 +224,7 @@ void Call(const Kind& kind, const Channel& channel, Clock::time_point end, Tally
   }
 }
 
-std::string Summary(const Group& group) {
+std::string Summary(const Group& group, double seconds) {
   Tally all;
   for (const Tally& tally : group.callers) {
     all.seconds.insert(all.seconds.end(), tally.seconds.begin(), tally.seconds.end());
@@ -148,10 +235,10 @@ std::string Summary(const Group& group) {
   const auto percentile = [&](size_t p) {
     return all.seconds.empty() ? 0 : all.seconds[all.seconds.size() * p / 100];
   };
-  return absl::StrCat("\"", group.name,
-                      "\": {\"items\": ", all.seconds.size() * group.kind.items_per_call,
-                      ", \"wrong\": ", all.wrong, ", \"failed\": ", all.failed,
-                      ", \"p50\": ", percentile(50), ", \"p99\": ", percentile(99), "}");
+  return absl::StrCat(
+      "\"", group.name, "\": {\"items\": ", all.seconds.size() * group.kind.items_per_call,
+      ", \"seconds\": ", seconds, ", \"wrong\": ", all.wrong, ", \"failed\": ", all.failed,
+      ", \"p50\": ", percentile(50), ", \"p99\": ", percentile(99), "}");
 }
 
 int Usage() {
@@ -180,23 +267,22 @@ int Main(std::span<char*> argv) {
     groups.push_back({parts.first, Kinds().at(parts.first)(), std::vector<Tally>(callers)});
   }
 
-  const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
+  const Clock::time_point start = Clock::now();
+  const Clock::time_point end = start + std::chrono::seconds(seconds);
   std::vector<std::jthread> threads;
   for (Group& group : groups) {
-    // Each kind has a connection of its own, as separate clients would.
-    grpc::ChannelArguments settings;
-    settings.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-    settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    const Channel channel = grpc::CreateCustomChannel(absl::StrCat("127.0.0.1:", port),
-                                                      grpc::InsecureChannelCredentials(), settings);
-    for (Tally& tally : group.callers)
-      threads.emplace_back(Call, std::cref(group.kind), channel, end, std::ref(tally));
+    Channel channel;
+    for (Tally& tally : group.callers) {
+      if (channel == nullptr || group.kind.has_own_connections) channel = Connect(port);
+      threads.emplace_back(Call, std::cref(group.kind), port, channel, end, std::ref(tally));
+    }
   }
   threads.clear();
+  const std::chrono::duration<double> elapsed = Clock::now() - start;
 
   std::string json;
   for (const Group& group : groups)
-    absl::StrAppend(&json, json.empty() ? "{" : ", ", Summary(group));
+    absl::StrAppend(&json, json.empty() ? "{" : ", ", Summary(group, elapsed.count()));
   std::printf("%s}\n", json.c_str());
   return 0;
 }

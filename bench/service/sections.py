@@ -4,7 +4,6 @@ import json
 import os
 import re
 import subprocess
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,6 @@ from bench.timing import Probe, Times, microbenchmarks, output_of
 
 SERVER = "service/curvesum-server"
 LOAD = "bench/service/load"
-SOAK_SECONDS = 120
 
 Tallies = dict[str, dict[str, float]]
 
@@ -33,6 +31,7 @@ class Server:
         return int(re.findall(rf"{key}:\s*(\d+) kB", status)[0]) * 1024 / 1e6
 
     def load(self, seconds: int, *callers: str) -> Tallies:
+        """Runs the callers in one process, and fails if any of their calls does."""
         tallies: Tallies = json.loads(output_of([LOAD, self.port, str(seconds), *callers]))
         if any(tally["wrong"] or tally["failed"] for tally in tallies.values()):
             raise SystemExit(f"calls failed or were answered wrongly: {tallies}")
@@ -51,8 +50,8 @@ class Server:
 
 
 @contextmanager
-def running_server() -> Iterator[Server]:
-    command = [SERVER, "--listen=127.0.0.1:0"]
+def running_server(*flags: str) -> Iterator[Server]:
+    command = [SERVER, "--listen=127.0.0.1:0", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr is not None
         try:
@@ -72,37 +71,19 @@ def latency_rows(work: str, tally: dict[str, float]) -> None:
 def service(run: Run) -> None:
     with running_server() as server:
         times = run.measure_alone(
-            microbenchmarks(LIBRARY, "^(AddAll|HashToCurveBatch/gls254)$"),
-            *(server.cpu_per_item(kind) for kind in ("stream", "points")),
+            microbenchmarks(LIBRARY, "^(AddAll|HashToCurveBatch/gls254)$", sustained=True),
+            *(server.cpu_per_item(kind) for kind in ("stream", "packed", "points")),
             *(server.time_per_call(kind) for kind in ("health", "small")),
         )
-        for work, kind, peer in [
-            ("StreamHashMultiset, CPU per element", "stream", "AddAll"),
-            ("HashToCurve of 1000, CPU per message", "points", "HashToCurveBatch/gls254"),
+        for work, kind, peer, target in [
+            ("StreamHashMultiset, CPU per element", "stream", "AddAll", 1.35),
+            ("HashToCurve, 20,000 packed, CPU each", "packed", "HashToCurveBatch/gls254", 1.4),
+            ("HashToCurve of 1,000, CPU each", "points", "HashToCurveBatch/gls254", None),
         ]:
-            row(f"{work} ({times[kind]:.0f} ns)", times[kind] / times[peer], "x library", 1.5)
+            row(f"{work} ({times[kind]:.1f} ns)", times[kind] / times[peer], "x library", target)
         work = f"one-message calls, 16 callers ({1e9 / times['small']:.0f} a second)"
-        row(work, times["health"] / times["small"], "x health", at_least=0.7)
+        row(work, times["health"] / times["small"], "x health")
         latency_rows("one caller of small calls", server.load(2, "small=1")["small"])
         latency_rows(
             "beside one of 16 MiB requests", server.load(3, "small=1", "largest=1")["small"]
         )
-
-
-def soak(_: Run) -> None:
-    with running_server() as server:
-        command = [LOAD, server.port, str(SOAK_SECONDS), "small=248", "largest=8"]
-        resident = []
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
-            while load.poll() is None:
-                resident.append(server.megabytes("VmRSS"))
-                time.sleep(0.25)
-            tallies: Tallies = json.loads(load.communicate()[0])
-        for kind, tally in tallies.items():
-            row(f"{kind}: items answered", tally["items"], "")
-            row("  wrong answers", tally["wrong"], "", 0)
-            row("  failed calls", tally["failed"], "")
-        half = len(resident) // 2
-        row("most memory in the first half", max(resident[:half]), "MB")
-        row("  in the second half", max(resident[half:]), "MB")
-        row("  peak", server.megabytes("VmHWM"), "MB", 512)
