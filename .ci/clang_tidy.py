@@ -1,16 +1,19 @@
 """Runs clang-tidy on as few compilations as will show it every given file."""
 
+import json
 import re
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import precompiled
 from compile_commands import Compilation, compilations
-from workspace import ROOT
+from workspace import JOBS, ROOT, output_of
 
-_JOBS = 2
+_SOURCES = (".c", ".cc")
 _WITHOUT_ANALYZER = ("tests", "bench")
+# Two builds of one version of Clang would refuse each other's precompiled headers.
+_ANY_BUILD = ("-Xclang", "-fno-validate-pch")
 _INCLUDE_LINK = re.compile(r"bazel-out/\S*/_virtual_includes/[^/]+/curvesum/")
 
 
@@ -25,7 +28,7 @@ def _is_avx512(compilation: Compilation) -> bool:
 def _choose(files: list[Path], candidates: list[Compilation]) -> list[Compilation]:
     """One compilation for each source, AVX-512 if it has several, then one for each header left."""
     chosen: list[Compilation] = []
-    for file in sorted(files, key=lambda file: file.suffix != ".cc"):
+    for file in sorted(files, key=lambda file: file.suffix not in _SOURCES):
         readers = [candidate for candidate in candidates if file in candidate.reads]
         if readers and not any(file in compilation.reads for compilation in chosen):
             chosen.append(
@@ -34,26 +37,21 @@ def _choose(files: list[Path], candidates: list[Compilation]) -> list[Compilatio
     return chosen
 
 
-def _precompiled_header(compilation: Compilation) -> list[str]:
-    if compilation.source.name.endswith("kernels.cc"):  # These include no library.
-        return []
-    is_test = compilation.source.name.endswith("_test.cc")
-    return ["-include-pch", str(precompiled.header_for(compilation.arguments, is_test))]
-
-
-def _tidy(compilation: Compilation, more_flags: list[str]) -> bool:
+def _tidy(compilation: Compilation) -> bool:
     command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-    if compilation.source.parts[0] in _WITHOUT_ANALYZER:
+    if compilation.top_folder in _WITHOUT_ANALYZER:
         command.append("--checks=-clang-analyzer-*")
-    source = str(compilation.source)
-    flags = [argument for argument in compilation.arguments[1:] if argument not in ("-c", source)]
-    result = subprocess.run(
-        [*command, source, "--", *flags, *more_flags],
-        cwd=compilation.directory,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    # clang-tidy is installed apart from the compiler, and has to use the compiler's headers.
+    resources = output_of(compilation.arguments[0], "-print-resource-dir").strip()
+    command += [f"--extra-arg={flag}" for flag in (f"-resource-dir={resources}", *_ANY_BUILD)]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "compile_commands.json").write_text(json.dumps([compilation.entry()]))
+        result = subprocess.run(
+            [*command, "-p", folder, compilation.directory / compilation.source],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
     if result.returncode:
         findings = (result.stdout or result.stderr).replace(f"{compilation.directory}/", "")
         print(_INCLUDE_LINK.sub("", findings), end="")
@@ -71,6 +69,6 @@ def check(files: list[Path]) -> bool:
     unseen = [file for file in files if not any(file in c.reads for c in chosen)]
     for file in unseen:
         print(f"{file}: not checked, since no target compiles it")
-    with ThreadPoolExecutor(_JOBS) as pool:
-        verdicts = list(pool.map(_tidy, chosen, map(_precompiled_header, chosen)))
-    return bool(verdicts) and all(verdicts) and not any(file.suffix == ".cc" for file in unseen)
+    with ThreadPoolExecutor(JOBS) as pool:
+        verdicts = list(pool.map(_tidy, chosen))
+    return bool(verdicts) and all(verdicts) and not any(file.suffix in _SOURCES for file in unseen)

@@ -19,17 +19,28 @@ class Compilation:
     arguments: list[str]
     reads: frozenset[Path]  # The repository's files, relative to its root.
 
+    @property
+    def top_folder(self) -> str:
+        """That of the repository in which the source lies, or for which it was generated."""
+        parts = self.source.parts
+        return parts[3] if parts[0] == "bazel-out" else parts[0]
+
+    def entry(self) -> dict[str, object]:
+        """The form that Clang's tools read from compile_commands.json."""
+        return _entry(self.directory, self.arguments)
+
+
+def _entry(directory: Path, arguments: list[str]) -> dict[str, object]:
+    return {"directory": str(directory), "file": _value_of("-c", arguments), "arguments": arguments}
+
 
 def _value_of(flag: str, arguments: list[str]) -> str:
     return arguments[arguments.index(flag) + 1]
 
 
-def commands_of(targets: list[str], flags: list[str]) -> list[list[str]]:
-    """The compiler's arguments for each source of `targets`, in a build with these flags."""
+def _commands_of(targets: list[str]) -> list[list[str]]:
     query = f'mnemonic("CppCompile", set({" ".join(targets)}))'
-    graph = output_of(
-        BAZELW, "aquery", "--output=jsonproto", "--noinclude_artifacts", *flags, query
-    )
+    graph = output_of(BAZELW, "aquery", "--output=jsonproto", "--noinclude_artifacts", query)
     return [action["arguments"] for action in json.loads(graph).get("actions", [])]
 
 
@@ -39,9 +50,9 @@ def _bazel_commands() -> list[list[str]]:
     targets = output_of(
         BAZELW, "query", f'kind("cc_(library|binary|test) rule", //...) - {for_arm}'
     ).split()
-    # This makes generated headers and the links behind include_prefix, and compiles nothing.
+    # This makes generated headers and the links behind include_prefix, and compiles no source.
     output_of(BAZELW, "build", "--output_groups=compilation_prerequisites_INTERNAL_", *targets)
-    return commands_of(targets, [])
+    return _commands_of(targets)
 
 
 def _without_outputs(arguments: list[str]) -> list[str]:
@@ -49,14 +60,17 @@ def _without_outputs(arguments: list[str]) -> list[str]:
     return [argument for argument in arguments if argument not in outputs]
 
 
+def without_precompiled(arguments: list[str]) -> list[str]:
+    if "-include-pch" not in arguments:
+        return arguments
+    at = arguments.index("-include-pch")
+    return [*arguments[:at], *arguments[at + 2 :]]
+
+
 def _files_read(directory: Path, commands: list[list[str]]) -> list[frozenset[Path]]:
     # The output's name is the command's index, since the scanner answers in any order.
     database = [
-        {
-            "directory": str(directory),
-            "file": _value_of("-c", arguments),
-            "arguments": [*arguments, "-o", str(index)],
-        }
+        _entry(directory, [*without_precompiled(arguments), "-o", str(index)])
         for index, arguments in enumerate(commands)
     ]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:

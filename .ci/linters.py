@@ -9,11 +9,11 @@ import clang_tidy
 from workspace import ROOT, source_files
 
 _PATTERNS = {
-    "clang-format": ["*.cc", "*.h", "*.inc", "*.proto"],
+    "clang-format": ["*.c", "*.cc", "*.h", "*.inc", "*.proto"],
     "buildifier": ["BUILD", "WORKSPACE", "*.bazel", "*.bzl"],
     "ruff": ["*.py", "*.pyi"],
     "mypy": ["*.py", "*.pyi"],
-    "clang-tidy": ["*.cc", "*.h", "*.inc"],
+    "clang-tidy": ["*.c", "*.cc", "*.h", "*.inc"],
 }
 NAMES = list(_PATTERNS)
 

@@ -11,13 +11,20 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import includes
 import linters
-import precompiled
 from tally import Tally, count_run, count_unittest, failure
 from workspace import BAZELW, ROOT, source_files
 
 _PUBLIC_VECTORS = (ROOT.parent / "shared" / "public").resolve()
-_LIBRARY_TESTS = [f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash")]
+# Beside the toolchain, so that a run in another clone compiles only what differs.
+_BUILD_CACHE = f"""
+build --disk_cache={sys.prefix}/share/disk-cache
+build --experimental_disk_cache_gc_max_size=20G
+"""
+_LIBRARY_TESTS = [
+    f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash", "oprf", "sketch")
+]
 # Between them, these build all of the library and run each of its kernels.
 _MAIN_LIBRARY_TESTS = [
     "//tests/compatibility:program_test",
@@ -26,6 +33,7 @@ _MAIN_LIBRARY_TESTS = [
     "//tests/hash:multiset_test",
     "//tests/hash:vectors_test",
     "//tests/invert:invert_test",
+    "//tests/oprf:oprf_test",
 ]
 
 
@@ -53,10 +61,6 @@ def _test(*arguments: str, compiler: str = "clang") -> Tally:
         return count_run(events, subprocess.call(command, cwd=ROOT, env=environment))
 
 
-def _test_in(configuration: list[str], *arguments: str) -> Tally:
-    return _test(*configuration, *precompiled.bazel_flags(configuration), *arguments)
-
-
 def _test_public_vectors(*flags: str) -> Tally:
     if not _PUBLIC_VECTORS.is_dir():
         print(f"skipped: there is no {_PUBLIC_VECTORS}")
@@ -77,10 +81,15 @@ def _test_outside_bazel(module: str) -> Tally:
     return failure(module) if result.returncode else count_unittest(result.stderr)
 
 
+def _check_includes() -> Tally:
+    return Tally(passed=1) if includes.check() else failure("includes")
+
+
 def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
     plain = ["--define=fields=all"] if full else []
     reduced = plain or ["--define=fields=few"]
     native = plain or [*reduced, "--define=simde=none"]
+    text_only = ["--define=readers=none"]  # TSan cannot see into the prebuilt libraries.
     for_gcc = _LIBRARY_TESTS if full else _MAIN_LIBRARY_TESTS
     only = "--build_tests_only", "//..."
     steps: dict[str, Callable[[], Tally]] = {
@@ -90,16 +99,22 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         "x86": partial(_test, *plain, "//tests/cpus:x86_test"),
         "pip": partial(_test_outside_bazel, "tests.install.pip_check.CloneTest"),
         "asan": partial(
-            _test_in, [*reduced, "--config=asan"], *only, "--test_tag_filters=-no-sanitizer"
+            _test, *reduced, "--config=asan", *only, "--test_tag_filters=-no-sanitizer"
         ),
         "tsan": partial(
-            _test_in, [*native, "--config=tsan"], *only, "--test_tag_filters=threads,-no-sanitizer"
+            _test,
+            *native,
+            *text_only,
+            "--config=tsan",
+            *only,
+            "--test_tag_filters=threads,-no-sanitizer",
         ),
         "gcc": partial(_test, *native, "--platform_suffix=gcc", *for_gcc, compiler="gcc"),
-        "arm": partial(_test_in, [*reduced, "--config=arm"], "//tests/cpus:arm_test"),
+        "arm": partial(_test, *reduced, "--config=arm", "//tests/cpus:arm_test"),
         "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }
     if full:
+        steps["includes"] = _check_includes
         steps["msan"] = partial(_test, "--config=msan", "//tests/constant_time:msan_test")
         steps["pip-git"] = partial(_test_outside_bazel, "tests.install.pip_check.GitUrlTest")
     return steps
@@ -113,6 +128,11 @@ def main() -> int:
     steps = _steps(options.full)
     if unknown := set(options.steps) - set(steps):
         parser.error(f"only .ci/full has the step {min(unknown)}")
+
+    # By this file the cache also reaches the builds that pip starts.
+    flags = Path(sys.prefix, "share/ci.bazelrc")
+    flags.write_text(_BUILD_CACHE)
+    os.environ["TOOLCHAIN_BAZELRC"] = str(flags)
 
     total = Tally()
     summary = []

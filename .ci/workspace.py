@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BAZELW = str(ROOT / "bazelw")
+JOBS = 2
 
 
 def output_of(*command: str) -> str:
