@@ -1,5 +1,8 @@
 exports_files(
     [
+        "c.md",
+        "exports.md",
+        "keyed.md",
         "python.md",
         "walkthrough.md",
     ],
