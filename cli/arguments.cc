@@ -21,7 +21,9 @@
 #include "curvesum/cli/keyed_arguments.h"
 #include "curvesum/cli/requests.h"
 #include "curvesum/cli/usage.h"
+#include "curvesum/input/bytes/file.h"
 #include "curvesum/input/bytes/names.h"
+#include "curvesum/input/databases/url_text.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/input/options.h"
 
@@ -180,6 +182,29 @@ absl::Status UsageError(const CLI::App& app, std::string problem) {
   return absl::InvalidArgumentError(absl::StrCat(problem, "; see `", command, " --help`"));
 }
 
+// What CLI11 did not expect. A value is never quoted, since it may be a password.
+std::string Unexpected(const CLI::App& app) {
+  const std::vector<std::string> extras = app.remaining(/*recurse=*/true);
+  const auto flag = std::ranges::find_if(extras, [](std::string_view extra) {
+    return extra.starts_with('-') && extra != "-" && extra != "--";
+  });
+  if (flag != extras.end()) {
+    const size_t end = flag->starts_with("--") ? flag->find_first_of("=: ") : 2;
+    return "there is no flag " + flag->substr(0, end);
+  }
+  if (extras.empty() || !app.get_subcommands().empty()) return "there are too many arguments";
+  return "there is no command " + input::InputName(extras.front());
+}
+
+// Unquoted, `password = x` is three names, and a message for each would give it away.
+bool SplitsAPassword(std::span<const char* const> arguments) {
+  return std::ranges::adjacent_find(arguments, [](std::string_view name, const std::string& next) {
+           return input::EndsInSecretName(name) && (name.ends_with('=') || next.starts_with('=')) &&
+                  !next.starts_with('-') && input::IsMissing(next) &&
+                  !input::Dataset::NamesADatabase(next);
+         }) != arguments.end();
+}
+
 bool NamesADatabase(const InputRequest& request) {
   return std::ranges::any_of(request.paths, input::Dataset::NamesADatabase);
 }
@@ -235,6 +260,9 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
   }
   app.footer(kExamples);
 
+  if (SplitsAPassword(arguments))
+    return UsageError(app,
+                      "a password stands apart from its URL; write password=TEXT with no spaces");
   std::vector<std::string> last_first(arguments.size());
   std::ranges::transform(arguments, last_first.rbegin(), Guard);
   try {
@@ -243,6 +271,8 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
     return TextRequest{app.help()};
   } catch (const CLI::CallForVersion& version) {
     return TextRequest{absl::StrCat(version.what(), "\n")};
+  } catch (const CLI::ExtrasError&) {
+    return UsageError(app, Unexpected(app));
   } catch (const CLI::Error& error) {
     // The message may quote any argument.
     std::string problem = error.what();

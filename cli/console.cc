@@ -16,7 +16,7 @@
 #include "absl/strings/str_split.h"
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/bytes/names.h"
+#include "curvesum/input/databases/url_text.h"
 
 namespace curvesum::cli {
 namespace {
@@ -73,7 +73,8 @@ void Say(std::string_view given) {
   // A URL can end up as the value of any flag, and so in any message.
   const std::string message =
       absl::StrJoin(absl::StrSplit(given, ' '), " ", [](std::string* out, std::string_view word) {
-        *out += absl::StrContains(word, '@') ? input::WithoutSecrets(word) : std::string(word);
+        const bool url = absl::StrContains(word, "://");
+        *out += url ? input::Redacted(word) : input::WithoutAssignedSecret(word);
       });
   // A message may repeat an argument or a path from a manifest, and those can be of any length.
   constexpr size_t kEndBytes = 2048;

@@ -1,5 +1,6 @@
 #include <malloc.h>
 
+#include <csignal>
 #include <new>
 #include <span>
 #include <string_view>
@@ -30,6 +31,8 @@ void ReturnLargeBuffersToTheSystem() {
 Exit Main(std::span<const char* const> argv) {
   if (argv.empty()) return Exit::kError;
   ReserveStandardDescriptors();
+  // Beyond `ulimit -f` a write then fails like any other, and what it began is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::set_new_handler(ExitOutOfMemory);
   ReturnLargeBuffersToTheSystem();
   if (const absl::Status status = ReturnToUserDirectory(argv[0]); !status.ok()) {

@@ -108,8 +108,11 @@ absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url)
                             LoadPlugin<DatabasePlugin>(address.engine));
   CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, connect(address));
   auto whole = std::make_unique<DatabaseDataset>(std::move(database), address.shown);
-  if (address.table) return whole->Table(*address.table);
-  return whole;
+  if (!address.table) return whole;
+  absl::StatusOr<std::unique_ptr<Dataset>> table = whole->Table(*address.table);
+  if (!absl::IsNotFound(table.status()) || !address.table_may_be_secret) return table;
+  return absl::NotFoundError(
+      "what follows the # is not the name of a table; in a password, write # as %23");
 }
 
 }  // namespace curvesum::input

@@ -35,7 +35,7 @@ curvesum_library(
         "//base:descriptor",
         "//base:status",
         "//base:text",
-        "//table:records",
+        "//input/databases:address",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

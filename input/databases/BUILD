@@ -11,13 +11,15 @@ curvesum_library(
     name = "address",
     srcs = [
         "address.cc",
+        "url_text.cc",
     ],
     hdrs = [
         "address.h",
+        "url_text.h",
     ],
     deps = [
         "//base:status",
-        "//input/bytes",
+        "//table:records",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -17,8 +17,8 @@
 #include "absl/strings/str_split.h"
 #include "arrow-adbc/adbc_driver_manager.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/names.h"
 #include "curvesum/input/databases/database.h"
+#include "curvesum/input/databases/url_text.h"
 #include "curvesum/table/arrow/abi.h"
 #include "curvesum/table/arrow/cell_speller.h"
 #include "curvesum/table/arrow/cells.h"
@@ -34,9 +34,7 @@ ArrowArrayStream* ForDriver(Owned<table::ArrowArrayStream>& stream) {
 // The parts of an option that must not be shown: all of it, and any password that it holds.
 void AddSecrets(std::string_view name, const std::string& value,
                 std::vector<std::string>& secrets) {
-  if (IsSecretParameter(name) ||
-      (absl::StrContains(value, ':') && value != input::WithoutSecrets(value)))
-    secrets.push_back(value);
+  if (IsSecretParameter(name) || value != Redacted(value)) secrets.push_back(value);
   const size_t at = value.rfind('@');
   const size_t scheme = value.find("://");
   const size_t colon = value.find(':', scheme == std::string::npos ? 0 : scheme + 1);

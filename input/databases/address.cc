@@ -1,6 +1,7 @@
 #include "curvesum/input/databases/address.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -9,11 +10,13 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/names.h"
+#include "curvesum/input/databases/url_text.h"
 
 namespace curvesum::input {
 namespace {
@@ -36,9 +39,24 @@ const Scheme* SchemeOf(std::string_view name) {
 
 absl::Status Ambiguous() {
   return absl::InvalidArgumentError(
-      "the URL is ambiguous: in a password, a parameter or a table's name, write / as %2F, ? as "
-      "%3F, "
-      "# as %23, & as %26 and @ as %40");
+      "the URL is ambiguous: its parameters follow one ? and have & between them, and in a "
+      "password, a parameter or a name, write / as %2F, ? as %3F, # as %23, & as %26, = as %3D and "
+      "@ as %40");
+}
+
+// Whether a server's URL, less its scheme, may have a password with a /, ? or # in it.
+bool HasAmbiguousPassword(std::string_view rest) {
+  const size_t at = rest.rfind('@');
+  return at != std::string_view::npos && rest.find_first_of("/?#") < at && rest.find(':') < at;
+}
+
+// Any other parameter may be a password under a misspelled name.
+bool MayBeShown(std::string_view name, std::string_view value, bool server) {
+  constexpr std::array<std::string_view, 9> kOfServers = {
+      "host", "hostaddr", "port", "user", "dbname", "service", "socket", "sslmode", "ssl-mode"};
+  if (server) return std::ranges::count(kOfServers, name) != 0;
+  return name == "path" && value.find_first_of("?:") == std::string_view::npos &&
+         WithoutAssignedSecret(value) == value;
 }
 
 // Takes the first `separator`, and what follows it, off `text`.
@@ -48,26 +66,53 @@ std::optional<std::string_view> TakeAfter(char separator, std::string_view& text
   return std::exchange(text, text.substr(0, at)).substr(at + 1);
 }
 
-absl::Status ReadParameters(std::string_view text, DatabaseAddress& address) {
-  for (std::string_view name : absl::StrSplit(text, '&', absl::SkipEmpty())) {
-    const std::optional<std::string_view> value = TakeAfter('=', name);
+absl::Status ReadParameters(std::string_view text, bool server, DatabaseAddress& address) {
+  std::string_view separator = "?";
+  for (const std::string_view parameter : absl::StrSplit(text, '&', absl::SkipEmpty())) {
+    std::string_view written = parameter;
+    const std::optional<std::string_view> value = TakeAfter('=', written);
     if (!value)
       return absl::InvalidArgumentError(
           "a parameter of the URL has no value; in a value, write & as %26");
-    address.parameters.emplace_back(PercentDecoded(name), PercentDecoded(*value));
+    const std::string name = PercentDecoded(written);
+    // After a wrong separator, the next parameter would be quoted as a part of this one.
+    if (server && !IsSecretParameter(name) &&
+        (value->find_first_of(name == "options" ? "?" : "?=") != std::string_view::npos ||
+         WithoutAssignedSecret(*value) != *value))
+      return Ambiguous();
+    address.parameters.emplace_back(name, PercentDecoded(*value));
+    const bool shown = MayBeShown(name, *value, server);
+    if (shown) absl::StrAppend(&address.shown, std::exchange(separator, "&"), parameter);
+    address.table_may_be_secret = !shown;
   }
   return absl::OkStatus();
 }
 
+// Without its `@host`, a password would be taken for a port.
+bool HasOnlyNumericPorts(std::string_view hosts) {
+  for (std::string_view host : absl::StrSplit(hosts, ',')) {
+    host.remove_prefix(host.starts_with('[') ? host.find(']') + 1 : 0);
+    if (!std::ranges::all_of(TakeAfter(':', host).value_or(""), absl::ascii_isdigit)) return false;
+  }
+  return true;
+}
+
 // [user[:password]@]hosts[/database]
-void ReadServer(std::string_view text, DatabaseAddress& address) {
-  address.database = PercentDecoded(TakeAfter('/', text).value_or(""));
+absl::Status ReadServer(std::string_view text, DatabaseAddress& address) {
+  const std::optional<std::string_view> database = TakeAfter('/', text);
+  address.database = PercentDecoded(database.value_or(""));
   const size_t at = text.rfind('@');
   address.place = text.substr(at + 1);
-  if (at == std::string_view::npos) return;
-  std::string_view user = text.substr(0, at);
-  if (const auto password = TakeAfter(':', user)) address.password = PercentDecoded(*password);
-  if (!user.empty()) address.user = PercentDecoded(user);
+  if (at != std::string_view::npos) {
+    std::string_view user = text.substr(0, at);
+    if (const auto password = TakeAfter(':', user)) address.password = PercentDecoded(*password);
+    if (!user.empty()) address.user = PercentDecoded(user);
+    absl::StrAppend(&address.shown, user, "@");
+  }
+  absl::StrAppend(&address.shown, address.place, database ? "/" : "", database.value_or(""));
+  if (absl::StrContains(address.shown, '=')) return Ambiguous();
+  if (HasOnlyNumericPorts(address.place)) return absl::OkStatus();
+  return absl::InvalidArgumentError("the port is not a number; expected user:password@host:port");
 }
 
 }  // namespace
@@ -79,24 +124,27 @@ absl::StatusOr<DatabaseAddress> DatabaseAddress::Parse(std::string_view url) {
   if (scheme == nullptr) return absl::InvalidArgumentError("this is not the URL of a database");
   if (absl::StrContains(PercentDecoded(url), '\0'))
     return absl::InvalidArgumentError("the URL holds a NUL");
-  DatabaseAddress address = {.engine = std::string(scheme->engine)};
+  DatabaseAddress address = {.engine = std::string(scheme->engine),
+                             .shown = std::string(scheme->prefix)};
   std::string_view rest = url.substr(scheme->prefix.size());
   const bool server = scheme->prefix.ends_with("//");
-  if (server && HasAmbiguousPassword(url)) return Ambiguous();
+  const bool sqlite = address.engine == "sqlite";
+  if (server && HasAmbiguousPassword(rest)) return Ambiguous();
   if (const auto table = TakeAfter('#', rest)) {
-    if (address.engine != "sqlite" && table->find_first_of("#&=") != std::string_view::npos)
-      return Ambiguous();
+    if (!sqlite && table->find_first_of("#&=") != std::string_view::npos) return Ambiguous();
     address.table = PercentDecoded(*table);
   }
-  address.shown = WithoutSecrets(url.substr(0, scheme->prefix.size() + rest.size()));
-  if (address.engine != "sqlite")
-    CURVESUM_RETURN_IF_ERROR(ReadParameters(TakeAfter('?', rest).value_or(""), address));
+  const std::string_view parameters = sqlite ? "" : TakeAfter('?', rest).value_or("");
   if (server) {
-    ReadServer(rest, address);
+    CURVESUM_RETURN_IF_ERROR(ReadServer(rest, address));
   } else {
-    address.place = PercentDecoded(rest);
     if (rest.empty()) return absl::InvalidArgumentError("expected sqlite:PATH or adbc:DRIVER");
+    address.place = PercentDecoded(rest);
+    if (!sqlite && Redacted(rest) != rest) return Ambiguous();
+    address.shown += WithoutAssignedSecret(rest);
+    address.table_may_be_secret = !address.shown.ends_with(rest);
   }
+  CURVESUM_RETURN_IF_ERROR(ReadParameters(parameters, server, address));
   return address;
 }
 

@@ -27,7 +27,10 @@ struct DatabaseAddress {
   std::vector<std::pair<std::string, std::string>> parameters = {};
   std::optional<std::string> table = {};
 
-  std::string shown = {};  // The URL without its secrets and its table.
+  // The URL without its table, and with only the parameters that are known to hold no secret.
+  std::string shown = {};
+  // Whether the `#` follows another parameter, so that the table may be the rest of a password.
+  bool table_may_be_secret = false;
 };
 
 // What follows a database's URL to name this table.

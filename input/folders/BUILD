@@ -28,6 +28,7 @@ curvesum_library(
         "//input:source",
         "//input:workers",
         "//input/bytes",
+        "//input/databases:address",
         "//input/typed:table",
         "//table:records",
         "@abseil-cpp//absl/status",

@@ -21,7 +21,7 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/bytes/names.h"
+#include "curvesum/input/databases/url_text.h"
 
 namespace curvesum::input {
 namespace {

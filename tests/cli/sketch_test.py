@@ -98,6 +98,8 @@ class SketchTest(CommandTest):
         self.assert_error("line 2", "sketch", "--output=out", "--format=csv", stdin="a,b\n1\n")
         self.assert_error("from 1 to 1000000", "sketch", "--output=out", "--capacity=0")
         self.assert_error("is not a sketch", "sketch", "--output=source.csv", "out")
+        self.runner = ["sh", "-c", 'ulimit -f 8 && exec "$@"', "sh"]
+        self.assert_error("File too large", "sketch", "--output=out", "source.csv")
         self.assertEqual((self.folder / "out").read_bytes(), good)
         self.assertEqual(sorted(os.listdir(self.folder)), ["out", "source.csv"])
 

@@ -88,6 +88,12 @@ class SshTest(CommandTest):
         self.assertEqual(summary["differing_columns"][0]["flags"], ["--type", "price=number"])
         self.assertTrue(self.diff(self.rsh, "--type=price=number", *urls)[1]["same"])
 
+    def test_a_host_that_has_a_command_of_its_own(self):
+        self.write("a.csv", orders(9))
+        self.write("client", "RemoteCommand tmux attach\nRequestTTY force\n")
+        rsh = self.rsh.replace("/dev/null", "client")
+        self.assert_same(rsh, "a.csv", self.url("a.csv"))
+
     def test_a_remote_sketch(self):
         self.write("a.csv", orders(9))
         self.output("sketch", "--output=old", "--domain=d", "a.csv")

@@ -138,6 +138,14 @@ class TablesTest(CommandTest):
             ["merge", url],
             ["diff", "--key", url, A, B],
             ["sketch", "--output", url, A],
+            ["digest", "host=/nowhere user=u password = SECRET"],
+            ["digest", "postgresql:///db?host=/nowhere&password", "=", "SECRET"],
+            ["diff", A, "password=", "SECRET"],
+            ["digest", "--password=SECRET", A],
+            ["diff", "--password", "SECRET", A, B],
+            ["digest", "-pSECRET", A],
+            ["info", "-p", "SECRET"],
+            ["--pwd=SECRET", "digest", A],
         ):
             status, _, err = self.run_command(*arguments)
             self.assertEqual((status, "SECRET" in err), (2, False), err)
@@ -151,6 +159,17 @@ class TablesTest(CommandTest):
             "postgresql:///db?host=/nowhere&pass%77ord=SECRET",
             "mysql://u:1#SECRET@/db?socket=/nowhere",
             "mariadb://u:a@SECRET@/db?socket=/nowhere",
+            "postgresql:///db?host=/nowhere&password=a#SECRET",
+            "postgresql:///db?host=/nowhere&pwd=SECRET",
+            "postgresql:///db?host=/nowhere&pw=SECRET",
+            "postgresql:///db?host=/nowhere&sslmode=require?password=SECRET",
+            "postgresql:///db?host=/nowhere;pw=SECRET",
+            "postgresql:///db&password=SECRET?host=/nowhere",
+            "postgresql://u:SECRET/db?host=/nowhere",
+            "mysql:///db?socket=/nowhere&ssl-mode=REQUIRED?password=SECRET",
+            "mysql:///db?socket=/nowhere&pass=a#SECRET",
+            "sqlite:none.db?password=SECRET",
+            "jdbc:sqlserver://host;user=u;pw=SECRET",
             "oracle://u:SECRET@host/db",
             "adbc:/nowhere.so?uri=u:SECRET@host&token=SECRET",
         ):

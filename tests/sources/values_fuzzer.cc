@@ -12,6 +12,7 @@
 #include "curvesum/input/bytes/names.h"
 #include "curvesum/input/databases/address.h"
 #include "curvesum/input/databases/postgresql_values.h"
+#include "curvesum/input/databases/url_text.h"
 #include "curvesum/table/spelling.h"
 #include "curvesum/table/type_names.h"
 #include "curvesum/tests/fuzz/fuzz.h"

@@ -97,6 +97,9 @@ absl::StatusOr<std::vector<std::string>> SshCommand(const SshAddress& address,
   // A terminal would change the bytes, and a link that dies in silence should end the wait.
   CURVESUM_ASSIGN_OR_RETURN(std::vector<std::string> words,
                             SplitWords(options.shell.value_or("ssh -T -o ServerAliveInterval=20")));
+  // ssh refuses to run a command on a host whose configuration has one of its own.
+  if (words.front() == "ssh" || words.front().ends_with("/ssh"))
+    words.insert(words.end(), {"-o", "RemoteCommand=none", "-o", "RequestTTY=no"});
   if (!address.port.empty()) words.insert(words.end(), {"-p", address.port});
   if (!address.user.empty()) words.insert(words.end(), {"-l", address.user});
   words.insert(words.end(), {address.host, ShellWord(options.program), "remote"});
