@@ -114,6 +114,7 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }
     if full:
+        steps["mariadb"] = partial(_test, *plain, "//tests/sources:mariadb_test")
         steps["includes"] = _check_includes
         steps["msan"] = partial(_test, "--config=msan", "//tests/constant_time:msan_test")
         steps["pip-git"] = partial(_test_outside_bazel, "tests.install.pip_check.GitUrlTest")

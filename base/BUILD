@@ -119,3 +119,14 @@ curvesum_library(
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
+
+curvesum_library(
+    name = "control",
+    srcs = ["control.cc"],
+    hdrs = ["control.h"],
+    linkopts = ["-pthread"],
+    deps = [
+        ":status",
+        "@abseil-cpp//absl/status",
+    ],
+)

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,9 +18,11 @@
 #include "curvesum/cli/progress.h"
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/hash/multiset_sum.h"
+#include "curvesum/input/dataset.h"
 #include "curvesum/verify/check.h"
 #include "curvesum/verify/check_tables.h"
 #include "curvesum/verify/manifest.h"
+#include "curvesum/verify/not_compared.h"
 
 namespace curvesum::cli {
 namespace {
@@ -30,13 +34,18 @@ using verify::Verdict;
 // A file with more is no manifest, and reading on would only flood the screen.
 constexpr uint64_t kMaxMalformedLines = 10;
 
+std::optional<std::string> Against(const CheckRequest& request) {
+  if (!request.against || request.flags.has_format()) return request.against;
+  return input::Dataset::UrlOfFile(*request.against).value_or(*request.against);
+}
+
 class CheckCommand {
  public:
   explicit CheckCommand(const CheckRequest& request)
       : request_(request),
         options_{
             .flags = request.flags,
-            .against = request.against,
+            .against = Against(request),
             .ignore_missing = request.ignore_missing,
             .threads = request.threads ? *request.threads : UsableCpus(),
             .before_opening = [this](const std::string& path) { return BeforeOpening(path); }} {}
@@ -147,9 +156,11 @@ class CheckCommand {
 
   // Fails only if the entry itself is at fault.
   absl::Status Check(const ManifestEntry& entry) {
-    const verify::Recipe& given = request_.flags.recipe;
-    flags_unused_ |=
-        !request_.against && entry.recipe && entry.recipe != given && given != verify::Recipe();
+    if (verify::Recipe given = request_.flags.recipe;
+        !request_.against && entry.recipe && given != verify::Recipe()) {
+      given.input.narrow = entry.recipe->input.narrow;
+      flags_unused_ |= entry.recipe != given;
+    }
     if (!request_.status) WarnIfWeak(entry.summary.digest.suite());
     CURVESUM_ASSIGN_OR_RETURN(const Verdict verdict, CheckEntry(entry, options_));
     Show(&entry, verdict);
@@ -157,12 +168,17 @@ class CheckCommand {
   }
 
   void Show(const ManifestEntry* entry, const Verdict& verdict) {
-    for (const std::string& warning : verdict.input_warnings) {
+    for (const std::string& warning : verdict.warnings) {
       if (!request_.quiet) Advise(warning);
     }
-    for (const std::string& warning : verdict.warnings) Advise(warning);
-
     const std::string label = absl::StrJoin(verdict.paths, " + ");
+    // Views and their like are named only in JSON, since no digest ever covers them.
+    std::vector<input::NotCompared> uncovered;
+    std::ranges::copy_if(
+        verdict.not_compared, std::back_inserter(uncovered), [](const input::NotCompared& part) {
+          return part.uncovered || part.kind == "columns of" || part.kind == "hidden file";
+        });
+    if (!uncovered.empty() && !request_.status) Say(verify::NotComparedLine(uncovered));
     const bool quiet = request_.status || (request_.quiet && verdict.kind == Verdict::Kind::kMatch);
     if (request_.json && !quiet) printed_.Update(Print(FormatJsonVerdict(entry, verdict) + "\n"));
     switch (verdict.kind) {

@@ -18,8 +18,8 @@ namespace {
 constexpr uint64_t kDefaultLimit = 20;
 
 constexpr const char* kSidesFormatHelp =
-    "What an element is (default: by a name that ends in .csv, .tsv, .jsonl, .ndjson or .parquet, "
-    "packed or not; otherwise as on the other side, or lines)";
+    "What an element is (default: by its first bytes, or a name that ends in .csv, .tsv, .json, "
+    ".jsonl, .ndjson or .parquet, packed or not; otherwise as on the other side, or lines)";
 
 constexpr const char* kDiffExamples =
     R"(Any input flag can be given to one side, as --left-FLAG or --right-FLAG.

@@ -29,14 +29,20 @@ absl::StatusOr<std::vector<verify::DiffResult>> Compare(const DiffRequest& reque
     return absl::InvalidArgumentError("a pipe or standard input can be only one of the two sides");
   }
   Progress progress;
-  verify::Control control;
+  Control control;
   std::array<verify::DiffSide, 2> sides;
+  std::array<input::FileOptions, 2> files;
   for (const size_t side : {0, 1}) {
-    const std::string& name = request.sources[side];
-    sides[side] = {name, nullptr, request.flags[side]};
-    CURVESUM_ASSIGN_OR_RETURN(sides[side].side, OpenSide(name, progress.Watch(name), request.ssh,
-                                                         request.options.memory, control));
+    sides[side] = {request.sources[side], nullptr, request.flags[side]};
+    files[side] = progress.Watch(request.sources[side]);
   }
+  CURVESUM_RETURN_IF_ERROR(OpenBothSides(sides, control, [&](size_t side) {
+    CURVESUM_ASSIGN_OR_RETURN(
+        sides[side].side, OpenSide(sides[side].name, sides[side].flags, files[side], request.ssh,
+                                   request.options.memory, control));
+    return absl::OkStatus();
+  }));
+
   const bool many = HaveManyTables(sides);
   std::string output;
   const verify::Printer print = [&](std::string_view lines) {

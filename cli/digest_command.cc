@@ -1,3 +1,4 @@
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,6 +31,12 @@ absl::StatusOr<std::vector<Digested>> DigestNamed(const DigestRequest& request,
                                                   const std::string& name, Progress& progress) {
   CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Reading> readings,
                             FindReadings(name, request.flags, progress));
+  if (request.total && readings.size() > 1) {
+    return At(input::InputName(name),
+              absl::InvalidArgumentError("one digest of all its tables would not say which table a "
+                                         "row is in; leave out --total for "
+                                         "a digest of each, or add #TABLE to the URL"));
+  }
   std::vector<Digested> results;
   for (verify::Reading& reading : readings) {
     CURVESUM_ASSIGN_OR_RETURN(verify::DigestResult result, DigestReading(reading, empty, options));
@@ -77,12 +84,13 @@ Exit Run(const DigestRequest& request) {
       continue;
     }
     for (const auto& [reading, part] : *parts) {
-      const absl::Status status = request.total ? total.Add(part)
-                                                : PrintEntry(request, {part.summary(),
-                                                                       {reading.dataset->name()},
-                                                                       reading.recipe,
-                                                                       false,
-                                                                       reading.dataset->table()});
+      verify::ManifestEntry entry = {part.summary(), {reading.dataset->name()}, reading.recipe};
+      if (const std::optional<input::TableOutline> table = reading.dataset->table()) {
+        entry.table = table->name;
+        if (table->on_path) entry.schema = table->schema;
+      }
+      const absl::Status status =
+          request.total ? total.Add(part) : PrintEntry(request, std::move(entry));
       if (!status.ok()) return Report(status);
     }
     const bool database = parts->front().reading.dataset->in_database();

@@ -66,11 +66,12 @@ void AddTableFlags(CLI::App& command, const std::string& prefix, input::TableOpt
   once("skip-rows", "N", "Ignore the first N lines, such as a title", By(ReadSkipRows, table));
   flag("decimal-comma", table.decimal_comma, "Numbers are written as 1,5");
 
-  if (prefix.empty()) group = "Databases";
+  if (prefix.empty()) group = "Databases and folders";
   once("query", "SQL", "Read the result of this query", Into(database.query));
   repeated("tables", "A,B", "Read only these tables", By(ReadNames, database.tables));
   repeated("exclude-tables", "A,B", "Leave out these tables",
            By(ReadNames, database.exclude_tables));
+  flag("one-table", database.one_table, "A folder is one table, whatever its files are called");
 }
 
 }  // namespace

@@ -19,8 +19,8 @@ namespace curvesum::cli {
 
 inline constexpr const char* kTableFlags = "Tables";
 inline constexpr const char* kFormatByNameHelp =
-    "What an element is (default: by a name that ends in .csv, .tsv, .jsonl, .ndjson or .parquet, "
-    "packed or not; otherwise lines)";
+    "What an element is (default: by its first bytes, or a name that ends in .csv, .tsv, .json, "
+    ".jsonl, .ndjson or .parquet, packed or not; otherwise lines)";
 
 // CLI11 reads meaning into some arguments: "[a,b]" is a list, "[[aa]]" is "[a]", "{}" is no value,
 // "++" ends a command, and "--domain=" takes the next argument. File names and domains must keep

@@ -11,7 +11,7 @@
 #include "curvesum/cli/console.h"
 #include "curvesum/input/bytes/file.h"
 #include "curvesum/input/dataset.h"
-#include "curvesum/input/file_names.h"
+#include "curvesum/input/file_kinds.h"
 
 namespace curvesum::cli {
 
@@ -19,10 +19,10 @@ absl::StatusOr<std::vector<verify::Reading>> FindReadings(const std::string& nam
                                                           const verify::GivenFlags& flags,
                                                           Progress& progress) {
   absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
-      input::Dataset::Find(name, progress.Watch(name));
+      input::Dataset::Find(name, {progress.Watch(name), flags.recipe.input});
   if (!dataset.ok()) return At(input::InputName(name), dataset.status());
-  if (!flags.has_format() && !(*dataset)->in_database())
-    CURVESUM_RETURN_IF_ERROR(At(name, input::RefuseIfNamedLikeATable(name)));
+  if (input::File* const file = (*dataset)->file(); file != nullptr && !flags.has_format())
+    CURVESUM_RETURN_IF_ERROR(At(name, input::RefuseIfUnsafeAsLines(name, *file)));
   return ReadingsOf(*std::move(dataset), flags.recipe);
 }
 

@@ -15,8 +15,8 @@
 
 namespace curvesum::cli {
 
-// The sources that `name` stands for in `digest` and `point`. It refuses a file that is named like
-// a table, unless the user gave its format. An error begins with the name.
+// The sources that `name` stands for in `digest` and `point`. It refuses a file that would be
+// unsafe as lines, unless the user gave its format. An error begins with the name.
 absl::StatusOr<std::vector<verify::Reading>> FindReadings(const std::string& name,
                                                           const verify::GivenFlags& flags,
                                                           Progress& progress);

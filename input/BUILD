@@ -30,6 +30,7 @@ curvesum_library(
         "//base:status",
         "//input/bytes",
         "//table",
+        "//table:records",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -51,11 +52,11 @@ curvesum_library(
 curvesum_library(
     name = "file_source",
     srcs = [
-        "file_names.cc",
+        "file_kinds.cc",
         "file_source.cc",
     ],
     hdrs = [
-        "file_names.h",
+        "file_kinds.h",
         "file_source.h",
     ],
     deps = [
@@ -104,21 +105,25 @@ curvesum_library(
     srcs = [
         "database_dataset.cc",
         "dataset.cc",
+        "folder_dataset.cc",
     ],
     hdrs = [
         "database_dataset.h",
         "dataset.h",
+        "folder_dataset.h",
     ],
     deps = [
         ":file_source",
         ":options",
         ":source",
         ":wrappers",
+        "//base:control",
         "//base:status",
         "//base:text",
         "//input/bytes",
         "//input/databases",
         "//input/databases:address",
+        "//input/delimited",
         "//input/folders",
         "//input/plugins:loader",
         "//input/typed",

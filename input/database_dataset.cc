@@ -1,5 +1,6 @@
 #include "curvesum/input/database_dataset.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,8 +11,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
+#include "curvesum/base/control.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
 #include "curvesum/input/databases/address.h"
 #include "curvesum/input/databases/catalogue.h"
 #include "curvesum/input/databases/database.h"
@@ -22,59 +23,115 @@
 namespace curvesum::input {
 namespace {
 
-absl::StatusOr<std::unique_ptr<Source>> SourceOf(absl::StatusOr<std::unique_ptr<TypedTable>> table,
-                                                 const InputOptions& options) {
-  CURVESUM_RETURN_IF_ERROR(table.status());
-  return OpenTypedSource(*std::move(table), options);
+// A database, and the job that may stop the waits for it.
+struct Session {
+  // Returns work(), which may wait for the database.
+  template <typename Work>
+  auto Watched(Work work) const -> decltype(work()) {
+    if (control == nullptr) return work();
+    decltype(work()) result;
+    CURVESUM_RETURN_IF_ERROR(control->Watch([&] {
+      result = work();
+      return absl::OkStatus();
+    }));
+    return result;
+  }
+
+  std::shared_ptr<Database> database;
+  Control* control;
+  std::string url;  // Without its secrets and its table.
+};
+
+class WatchedSource final : public Source {
+ public:
+  WatchedSource(Session session, std::unique_ptr<Source> source)
+      : session_(std::move(session)), source_(std::move(source)) {}
+
+  const Schema& schema() const override { return source_->schema(); }
+
+  absl::StatusOr<ReadResult> Read(const ReadOptions& options, const NewSink& new_sink) override {
+    return session_.Watched([&] { return source_->Read(options, new_sink); });
+  }
+
+ private:
+  Session session_;
+  std::unique_ptr<Source> source_;
+};
+
+// open() gives a table.
+absl::StatusOr<std::unique_ptr<Source>> SourceOf(const Session& session,
+                                                 const InputOptions& options, auto open) {
+  return session.Watched([&]() -> absl::StatusOr<std::unique_ptr<Source>> {
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<TypedTable> table, open());
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Source> source,
+                              OpenTypedSource(std::move(table), options));
+    return std::make_unique<WatchedSource>(session, std::move(source));
+  });
+}
+
+TableOutline OutlineOf(const CatalogueEntry& table) {
+  // Where a name alone depends on the search path, a plain manifest needs the schema too.
+  return {.name = table.shown(),
+          .suffix = FragmentFor(table.on_path ? table.qualified() : table.shown()),
+          .schema = table.bare ? table.schema : "",
+          .on_path = table.bare && table.on_path,
+          .late = table.late};
 }
 
 class TableDataset final : public Dataset {
  public:
-  TableDataset(std::shared_ptr<Database> database, std::string url, CatalogueEntry entry)
-      : database_(std::move(database)), url_(std::move(url)), entry_(std::move(entry)) {}
+  TableDataset(Session session, CatalogueEntry entry)
+      : session_(std::move(session)), entry_(std::move(entry)) {}
 
-  std::string name() const override { return url_ + FragmentFor(entry_.shown()); }
+  std::string name() const override { return session_.url + OutlineOf(entry_).suffix; }
   Survey::Kind kind() const override { return Survey::Kind::kTable; }
-  std::optional<std::string> table() const override { return entry_.shown(); }
+  std::optional<TableOutline> table() const override { return OutlineOf(entry_); }
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                int /*threads*/) override {
     if (options.database.query)
       return absl::InvalidArgumentError("--query goes with a URL that has no #table");
-    return SourceOf(database_->OpenTable(entry_), options);
+    return SourceOf(session_, options,
+                    [&] { return session_.database->OpenTable(entry_, options.narrow); });
   }
 
  private:
-  std::shared_ptr<Database> database_;
-  std::string url_;
+  Session session_;
   CatalogueEntry entry_;
 };
 
 class DatabaseDataset final : public Dataset {
  public:
-  DatabaseDataset(std::unique_ptr<Database> database, std::string url)
-      : database_(std::move(database)), url_(std::move(url)) {}
+  explicit DatabaseDataset(Session session) : session_(std::move(session)) {}
 
-  std::string name() const override { return url_; }
-  Survey::Kind kind() const override { return Survey::Kind::kDatabase; }
-
-  absl::StatusOr<std::vector<TableOutline>> Tables(const DatabaseOptions& options) override {
-    CURVESUM_RETURN_IF_ERROR(ReadCatalogue());
-    CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> chosen,
-                              ChooseTables(*catalogue_, options));
-    std::vector<TableOutline> outlines;
-    for (const CatalogueEntry& entry : chosen) {
-      const absl::StatusOr<std::unique_ptr<TypedTable>> table = database_->OpenTable(entry);
-      if (!table.ok()) return At("table " + Quoted(entry.shown()), table.status());
-      outlines.push_back({entry.shown(), (*table)->description().names});
+  absl::Status Choose(const InputOptions& flags) {
+    Database& database = *session_.database;
+    CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> catalogue, database.Catalogue());
+    CURVESUM_ASSIGN_OR_RETURN(const ChosenTables chosen, ChooseTables(catalogue, flags.database));
+    if (flags.database.tables.empty())
+      list_.incomplete = database.RequireWholeCatalogue().message();
+    CURVESUM_RETURN_IF_ERROR(database.Hold(chosen));
+    for (const CatalogueEntry& entry : chosen.read) {
+      const absl::StatusOr<std::unique_ptr<TypedTable>> table =
+          database.OpenTable(entry, flags.narrow);
+      CURVESUM_RETURN_IF_ERROR(AtTable(entry, table.status()));
+      list_.tables.emplace_back(OutlineOf(entry)).columns = (*table)->description().names;
+      entries_.emplace(entry.shown(), entry);
     }
-    return outlines;
+    for (const CatalogueEntry& entry : chosen.derived)
+      list_.not_compared.push_back({entry.kind, entry.shown()});
+    return absl::OkStatus();
   }
 
+  std::string name() const override { return session_.url; }
+  Survey::Kind kind() const override { return Survey::Kind::kDatabase; }
+
+  absl::StatusOr<TableList> Tables() override { return list_; }
+
   absl::StatusOr<std::unique_ptr<Dataset>> Table(const std::string& name) override {
-    CURVESUM_RETURN_IF_ERROR(ReadCatalogue());
-    CURVESUM_ASSIGN_OR_RETURN(CatalogueEntry entry, FindTable(*catalogue_, name));
-    return std::make_unique<TableDataset>(database_, url_, std::move(entry));
+    const auto found = entries_.find(name);
+    if (found == entries_.end()) return absl::NotFoundError("it has no such table");
+    return std::make_unique<TableDataset>(session_, found->second);
   }
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
@@ -85,34 +142,55 @@ class DatabaseDataset final : public Dataset {
     std::string sql = *options.database.query;
     sql.erase(sql.find_last_not_of("; \t\r\n") + 1);
     if (sql.empty() || absl::StrContains(sql, '\0')) return NotAQuery();
-    return SourceOf(database_->OpenQuery(sql), options);
+    return SourceOf(session_, options, [&] { return session_.database->OpenQuery(sql); });
   }
 
  private:
-  absl::Status ReadCatalogue() {
-    if (catalogue_) return absl::OkStatus();
-    CURVESUM_ASSIGN_OR_RETURN(catalogue_, database_->Catalogue());
-    return absl::OkStatus();
-  }
-
-  std::shared_ptr<Database> database_;
-  std::string url_;
-  std::optional<std::vector<CatalogueEntry>> catalogue_;
+  Session session_;
+  TableList list_;
+  std::map<std::string, CatalogueEntry> entries_;
 };
+
+absl::StatusOr<std::unique_ptr<Dataset>> NamedTable(const Session& session,
+                                                    const DatabaseAddress& address) {
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> catalogue,
+                            session.database->Catalogue());
+  const absl::StatusOr<CatalogueEntry> table = FindTable(catalogue, *address.table);
+  if (absl::IsNotFound(table.status()) && address.table_may_be_secret)
+    return absl::NotFoundError(
+        "what follows the # is not the name of a table; in a password, write # as %23");
+  CURVESUM_RETURN_IF_ERROR(table.status());
+  CURVESUM_RETURN_IF_ERROR(session.database->Hold({{*table}}));
+  return std::make_unique<TableDataset>(session, *table);
+}
+
+absl::StatusOr<std::shared_ptr<Database>> Connect(const DatabaseAddress& address,
+                                                  Control* control) {
+  CURVESUM_ASSIGN_OR_RETURN(DatabasePlugin* const connect,
+                            LoadPlugin<DatabasePlugin>(address.engine));
+  if (control == nullptr) return connect(address);
+  const auto result = std::make_shared<absl::StatusOr<std::shared_ptr<Database>>>();
+  CURVESUM_RETURN_IF_ERROR(control->WatchOrLeave([=] { *result = connect(address); }));
+  CURVESUM_ASSIGN_OR_RETURN(std::shared_ptr<Database> database, std::move(*result));
+  control->OnStop([weak = std::weak_ptr(database)] {
+    if (const std::shared_ptr<Database> open = weak.lock()) open->Interrupt();
+  });
+  return database;
+}
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url) {
+absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url,
+                                                           const FindOptions& options) {
   CURVESUM_ASSIGN_OR_RETURN(const DatabaseAddress address, DatabaseAddress::Parse(url));
-  CURVESUM_ASSIGN_OR_RETURN(DatabasePlugin* const connect,
-                            LoadPlugin<DatabasePlugin>(address.engine));
-  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, connect(address));
-  auto whole = std::make_unique<DatabaseDataset>(std::move(database), address.shown);
-  if (!address.table) return whole;
-  absl::StatusOr<std::unique_ptr<Dataset>> table = whole->Table(*address.table);
-  if (!absl::IsNotFound(table.status()) || !address.table_may_be_secret) return table;
-  return absl::NotFoundError(
-      "what follows the # is not the name of a table; in a password, write # as %23");
+  CURVESUM_ASSIGN_OR_RETURN(std::shared_ptr<Database> database, Connect(address, options.control));
+  const Session session = {std::move(database), options.control, address.shown};
+  return session.Watched([&]() -> absl::StatusOr<std::unique_ptr<Dataset>> {
+    if (address.table) return NamedTable(session, address);
+    auto whole = std::make_unique<DatabaseDataset>(session);
+    if (!options.flags.database.query) CURVESUM_RETURN_IF_ERROR(whole->Choose(options.flags));
+    return whole;
+  });
 }
 
 }  // namespace curvesum::input

@@ -9,7 +9,8 @@
 
 namespace curvesum::input {
 
-absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url);
+absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url,
+                                                           const FindOptions& options);
 
 }  // namespace curvesum::input
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/input/bytes/file.h"
 #include "curvesum/input/options.h"
 #include "curvesum/input/source.h"
@@ -19,15 +20,39 @@ struct Survey {
   enum class Kind : uint8_t { kFile, kFolder, kTable, kDatabase };
 
   Kind kind = Kind::kFile;
-  // For a folder: the extension of all its files, if it is a table's, and the columns that the
-  // names of its folders give.
+  // The one that a file calls for, or that all the files of a folder do if it is a table's.
   std::string extension = {};
-  std::vector<std::string> partition_columns = {};
+  std::string refusal = {};  // Why a file must not be read unless the user names its format.
+  // The rest are for a folder.
+  std::vector<std::string> partition_columns = {};  // Those that the names of its subfolders give.
+  bool separate_files = false;                      // Whether some file is not named as a part.
+  bool all_are_tables = false;                      // Whether every name has a table's ending.
 };
 
 struct TableOutline {
   std::string name;
-  std::vector<std::string> columns;  // As the table spells them.
+  std::vector<std::string> columns = {};  // As the table spells them. A folder does not say.
+  std::string suffix = {};                // What follows the dataset's own name to name it.
+  // These three are as in CatalogueEntry.
+  std::string schema = {};
+  bool on_path = false;
+  bool late = false;
+  bool is_file = false;  // Of a folder. Like any table among others, it may be empty.
+};
+
+// The tables that the flags choose, and an account of the rest.
+struct TableList {
+  std::vector<TableOutline> tables = {};
+  std::vector<NotCompared> not_compared = {};
+  std::string incomplete = {};  // Why there may be more tables than these, if there may be.
+  bool narrow = false;          // Whether it was stored by a release that may have listed fewer.
+};
+
+struct FindOptions {
+  FileOptions file = {};
+  InputOptions flags = {};     // As the user gave them. They choose the tables.
+  bool recognise = false;      // Whether a file's name and first bytes may say what it is.
+  Control* control = nullptr;  // If there is one, it can stop a wait for a database.
 };
 
 // What a user's name stands for: a file or pipe, a folder, a database, or one of its tables. Errors
@@ -36,12 +61,14 @@ class Dataset {
  public:
   // An existing path wins over a URL. For a URL, this connects and starts the snapshot.
   static absl::StatusOr<std::unique_ptr<Dataset>> Find(const std::string& name,
-                                                       FileOptions options);
+                                                       FindOptions options);
   static bool NamesADatabase(const std::string& name);
+  // The URL for the path of an SQLite file, which may have a `#table` after it.
+  static std::optional<std::string> UrlOfFile(const std::string& name);
 
   // Never a database.
   static absl::StatusOr<std::unique_ptr<Dataset>> AtPath(const std::string& path,
-                                                         FileOptions options);
+                                                         FindOptions options);
 
   Dataset() = default;
   Dataset(const Dataset&) = delete;
@@ -51,19 +78,20 @@ class Dataset {
   // A path as it was given, or a URL without its secrets.
   virtual std::string name() const = 0;
   virtual Survey::Kind kind() const = 0;
-  // It may list a folder.
+  // It may list a folder, or read the start of a file.
   virtual Survey TakeSurvey() const { return {kind()}; }
 
   bool in_database() const {
     return kind() == Survey::Kind::kTable || kind() == Survey::Kind::kDatabase;
   }
   // Set for one table of a database.
-  virtual std::optional<std::string> table() const { return std::nullopt; }
+  virtual std::optional<TableOutline> table() const { return std::nullopt; }
   // Null unless it is a file or a pipe that has not been opened as a source.
   virtual File* file() { return nullptr; }
 
-  // These two are for a database. Its tables share its connection, and are read one at a time.
-  virtual absl::StatusOr<std::vector<TableOutline>> Tables(const DatabaseOptions& options);
+  // These two are for a database, whose tables share its connection and are read one at a time, or
+  // for a folder that is read file by file. Table takes a name from the list.
+  virtual absl::StatusOr<TableList> Tables();
   virtual absl::StatusOr<std::unique_ptr<Dataset>> Table(const std::string& name);
 
   // May be called once, with options that CheckOptions accepts. A database needs a query.

@@ -98,7 +98,8 @@ class FileSource final : public Source {
       CURVESUM_RETURN_IF_ERROR(text->Open(threads));
       contents_ = std::move(text);
     } else {
-      CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<TypedTable> table, OpenParquetTable(*file_));
+      CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<TypedTable> table,
+                                OpenParquetTable(*file_, options.narrow));
       CURVESUM_ASSIGN_OR_RETURN(contents_, OpenTypedSource(std::move(table), options));
     }
     return absl::OkStatus();

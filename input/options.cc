@@ -54,7 +54,7 @@ absl::StatusOr<Format> FormatNamed(std::string_view name) {
 }
 
 bool FlagApplies(std::string_view flag, Format format) {
-  if (flag == "format" || flag == "domain") return true;
+  if (flag == "format" || flag == "domain" || flag == "one_table") return true;
   if (flag == "raw" || flag == "skip_blank" || flag == "encoding")
     return format <= Format::kJsonLines;
   if (flag == "delimiter" || flag == "no_header" || flag == "skip_rows" || flag == "decimal_comma")

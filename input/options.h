@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/table/cell_rule.h"
 #include "curvesum/table/columns.h"
+#include "curvesum/table/spelling.h"
 
 namespace curvesum::input {
 
@@ -59,11 +60,12 @@ struct TableOptions {
   friend bool operator==(const TableOptions&, const TableOptions&) = default;
 };
 
-// What is read from a database whose name has no `#table`.
+// What is read from a database whose name has no `#table`, or from a folder of tables.
 struct DatabaseOptions {
   std::optional<std::string> query = {};
   std::vector<std::string> tables = {};  // None means all.
   std::vector<std::string> exclude_tables = {};
+  bool one_table = false;  // Whether a folder is one table, whatever its files are called.
 
   friend bool operator==(const DatabaseOptions&, const DatabaseOptions&) = default;
 };
@@ -87,7 +89,11 @@ struct InputOptions {
   TableOptions table = {};
   DatabaseOptions database = {};
   JsonOptions json = {};
-  size_t max_element_bytes = size_t{256} << 20;  // In a table, of a row as it stands in the file.
+  // For a comparison with a digest that release 0.2 stored: leaves out what that did not read,
+  // and takes the escapes of pgtext that it took.
+  bool narrow = false;
+  bool one_line_end = false;  // Whether all rows of CSV must end as the first does.
+  size_t max_element_bytes = table::kMaxRowBytes;  // In a table, of a row as it stands in the file.
 
   bool is_table() const { return format >= Format::kCsv; }
   char terminator() const { return format == Format::kNul ? '\0' : '\n'; }

@@ -57,6 +57,15 @@ struct Origins {
   friend bool operator==(const Origins&, const Origins&) = default;
 };
 
+// A part of a source that no flag left out and that is not read, such as a view.
+struct NotCompared {
+  std::string kind;
+  std::string name;
+  bool uncovered = false;  // Whether only a stored digest's narrow coverage keeps it out.
+
+  friend auto operator<=>(const NotCompared&, const NotCompared&) = default;
+};
+
 // What a source knows before it is read.
 struct Schema {
   bool is_table = false;  // Whether the elements are records.
@@ -65,6 +74,10 @@ struct Schema {
   std::vector<std::string> key = {};  // The columns that identify a row, if any are known to.
   Origins origins = {};
   bool decimal_comma = false;  // Whether numbers in its untyped text have one.
+  std::vector<NotCompared> not_compared = {};
+  bool can_be_narrowed = false;  // Whether InputOptions::narrow would leave anything out.
+  // A header's cells, if they look like a row of data.
+  std::vector<std::string> doubtful_header = {};
 
   friend bool operator==(const Schema&, const Schema&) = default;
 };
@@ -105,7 +118,8 @@ struct ReadResult {
   // Whether the source was written to meanwhile, in a way that may have left the elements alone.
   // They can then be trusted only if a second reading gives the same ones.
   bool needs_second_reading = false;
-  bool grew = false;  // Whether that was by adding to its end.
+  bool grew = false;                             // Whether that was by adding to its end.
+  std::vector<std::string> unseen_columns = {};  // Those that were listed, and that no row names.
 };
 
 // The error for a source whose readings disagree.

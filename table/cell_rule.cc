@@ -43,13 +43,13 @@ absl::StatusOr<std::string_view> WithPoint(std::string_view text, std::string& r
 absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional<OwnType> own,
                                        const CellOptions& options) {
   CellRule rule;
-  if (own) rule.own_ = own->type;
-  if (column.type && column.type != rule.own_) rule.type_ = *column.type;
+  rule.own_ = own;
+  if (column.type && (!own || column.type != own->type)) rule.type_ = *column.type;
   rule.digits_ = column.digits;
   rule.null_texts_.assign(options.null_texts.begin(), options.null_texts.end());
   rule.empty_as_null_ = options.empty_as_null;
   rule.decimal_comma_ = options.decimal_comma;
-  const ValueType result = column.type.value_or(rule.own_.value_or(kText));
+  const ValueType result = column.type.value_or(own ? own->type : kText);
   if (column.digits && !MayHaveAFraction(result)) {
     return absl::InvalidArgumentError(absl::StrCat("column ", Quoted(column.field.name()),
                                                    " has the type ", NameOf(result),
@@ -60,7 +60,7 @@ absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional
 
 CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, bool decimal_comma) {
   CellRule rule;
-  if (own) rule.own_ = own->type;
+  rule.own_ = own;
   rule.type_ = type.type;
   rule.carried_ = type;
   rule.decimal_comma_ = decimal_comma;
@@ -69,7 +69,7 @@ CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, bool decim
 
 std::optional<ValueType> CellRule::plain_type() const {
   if (carried_ || digits_ || !null_texts_.empty() || type_ == kJson ||
-      (decimal_comma_ && IsNumeric(type_)) || (type_ != kText && own_.value_or(kText) != kText)) {
+      (decimal_comma_ && IsNumeric(type_)) || (type_ != kText && own_ && own_->type != kText)) {
     return std::nullopt;
   }
   return type_;
@@ -77,7 +77,9 @@ std::optional<ValueType> CellRule::plain_type() const {
 
 absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& room) const {
   if (type_ == kText) return text;
-  if (type_ == kUuid && own_ == kHex) {
+  if (carried_ && own_ && AreIntegerAndFloat(*carried_, *own_))
+    return SpellOpposite(text, *own_, *carried_, room[1]);
+  if (type_ == kUuid && own_ && own_->type == kHex) {
     if (text.size() == kUuidBytes)
       return std::string_view(room[1].data(), SpellUuid(text.data(), RoomFor(text, room[1])));
     if (carried_) return text;

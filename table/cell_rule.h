@@ -52,7 +52,7 @@ class CellRule {
   absl::StatusOr<std::string_view> Typed(std::string_view text, Room& room) const;
   absl::StatusOr<std::string_view> Shortened(std::string_view text, Room& room) const;
 
-  std::optional<ValueType> own_;
+  std::optional<OwnType> own_;
   ValueType type_ = ValueType::kText;
   std::optional<OwnType> carried_;  // Set if the type is not strict.
   std::optional<Digits> digits_;

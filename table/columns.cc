@@ -180,7 +180,7 @@ class Chooser {
 absl::StatusOr<std::vector<ChosenColumn>> ChooseColumns(std::span<const std::string> names,
                                                         const ColumnChoice& choice,
                                                         const ChoiceWording& wording) {
-  if (choice.constants.empty() && !choice.absent_is_null)
+  if (choice.constants.empty() && choice.null_unless_present.empty() && !choice.absent_is_null)
     return Chooser(names, choice, wording).Choose();
   std::vector<std::string> all(names.begin(), names.end());
   std::set<std::string> present;
@@ -192,6 +192,7 @@ absl::StatusOr<std::vector<ChosenColumn>> ChooseColumns(std::span<const std::str
     constants.push_back(value);
   };
   for (const auto& [name, value] : choice.constants) add(name, value);
+  for (const std::string& name : choice.null_unless_present) add(name, std::nullopt);
   const size_t first_absent = all.size();
   if (choice.absent_is_null) {
     for (const std::string& name : ListedColumnsBeforeRenaming(choice)) add(name, std::nullopt);
@@ -202,6 +203,10 @@ absl::StatusOr<std::vector<ChosenColumn>> ChooseColumns(std::span<const std::str
     if (column.position >= names.size())
       column.constant = constants[column.position - names.size()];
     column.absent = column.position >= first_absent;
+    for (const auto& [name, value] : choice.constants) {
+      if (!column.constant && NormalizeName(name) == NormalizeName(all[column.position]))
+        column.required.emplace(value);
+    }
   }
   return columns;
 }

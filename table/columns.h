@@ -31,9 +31,11 @@ struct ColumnChoice {
   // Names in `exclude`, and old names in `rename`, that were given for another table, so that this
   // one may lack them. Such an old name then stands for its new one.
   std::set<std::string> may_be_absent = {};
-  // For one file of a folder: columns that it has, with this value or NULL in every row, unless it
-  // has one of that name itself.
+  // For one file of a folder: columns that have this value, or NULL, in every row. If the file has
+  // such a column itself, the two must agree.
   std::vector<std::pair<std::string, std::optional<std::string>>> constants = {};
+  // Columns that are NULL in every row, unless the file has them.
+  std::vector<std::string> null_unless_present = {};
   // Whether a listed column that the table lacks is NULL in every row, and no error.
   bool absent_is_null = false;
 
@@ -59,6 +61,8 @@ struct ChosenColumn {
   // Set if the table lacks the column, to its text in every row, or to none for NULL.
   std::optional<std::optional<std::string>> constant = {};
   bool absent = false;  // Whether that is only because of `absent_is_null`.
+  // Set if the table has the column, and a constant gives it a value too.
+  std::optional<std::optional<std::string>> required = {};
 };
 
 // Renames first. The other options may then call a renamed column by either name, though a new name

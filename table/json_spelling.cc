@@ -94,6 +94,26 @@ std::optional<std::string_view> TakeNumber(TextCursor& text) {
 
 }  // namespace
 
+bool ExponentsFit(std::string_view json, size_t most_bytes) {
+  if (json.size() <= most_bytes / kMaxExponent) return true;
+  size_t added = 0;
+  for (TextCursor text(json); !text.rest().empty();) {
+    const std::string_view rest = text.rest();
+    size_t next = std::min(rest.find_first_of("\"eE"), rest.size());
+    const bool quote = next < rest.size() && rest[next] == '"';
+    for (++next; quote && next < rest.size() && rest[next] != '"';)
+      next += rest[next] == '\\' ? 2 : 1;
+    text = TextCursor(rest.substr(std::min(next + (quote ? 1 : 0), rest.size())));
+    if (quote) continue;
+    text.TakeSign();
+    size_t exponent = 0;
+    for (const char digit : text.TakeDigits())
+      exponent = std::min<size_t>(10 * exponent + (digit - '0'), kMaxExponent);
+    added += exponent;
+  }
+  return added == 0 || json.size() + added <= most_bytes;
+}
+
 // No value ends in one of these bytes, since a string ends in its quote.
 void JsonWriter::Separate() {
   if (!out_.empty() && out_.back() != '[' && out_.back() != '{' && out_.back() != ':') out_ += ',';
@@ -187,8 +207,8 @@ bool JsonWriter::TakeScalar(TextCursor& text) {
   return end != nullptr;
 }
 
-bool JsonWriter::Parse(std::string_view json) {
-  if (!IsUtf8(json)) return false;
+bool JsonWriter::Parse(std::string_view json, size_t most_bytes) {
+  if (!IsUtf8(json) || !ExponentsFit(json, most_bytes)) return false;
   TextCursor text(json);
   const size_t outer = open_.size();
   const auto take_end = [&] {

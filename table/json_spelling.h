@@ -7,11 +7,15 @@
 #include <vector>
 
 #include "curvesum/hash/value_type.h"
+#include "curvesum/table/spelling.h"
 #include "curvesum/table/text_cursor.h"
 
 namespace curvesum::table {
 
 inline constexpr size_t kMaxJsonDepth = 500;
+
+// Whether it stays within `most_bytes` without its exponents. `1e1000` takes a thousand bytes.
+bool ExponentsFit(std::string_view json, size_t most_bytes);
 
 // Writes one value in the spelling of the type `json`, which is also that of nested values. The
 // calls must describe well-formed JSON. It does not recurse, so it needs little stack.
@@ -30,8 +34,9 @@ class JsonWriter {
   void Null() { Bare("null"); }
   // A value that is already in the spelling of its type.
   void Value(ValueType type, std::string_view spelling);
-  // A value that is given as JSON text. After a result of false, the output has no meaning.
-  [[nodiscard]] bool Parse(std::string_view json);
+  // A value that is given as JSON text. After a result of false, the output has no meaning. It is
+  // false, at once, if the value's exponents would take it beyond `most_bytes`.
+  [[nodiscard]] bool Parse(std::string_view json, size_t most_bytes = kMaxRowBytes);
 
  private:
   struct Container {

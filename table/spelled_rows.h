@@ -32,6 +32,7 @@ class SpelledRows {
   // All its cells are NULL.
   void AddRow() {
     last_row_ = places_.size();
+    last_row_bytes_ = bytes_used_;
     places_.resize(last_row_ + cells_.size());
     ++rows_;
   }
@@ -70,7 +71,7 @@ class SpelledRows {
       return Spell(cell, text.size() + kRespellingRoom,
                    [&](char* out) { return table::Respell(type, text, out); });
     }
-    const std::optional<std::string_view> spelling = Respelled(type, text, json_);
+    const std::optional<std::string_view> spelling = Respelled(type, text, json_, room_in_row());
     if (spelling) Set(cell, *spelling);
     return spelling.has_value();
   }
@@ -80,6 +81,7 @@ class SpelledRows {
     if (type == ValueType::kText || !Respell(cell, type, text)) Set(cell, text);
   }
 
+  size_t room_in_row() const { return RoomLeftInRow(bytes_used_ - last_row_bytes_); }
   size_t size() const { return rows_; }
   size_t memory() const { return bytes_used_ + places_.size() * sizeof(Place); }
 
@@ -110,7 +112,8 @@ class SpelledRows {
   size_t bytes_used_ = 0;
   std::vector<Place> places_;
   size_t rows_ = 0;
-  size_t last_row_ = 0;  // Where it starts in places_.
+  size_t last_row_ = 0;        // Where it starts in places_.
+  size_t last_row_bytes_ = 0;  // And in bytes_.
   std::vector<std::string_view> cells_;
   std::string json_;
 };

@@ -89,7 +89,8 @@ std::string_view Expected(ValueType type) {
     case ValueType::kBase64:
       return "base64";
     case ValueType::kJson:
-      return "JSON (nested at most 500 deep, with exponents of at most 1000)";
+      return "JSON (nested at most 500 deep, with exponents of at most 1000, and within the limit "
+             "of 256 MiB for a row once they are written out)";
     case ValueType::kText:
     case ValueType::kChar:
       break;
@@ -143,19 +144,28 @@ char* Respell(ValueType type, std::string_view text, char* out) {
   return nullptr;
 }
 
-std::optional<std::string_view> Respelled(ValueType type, std::string_view text,
-                                          std::string& room) {
+std::optional<std::string_view> Respelled(ValueType type, std::string_view text, std::string& room,
+                                          size_t most_json_bytes) {
   if (type == ValueType::kJson) {
     JsonWriter writer(room);
-    return writer.Parse(text) ? std::optional<std::string_view>(room) : std::nullopt;
+    return writer.Parse(text, most_json_bytes) ? std::optional<std::string_view>(room)
+                                               : std::nullopt;
   }
   const char* const end = Respell(type, text, RoomFor(text, room));
   if (end == nullptr) return std::nullopt;
   return std::string_view(room.data(), end);
 }
 
+absl::Status SpelledRowTooLong() {
+  return absl::OutOfRangeError("once it is spelled, the row is longer than the limit of 256 MiB");
+}
+
 absl::Status NotOfType(ValueType type, std::string_view text) {
   constexpr size_t kShownBytes = 40;
+  if (type == ValueType::kJson && !ExponentsFit(text, kMaxRowBytes))
+    return absl::InvalidArgumentError(
+        absl::StrCat("with its exponents written out, ", Quoted(text, kShownBytes),
+                     " is longer than the limit of ", kMaxRowBytes >> 20, " MiB for a row"));
   return absl::InvalidArgumentError(
       absl::StrCat(Quoted(text, kShownBytes), " is not ", Expected(type)));
 }

@@ -20,6 +20,12 @@ namespace curvesum::table {
 
 inline constexpr int kMaxExponent = 1000;
 
+// The limit on a row, as it stands in a file and once it is spelled.
+inline constexpr size_t kMaxRowBytes = size_t{256} << 20;
+constexpr size_t RoomLeftInRow(size_t used) {
+  return used < kMaxRowBytes ? kMaxRowBytes - used : 0;
+}
+
 // digits * 10^exponent, where `digits` holds only decimal digits, with any number of zeros at
 // either end. Needs room for digits.size() + |exponent| + 3 bytes.
 char* SpellDecimal(bool negative, std::string_view digits, int64_t exponent, char* out);
@@ -46,7 +52,8 @@ inline char* RoomFor(std::string_view text, std::string& room) {
 }
 
 // Respell for any type. The result lies in `room`, which `text` must not.
-std::optional<std::string_view> Respelled(ValueType type, std::string_view text, std::string& room);
+std::optional<std::string_view> Respelled(ValueType type, std::string_view text, std::string& room,
+                                          size_t most_json_bytes = kMaxRowBytes);
 
 // How many digits after the point are kept.
 struct Digits {
@@ -82,6 +89,8 @@ char* RespellDate(std::string_view text, char* out);
 char* RespellTimestamp(std::string_view text, char* out, std::optional<Digits> digits = {});
 char* RespellTime(std::string_view text, char* out);
 char* RespellInterval(std::string_view text, char* out, std::optional<Digits> digits = {});
+
+absl::Status SpelledRowTooLong();
 
 // Why Respell refused `text`, quoting at most its first few bytes.
 absl::Status NotOfType(ValueType type, std::string_view text);

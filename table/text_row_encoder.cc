@@ -24,7 +24,22 @@ namespace {
 
 static_assert(kShortBytes <= Buffer::kPadding);
 
+// Hive writes an empty text as NULL, and a number such as a month often gets a leading zero.
+absl::Status RequireTheFoldersValue(const RuledColumn& column, Cell cell, CellRule::Room& room) {
+  const std::optional<std::string>& named = *column.required;
+  if (named ? cell == *named : cell.value_or("").empty()) return absl::OkStatus();
+  const ValueType type =
+      column.own_type ? column.own_type->type : column.type.value_or(ValueType::kNumber);
+  const Cell spelling = named && cell ? Respelled(type, *named, room[0]) : std::nullopt;
+  if (spelling && spelling == Respelled(type, *cell, room[1])) return absl::OkStatus();
+  return absl::DataLossError(
+      absl::StrCat("the file has ", cell ? Quoted(*cell) : "NULL", " but its folder's name has ",
+                   named ? Quoted(*named) : "NULL",
+                   ", and engines differ on which wins; correct one, or leave the column out"));
+}
+
 absl::Status BadCell(const ChosenColumn& column, std::string_view cell, const absl::Status& why) {
+  if (!absl::IsInvalidArgument(why)) return At("column " + Quoted(column.field.name()), why);
   return absl::InvalidArgumentError(
       absl::StrCat("column ", Quoted(column.field.name()), ": ", why.message(), "; ",
                    column.type ? "check --type, or " : "", "if this stands for NULL, pass ",
@@ -41,7 +56,8 @@ absl::StatusOr<std::vector<RuledColumn>> WithRules(
     const std::optional<OwnType> own =
         column.position < own_types.size() ? own_types[column.position] : std::nullopt;
     CURVESUM_ASSIGN_OR_RETURN(CellRule rule, CellRule::For(column, own, options));
-    const std::optional<ValueType> plain = column.constant ? std::nullopt : rule.plain_type();
+    const std::optional<ValueType> plain =
+        column.constant || column.required ? std::nullopt : rule.plain_type();
     ruled.push_back({column, own, std::move(rule), plain});
   }
   return ruled;
@@ -50,8 +66,12 @@ absl::StatusOr<std::vector<RuledColumn>> WithRules(
 absl::StatusOr<char*> WriteByRule(const RuledColumn& column, Cell cell, CellRule::Room& room,
                                   RecordBuffer& records, char* out, uint64_t& nulls) {
   if (column.constant) cell = *column.constant;
+  if (column.required) CURVESUM_RETURN_IF_ERROR(RequireTheFoldersValue(column, cell, room));
   if (cell) {
+    const size_t written = cell->size();
     CURVESUM_ASSIGN_OR_RETURN(cell, column.rule.Apply(*cell, room));
+    if (cell && cell->size() > std::max(written, RoomLeftInRow(out - records.next())))
+      return SpelledRowTooLong();
   }
   out = records.RoomAt(out, column.field.room() + cell.value_or("").size());
   nulls += cell ? 0 : 1;

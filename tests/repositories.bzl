@@ -33,6 +33,17 @@ _system_compiler = repository_rule(
     implementation = _system_compiler_impl,
 )
 
+def _debian_packages_impl(ctx):
+    output_of(ctx, ctx.path(Label("//tests/support:debian_package.sh")), *ctx.attr.packages)
+    ctx.file("prefix.txt", str(ctx.path(".")), executable = False)
+    ctx.file("BUILD", 'exports_files(["prefix.txt"])\n')
+
+_debian_packages = repository_rule(
+    doc = "A repository whose `prefix.txt` holds the path of a folder with the packages unpacked.",
+    implementation = _debian_packages_impl,
+    attrs = {"packages": attr.string_list(mandatory = True)},
+)
+
 # buildifier: disable=unnamed-macro
 def test_repositories():
     """Declares what //tests and //bench need beyond the toolchain."""
@@ -42,6 +53,7 @@ def test_repositories():
     conda_libraries(name = "builders", packages = "//tests/install:builders.yml")
     conda_libraries(name = "diff_peers", packages = "//bench/cli:peers.yml")
     conda_libraries(name = "databases", packages = "//tests/support:databases.yml")
+    _debian_packages(name = "mariadb", packages = ["mariadb-client-core", "mariadb-server-core"])
     conda_libraries(name = "openssh", packages = "//tests/cli:openssh.yml")
     conda_libraries(name = "shells", packages = "//tests/cli:shells.yml")
     conda_libraries(name = "spark_java", packages = "//tests/python:java.yml")

@@ -129,22 +129,26 @@ curvesum_library(
 curvesum_library(
     name = "readings",
     srcs = [
+        "not_compared.cc",
         "readings.cc",
         "table_flags.cc",
         "table_pairs.cc",
     ],
     hdrs = [
+        "not_compared.h",
         "readings.h",
         "table_flags.h",
         "table_pairs.h",
     ],
     deps = [
         ":summary",
+        "//base:control",
         "//base:status",
         "//base:text",
         "//input:dataset",
         "//input:file_source",
         "//input:options",
+        "//input:source",
         "//input/bytes",
         "//input/databases",
         "//table",

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <filesystem>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -20,33 +23,39 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/bytes/names.h"
-#include "curvesum/input/file_names.h"
+#include "curvesum/input/file_kinds.h"
 #include "curvesum/verify/differences.h"
 #include "curvesum/verify/digest.h"
 #include "curvesum/verify/json_output.h"
+#include "curvesum/verify/not_compared.h"
 #include "curvesum/verify/readings.h"
 
 namespace curvesum::verify {
 namespace {
 
 // The flags that describe the source of --against.
-GivenFlags FlagsOfOtherSource(const ManifestEntry& entry, const CheckOptions& options) {
+absl::StatusOr<GivenFlags> FlagsOfOtherSource(const ManifestEntry& entry,
+                                              const CheckOptions& options,
+                                              const input::Survey& survey) {
   using input::Format;
   if (input::Dataset::NamesADatabase(*options.against))
     return WithFormatOf(options.flags, "", {input::Survey::Kind::kTable});
   if (!entry.recipe || !entry.recipe->input.is_table() || options.flags.has_format())
     return options.flags;
   const Format stored = entry.recipe->input.format;
-  GivenFlags named = WithFormatOf(options.flags, *options.against, {});
+  CURVESUM_ASSIGN_OR_RETURN(GivenFlags named,
+                            WithReadableFormatOf(options.flags, *options.against, survey));
   // Names do not tell the delimited formats apart.
   if (IsDelimited(stored) && IsDelimited(named.recipe.input.format)) return options.flags;
+
   if (!named.has_format() && stored == Format::kDatabase) named.SetFormat(Format::kCsv);
   return named;
 }
 
-Recipe RecipeFor(const ManifestEntry& entry, const CheckOptions& options) {
+absl::StatusOr<Recipe> RecipeFor(const ManifestEntry& entry, const CheckOptions& options,
+                                 const input::Survey& survey) {
   if (!options.against) return entry.recipe.value_or(options.flags.recipe);
-  const GivenFlags flags = FlagsOfOtherSource(entry, options);
+  CURVESUM_ASSIGN_OR_RETURN(const GivenFlags flags, FlagsOfOtherSource(entry, options, survey));
   return entry.recipe ? AdaptToOtherSource(*entry.recipe, flags) : flags.recipe;
 }
 
@@ -61,45 +70,86 @@ absl::Status RefuseIfFormatIsInDoubt(const std::string& path, const ManifestEntr
 absl::StatusOr<std::unique_ptr<input::Dataset>> OpenNamed(const std::string& name,
                                                           const ManifestEntry& entry,
                                                           const CheckOptions& options) {
+  input::FindOptions finding = FindingByName(options.flags);
+  finding.recognise &= options.against && entry.recipe && entry.recipe->input.is_table();
   if (input::Dataset::NamesADatabase(name)) {
-    if (options.against) return input::Dataset::Find(name, {});
+    if (options.against) return input::Dataset::Find(name, finding);
     return absl::InvalidArgumentError(
         "a manifest alone makes no connection; name the database with --against");
   }
-  CURVESUM_ASSIGN_OR_RETURN(input::FileOptions file, options.before_opening
-                                                         ? options.before_opening(name)
-                                                         : input::FileOptions());
+  CURVESUM_ASSIGN_OR_RETURN(
+      finding.file, options.before_opening ? options.before_opening(name) : input::FileOptions());
   CURVESUM_RETURN_IF_ERROR(RefuseIfFormatIsInDoubt(name, entry, options));
-  return input::Dataset::AtPath(name, std::move(file));
+  return input::Dataset::AtPath(name, std::move(finding));
 }
 
 using Opener =
     std::function<absl::StatusOr<std::unique_ptr<input::Dataset>>(const std::string& name)>;
 
-absl::StatusOr<Summary> DigestAll(const ManifestEntry& entry, const Recipe& recipe,
-                                  const MultisetSum& empty, const CheckOptions& options,
-                                  const Opener& open, Verdict& verdict) {
-  const DigestOptions digesting = {
-      .threads = options.threads,
-      .per_column = recipe.input.is_table() && entry.summary.has_column_digests()};
-  const auto other_side =
-      std::span(entry.summary.columns).first(options.against ? entry.summary.columns.size() : 0);
-  Total total = {empty};
-  for (const std::string& name : verdict.paths) {
+// A stored digest of a file's lines says nothing about the log beside a database.
+void NoteLogBeside(const std::string& path, Verdict& verdict) {
+  std::error_code error;
+  if (std::filesystem::file_size(path + "-wal", error) > 0 && !error)
+    verdict.not_compared.push_back({"log", path + "-wal", true});
+}
+
+// One reading of all that an entry stands for.
+struct Attempt {
+  const ManifestEntry& entry;
+  const CheckOptions& options;
+  const Opener& open;
+  Verdict verdict;
+  bool narrow = false;  // Whether to read no more than release 0.2 did, whatever the entry says.
+  bool can_be_narrowed = false;  // Whether that would have made a difference.
+  bool is_table = false;
+
+  absl::StatusOr<Summary> DigestAll(const MultisetSum& empty) {
+    Total total = {empty};
+    for (const std::string& name : verdict.paths) {
+      CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings, ReadingsFor(name));
+      for (const Reading& reading : readings) {
+        is_table = reading.recipe.input.is_table();
+        const DigestOptions digesting = {
+            .threads = options.threads,
+            .per_column = is_table && entry.summary.has_column_digests()};
+        const auto other_side = std::span(entry.summary.columns)
+                                    .first(options.against ? entry.summary.columns.size() : 0);
+        CURVESUM_ASSIGN_OR_RETURN(const DigestResult part,
+                                  DigestReading(reading, empty, digesting, other_side));
+        std::ranges::copy(part.warnings, std::back_inserter(verdict.warnings));
+        std::ranges::copy(part.not_compared, std::back_inserter(verdict.not_compared));
+        can_be_narrowed |=
+            part.can_be_narrowed || (readings.size() > 1 && reading.dataset->table()->late);
+        CURVESUM_RETURN_IF_ERROR(total.Add(part.total));
+      }
+    }
+    return total.summary();
+  }
+
+  absl::StatusOr<std::vector<Reading>> ReadingsFor(const std::string& name) {
     absl::StatusOr<std::unique_ptr<input::Dataset>> dataset = open(name);
     if (!dataset.ok()) return At(input::InputName(name), dataset.status());
-    CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings,
-                              ReadingsOf(*std::move(dataset), recipe));
-    for (const Reading& reading : readings) {
-      CURVESUM_ASSIGN_OR_RETURN(const DigestResult part,
-                                DigestReading(reading, empty, digesting, other_side));
-      verdict.input_warnings.insert(verdict.input_warnings.end(), part.warnings.begin(),
-                                    part.warnings.end());
-      CURVESUM_RETURN_IF_ERROR(total.Add(part.total));
+    const bool by_name =
+        options.against && entry.recipe && entry.recipe->input.format != input::Format::kTree;
+    absl::StatusOr<Recipe> recipe = RecipeFor(
+        entry, options, by_name ? (*dataset)->TakeSurvey() : input::Survey{(*dataset)->kind()});
+    if (!recipe.ok()) return At(input::InputName(name), recipe.status());
+    recipe->input.narrow |= narrow;
+    if (!recipe->input.is_table() && !entry.recipe && !options.flags.has_format())
+      NoteLogBeside(name, verdict);
+    CURVESUM_ASSIGN_OR_RETURN(std::vector<Reading> readings,
+                              ReadingsOf(*std::move(dataset), *recipe, &verdict.not_compared));
+    if (readings.size() == 1) return readings;
+    if (entry.recipe && !recipe->input.narrow) {
+      return At(
+          input::InputName(name),
+          absl::InvalidArgumentError(
+              "it has several tables, and the digest does not say which; add #TABLE to the URL"));
     }
+    verdict.not_compared.push_back({"the", "table that each row is in", true});
+    return readings;
   }
-  return total.summary();
-}
+};
 
 std::set<std::string_view> NamesIn(const Summary& summary) {
   std::set<std::string_view> names;
@@ -112,44 +162,59 @@ bool EmptyTablesMatch(const Summary& expected, const Summary& found, Verdict& ve
   if (!expected.columns.empty() && !found.columns.empty()) {
     return NamesIn(expected) == NamesIn(found);
   }
-  verdict.warnings.push_back(absl::StrCat(
-      input::InputName(absl::StrJoin(verdict.paths, " + ")), ": ",
-      found.columns.empty() ? "it is empty, with not even a header, as after a failed export"
-                            : "the manifest has no columns",
-      ", so the columns were not compared"));
+  verdict.not_compared.push_back(
+      {"columns of", found.columns.empty()
+                         ? "a file with not even a header, as after a failed export"
+                         : "a manifest that lists none"});
   return true;
 }
 
-absl::StatusOr<Verdict> Judge(const ManifestEntry& entry, const CheckOptions& options,
-                              std::vector<std::string> names, const Opener& open) {
-  Verdict verdict = {Verdict::Kind::kMissing, std::move(names)};
-  if (verdict.paths.empty()) {
-    return absl::InvalidArgumentError("the digest has no file name; name one with --against");
-  }
-  const Summary& expected = entry.summary;
-  const Recipe recipe = RecipeFor(entry, options);
-  CURVESUM_RETURN_IF_ERROR(input::CheckOptions(recipe.input));
-  CURVESUM_ASSIGN_OR_RETURN(
-      const MultisetSum empty,
-      MultisetSum::Create(expected.digest.suite(), {.domain = recipe.domain}));
-  const auto is_missing = [](const std::string& name) {
-    return input::IsMissing(name) && !input::Dataset::NamesADatabase(name);
-  };
-  if (options.ignore_missing && std::ranges::all_of(verdict.paths, is_missing)) return verdict;
-
-  absl::StatusOr<Summary> summary = DigestAll(entry, recipe, empty, options, open, verdict);
+void Compare(const MultisetSum& empty, Attempt& attempt) {
+  Verdict& verdict = attempt.verdict;
+  absl::StatusOr<Summary> summary = attempt.DigestAll(empty);
   if (!summary.ok()) {
     verdict.kind = Verdict::Kind::kUnreadable;
     verdict.error = summary.status();
-    return verdict;
+    return;
   }
+  const ManifestEntry& entry = attempt.entry;
+  const Summary& expected = entry.summary;
   const Summary& found = verdict.found.emplace(*std::move(summary));
-  const bool table = entry.recipe && entry.recipe->input.is_table() && recipe.input.is_table();
+  const bool table = entry.recipe && entry.recipe->input.is_table() && attempt.is_table;
   const bool match = found.digest == expected.digest &&
                      (!table || found.elements > 0 || EmptyTablesMatch(expected, found, verdict));
   verdict.kind = match ? Verdict::Kind::kMatch : Verdict::Kind::kMismatch;
   if (!match && entry.recipe) verdict.differences = Differences(expected, found, table);
-  return verdict;
+}
+
+absl::StatusOr<Verdict> Judge(const ManifestEntry& entry, const CheckOptions& options,
+                              std::vector<std::string> names, const Opener& open) {
+  const Verdict missing = {Verdict::Kind::kMissing, std::move(names)};
+  if (missing.paths.empty()) {
+    return absl::InvalidArgumentError("the digest has no file name; name one with --against");
+  }
+  const std::string& domain =
+      entry.recipe && !(options.against && options.flags.names.contains("domain"))
+          ? entry.recipe->domain
+          : options.flags.recipe.domain;
+  CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty,
+                            MultisetSum::Create(entry.summary.digest.suite(), {.domain = domain}));
+  const auto is_missing = [](const std::string& name) {
+    return input::IsMissing(name) && !input::Dataset::NamesADatabase(name);
+  };
+  if (options.ignore_missing && std::ranges::all_of(missing.paths, is_missing)) return missing;
+
+  Attempt whole = {entry, options, open, missing};
+  Compare(empty, whole);
+  const bool may_help =
+      whole.verdict.kind == Verdict::Kind::kUnreadable
+          ? options.flags.recipe.input.format == input::Format::kPgText && !options.against
+          : whole.verdict.kind == Verdict::Kind::kMismatch && whole.can_be_narrowed;
+  if (entry.recipe || !may_help) return whole.verdict;
+  // A plain line does not say which release wrote it.
+  Attempt narrow = {entry, options, open, missing, /*narrow=*/true};
+  Compare(empty, narrow);
+  return narrow.verdict.kind == Verdict::Kind::kMatch ? narrow.verdict : whole.verdict;
 }
 
 }  // namespace
@@ -171,6 +236,7 @@ std::string FormatJsonVerdict(const ManifestEntry* entry, const Verdict& verdict
     json["found"] = {{"digest", verdict.found->digest.ToString()},
                      {"elements", verdict.found->elements}};
   json["differences"] = JsonList(verdict.differences);
+  if (!verdict.not_compared.empty()) json["not_compared"] = JsonList(NamesOf(verdict.not_compared));
   if (!verdict.error.ok()) json["error"] = Printable(verdict.error.message());
   return JsonLine(json);
 }
@@ -186,9 +252,9 @@ absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOption
 }
 
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options,
-                                   std::unique_ptr<input::Dataset> table) {
-  return Judge(entry, options, {table->name()},
-               [&](const std::string&) { return std::move(table); });
+                                   input::Dataset& database, const input::TableOutline& table) {
+  return Judge(entry, options, {database.name() + table.suffix},
+               [&](const std::string&) { return database.Table(table.name); });
 }
 
 }  // namespace curvesum::verify

@@ -39,10 +39,8 @@ struct Verdict {
   absl::Status error = {};  // Why it is unreadable.
   std::optional<Summary> found = {};
   std::vector<std::string> differences = {};  // What a JSON line tells about a mismatch.
-  // These name their file. The first are about how it was read, and the others about how little a
-  // match shows.
-  std::vector<std::string> input_warnings = {};
-  std::vector<std::string> warnings = {};
+  std::vector<std::string> warnings = {};     // Each names its file.
+  std::vector<input::NotCompared> not_compared = {};
 };
 
 // What `check --json` prints for it, with no line end. `entry` is null for a table that the
@@ -52,9 +50,9 @@ std::string FormatJsonVerdict(const ManifestEntry* entry, const Verdict& verdict
 // Digests what `entry` stands for, and compares. Fails only if the entry or the flags are at fault.
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options);
 
-// The same with `table` in place of the source that `options.against` names.
+// The same with a table of `database` in place of the source that `options.against` names.
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options,
-                                   std::unique_ptr<input::Dataset> table);
+                                   input::Dataset& database, const input::TableOutline& table);
 
 }  // namespace curvesum::verify
 

@@ -1,7 +1,9 @@
 #include "curvesum/verify/check_tables.h"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,6 +17,7 @@
 #include "curvesum/input/bytes/names.h"
 #include "curvesum/input/databases/address.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/verify/readings.h"
 #include "curvesum/verify/table_flags.h"
 #include "curvesum/verify/table_pairs.h"
 
@@ -34,15 +37,12 @@ Verdict OnlyOneHasIt(const input::Dataset& database, const std::string& table, s
           .differences = {std::move(why)}};
 }
 
-absl::StatusOr<std::vector<input::TableOutline>> TablesOf(input::Dataset& database,
-                                                          const ManifestEntry& first,
-                                                          const CheckOptions& options) {
-  // The manifest's own choice of tables holds, unless the user makes another.
-  const input::InputOptions chosen = Override(first.recipe.value_or(Recipe()), options.flags).input;
-  CURVESUM_ASSIGN_OR_RETURN(std::vector<input::TableOutline> tables,
-                            database.Tables(chosen.database));
-  CURVESUM_RETURN_IF_ERROR(RequireKnownNames(tables, options.flags.recipe.input));
-  return tables;
+absl::StatusOr<input::TableList> TablesOf(input::Dataset& database, const CheckOptions& options,
+                                          bool against_narrow) {
+  CURVESUM_ASSIGN_OR_RETURN(input::TableList list, database.Tables());
+  CURVESUM_RETURN_IF_ERROR(RequireComplete(list, against_narrow));
+  CURVESUM_RETURN_IF_ERROR(RequireKnownNames(list.tables, options.flags.recipe.input));
+  return list;
 }
 
 }  // namespace
@@ -71,34 +71,36 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
   CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen,
                             ChooseAmong(expected, options.flags.recipe.input.database));
 
-  const std::string place = input::InputName(*options.against);
-  const absl::StatusOr<std::unique_ptr<input::Dataset>> database =
-      input::Dataset::Find(*options.against, {});
-  const absl::StatusOr<std::vector<input::TableOutline>> tables =
-      database.ok() ? TablesOf(**database, entries[0], options) : database.status();
-  if (!tables.ok()) return At(place, tables.status());
-  std::array<std::vector<std::string>, 2> names;
-  for (const size_t i : chosen) names[0].push_back(expected[i]);
-  for (const input::TableOutline& table : *tables) names[1].push_back(table.name);
+  // A plain line does not say which release wrote it.
+  std::array<input::TableList, 2> lists = {
+      {{.narrow = !entries[0].recipe || entries[0].recipe->input.narrow}}};
+  for (const size_t i : chosen)
+    lists[0].tables.push_back(
+        {.name = expected[i], .schema = entries[i].schema, .on_path = !entries[i].schema.empty()});
+  // The manifest's own choice of tables holds, unless the user makes another.
+  const absl::StatusOr<std::unique_ptr<input::Dataset>> database = input::Dataset::Find(
+      *options.against,
+      {.flags = Override(entries[0].recipe.value_or(Recipe()), options.flags).input});
+  absl::StatusOr<input::TableList> found =
+      database.ok() ? TablesOf(**database, options, lists[0].narrow) : database.status();
+  if (!found.ok()) return At(input::InputName(*options.against), found.status());
+  lists[1] = *std::move(found);
 
-  for (const auto& [name, places] : PairTables(names)) {
+  const TablePairs tables = PairTables(lists);
+  for (const TablePair& pair : tables.pairs) {
+    const auto& [name, places] = pair;
     const ManifestEntry* entry = places[0] ? &entries[chosen[*places[0]]] : nullptr;
-    if (entry == nullptr || !places[1]) {
-      CURVESUM_RETURN_IF_ERROR(
-          sink(entry, OnlyOneHasIt(**database, name,
-                                   entry == nullptr ? "the manifest has no such table"
-                                                    : "the database has no such table")));
-      continue;
+    Verdict verdict = OnlyOneHasIt(
+        **database, name,
+        entry == nullptr ? "the manifest has no such table" : "the database has no such table");
+    if (entry != nullptr && places[1]) {
+      const input::TableOutline& outline = lists[1].tables[*places[1]];
+      CheckOptions own = options;
+      own.flags = FlagsOfTable(options.flags, outline);
+      CURVESUM_ASSIGN_OR_RETURN(verdict, CheckEntry(*entry, own, **database, outline));
     }
-    const input::TableOutline& outline = (*tables)[*places[1]];
-    CheckOptions own = options;
-    own.flags.recipe.input.database = {};
-    own.flags.recipe.input.table.choice =
-        ChoiceFor(outline, options.flags.recipe.input.table.choice);
-    if (own.flags.recipe.input.table.choice.columns.empty()) own.flags.names.erase("columns");
-    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Dataset> table,
-                              (*database)->Table(outline.name));
-    CURVESUM_ASSIGN_OR_RETURN(const Verdict verdict, CheckEntry(*entry, own, std::move(table)));
+    if (&pair == &tables.pairs.back())
+      std::ranges::copy(tables.not_compared, std::back_inserter(verdict.not_compared));
     CURVESUM_RETURN_IF_ERROR(sink(entry, verdict));
     if (verdict.kind == Verdict::Kind::kUnreadable) break;
   }

@@ -94,7 +94,8 @@ absl::StatusOr<DigestResult> DigestSource(input::Source& source, const MultisetS
         AddUp(source, {.threads = options.threads, .poll = options.poll}, again).status());
     if (again.sum.digest() != total.sum.digest()) return input::ChangedBetweenReadings();
   }
-  return DigestResult{std::move(total), std::move(read.warnings)};
+  return DigestResult{std::move(total), std::move(read.warnings), source.schema().not_compared,
+                      source.schema().can_be_narrowed};
 }
 
 absl::StatusOr<std::vector<MultisetSum>> SumRuns(input::Source& source, const MultisetSum& empty,

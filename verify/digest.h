@@ -29,6 +29,9 @@ struct DigestOptions {
 struct DigestResult {
   Total total;
   std::vector<std::string> warnings;
+  // As in the schema.
+  std::vector<input::NotCompared> not_compared;
+  bool can_be_narrowed;
 };
 
 // Adds up the elements of `source`, in the suite and the domain of `empty`, which has no elements.

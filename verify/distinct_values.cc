@@ -12,22 +12,6 @@
 #include "curvesum/table/record_layout.h"
 
 namespace curvesum::verify {
-namespace {
-
-// Read as lines, these would have nothing in common with anything, and the other party could not
-// tell why.
-absl::Status RefuseKnownBinary(input::File& file) {
-  constexpr std::string_view kSqlite("SQLite format 3\0", 16);
-  CURVESUM_ASSIGN_OR_RETURN(const std::string_view start, file.Peek(kSqlite.size()));
-  if (start == kSqlite)
-    return absl::InvalidArgumentError("it is an SQLite database; name it as sqlite:PATH#TABLE");
-  if (start.starts_with("PAR1\x15"))
-    return absl::InvalidArgumentError("it is Parquet; pass --format parquet");
-  return absl::OkStatus();
-}
-
-}  // namespace
-
 absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
                                                     input::FileOptions file_options,
                                                     GivenFlags flags,
@@ -35,13 +19,12 @@ absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
                                                     size_t most_values) {
   const std::string place = input::InputName(name);
   absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
-      input::Dataset::Find(name, std::move(file_options));
+      input::Dataset::Find(name, FindingByName(flags, std::move(file_options)));
   if (!dataset.ok()) return At(place, dataset.status());
-  flags = WithFormatOf(std::move(flags), name, (*dataset)->TakeSurvey());
-  if (input::File* const file = (*dataset)->file();
-      file != nullptr && !flags.has_format() && !file->is_folder())
-    CURVESUM_RETURN_IF_ERROR(At(place, RefuseKnownBinary(*file)));
-  Recipe& recipe = flags.recipe;
+  absl::StatusOr<GivenFlags> readable =
+      WithReadableFormatOf(std::move(flags), name, (*dataset)->TakeSurvey());
+  if (!readable.ok()) return At(place, readable.status());
+  Recipe& recipe = readable->recipe;
   if (HasManyTables((*dataset)->kind(), recipe.input))
     return At(place, absl::InvalidArgumentError(
                          "this needs one table: add #TABLE to the URL, or pass --query"));

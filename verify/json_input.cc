@@ -80,12 +80,13 @@ std::optional<ManifestEntry> ReadEntry(const JsonCursor& root) {
   const std::optional<Digest> digest = ReadWith(Digest::Parse, root["digest"]);
   if (!digest) return std::nullopt;
   ManifestEntry entry = {.summary = {*digest, root["elements"].LargeCount()},
-                         .recipe = ReadRecipe(root["flags"]),
+                         .recipe = ReadRecipe(root),
                          .total = root["files"].present()};
   const bool database = entry.recipe->input.format == input::Format::kDatabase;
   entry.paths = entry.total ? ReadList(root["files"])
                             : std::vector{ReadBytes(root[database ? "source" : "file"])};
   if (database && root["table"].present()) entry.table = ReadBytes(root["table"]);
+  if (database && root["schema"].present()) entry.schema = ReadBytes(root["schema"]);
   if (entry.total && (entry.paths.empty() || root["file"].present())) {
     root["files"].Refuse("expected at least one file here, and no `file` beside it");
   }
@@ -110,8 +111,10 @@ std::optional<table::OwnType> ReadOwnType(const JsonCursor& column) {
   const JsonCursor name = column["own_type"];
   if (!name.present()) return std::nullopt;
   const JsonCursor integer = column["integer"];
+  const int bits = column["float_bits"].present() ? column["float_bits"].Count() : 0;
+  if (bits != 0 && bits != 32 && bits != 64) column["float_bits"].Refuse("expected 32 or 64");
   return table::OwnType{ReadWith(table::TypeNamed, name).value_or(ValueType()),
-                        integer.present() && integer.Bool()};
+                        integer.present() && integer.Bool(), static_cast<uint8_t>(bits)};
 }
 
 GivenFlags ReadGivenFlags(const JsonCursor& flags) {
@@ -134,13 +137,15 @@ GivenFlags ReadGivenFlags(const JsonCursor& flags) {
   return given;
 }
 
-Recipe ReadRecipe(const JsonCursor& flags) {
+Recipe ReadRecipe(const JsonCursor& stored) {
+  const JsonCursor flags = stored["flags"];
   flags["format"].String();  // It must be there.
   Recipe recipe = ReadGivenFlags(flags).recipe;
   if (recipe.input.database.query)
     flags["query"].Refuse("a query is only ever taken from the command line");
   if (const absl::Status status = input::CheckOptions(recipe.input); !status.ok())
     flags.Refuse(status.message());
+  recipe.input.narrow = HasCoverage(recipe.input.format) && !stored["coverage"].present();
   return recipe;
 }
 

@@ -12,11 +12,11 @@
 
 namespace curvesum::verify {
 
-// The inverses of JsonBytes, AddOwnType and FlagsJson.
+// The inverses of JsonBytes, AddOwnType and AddRecipe.
 std::string ReadBytes(const JsonCursor& value);
 std::optional<table::OwnType> ReadOwnType(const JsonCursor& column);
-Recipe ReadRecipe(const JsonCursor& flags);
-// The same for only some of the flags.
+Recipe ReadRecipe(const JsonCursor& stored);
+// For an object that has only some of the flags.
 GivenFlags ReadGivenFlags(const JsonCursor& flags);
 
 // The inverse of FormatJsonEntry. It ignores a key that it does not know, except among the flags,

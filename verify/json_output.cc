@@ -67,9 +67,15 @@ Json FlagsJson(const Recipe& recipe) {
   return flags;
 }
 
+void AddRecipe(const Recipe& recipe, Json& stored) {
+  stored["flags"] = FlagsJson(recipe);
+  if (HasCoverage(recipe.input.format) && !recipe.input.narrow) stored["coverage"] = 2;
+}
+
 void AddOwnType(const std::optional<table::OwnType>& type, Json& column) {
   if (type) column["own_type"] = table::NameOf(type->type);
   if (type && type->integer) column["integer"] = true;
+  if (type && type->float_bits != 0) column["float_bits"] = type->float_bits;
 }
 
 std::string FormatJsonEntry(const ManifestEntry& entry) {
@@ -83,8 +89,9 @@ std::string FormatJsonEntry(const ManifestEntry& entry) {
         JsonBytes(entry.paths.front());
   }
   if (entry.table) json["table"] = JsonBytes(*entry.table);
+  if (!entry.schema.empty()) json["schema"] = JsonBytes(entry.schema);
   json["elements"] = entry.summary.elements;
-  json["flags"] = FlagsJson(*entry.recipe);
+  AddRecipe(*entry.recipe, json);
   if (entry.recipe->input.is_table()) {
     Json& columns = json["columns"] = Json::array();
     for (const ColumnSummary& column : entry.summary.columns) columns.push_back(ColumnJson(column));

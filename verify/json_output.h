@@ -19,6 +19,14 @@ inline constexpr int kFormatVersion = 1;
 // secret, and must not be run on a manifest's word.
 Json FlagsJson(const Recipe& recipe);
 
+// Adds `flags`. For the formats that release 0.2 read otherwise, it adds `coverage` too, unless the
+// recipe is of that release.
+void AddRecipe(const Recipe& recipe, Json& stored);
+inline bool HasCoverage(input::Format format) {
+  return format == input::Format::kDatabase || format == input::Format::kParquet ||
+         format == input::Format::kPgText;
+}
+
 // Adds the keys that say which type a source declared for a column, if it did.
 void AddOwnType(const std::optional<table::OwnType>& type, Json& column);
 

@@ -25,6 +25,7 @@ struct ManifestEntry {
   std::optional<Recipe> recipe = {};      // Set for JSON, and only then.
   bool total = false;                     // Whether JSON lists the paths as `files`.
   std::optional<std::string> table = {};  // In JSON, the name of a database's table.
+  std::string schema = {};  // That table's, if it is one of several on the search path.
 
   friend bool operator==(const ManifestEntry&, const ManifestEntry&) = default;
 };

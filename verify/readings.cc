@@ -1,5 +1,7 @@
 #include "curvesum/verify/readings.h"
 
+#include <algorithm>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,16 +13,17 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/bytes/names.h"
-#include "curvesum/input/file_names.h"
+#include "curvesum/input/file_kinds.h"
 #include "curvesum/verify/table_flags.h"
+#include "curvesum/verify/table_pairs.h"
 
 namespace curvesum::verify {
 namespace {
 
 using Kind = input::Survey::Kind;
 
-absl::StatusOr<std::vector<Reading>> Expand(std::unique_ptr<input::Dataset> dataset,
-                                            Recipe recipe) {
+absl::StatusOr<std::vector<Reading>> Expand(std::unique_ptr<input::Dataset> dataset, Recipe recipe,
+                                            std::vector<input::NotCompared>* not_compared) {
   if (dataset->in_database()) recipe.input.format = input::Format::kDatabase;
   CURVESUM_RETURN_IF_ERROR(CheckOptions(recipe.input));
   std::vector<Reading> readings;
@@ -30,24 +33,39 @@ absl::StatusOr<std::vector<Reading>> Expand(std::unique_ptr<input::Dataset> data
     readings.push_back({std::move(dataset), std::move(recipe)});
     return readings;
   }
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<input::TableOutline> tables,
-                            dataset->Tables(recipe.input.database));
-  CURVESUM_RETURN_IF_ERROR(RequireKnownNames(tables, recipe.input));
-  if (tables.empty()) return absl::InvalidArgumentError("it has no tables that this user can see");
-  for (const input::TableOutline& table : tables) {
+  CURVESUM_ASSIGN_OR_RETURN(input::TableList list, dataset->Tables());
+  CURVESUM_RETURN_IF_ERROR(RequireComplete(list, recipe.input.narrow));
+  CURVESUM_RETURN_IF_ERROR(RequireKnownNames(list.tables, recipe.input));
+  for (const input::TableOutline& table : list.tables) {
+    if (table.late && recipe.input.narrow && recipe.input.database.tables.empty()) {
+      list.not_compared.push_back({"table", table.name, true});
+      continue;
+    }
     Reading& reading = readings.emplace_back(Reading{nullptr, recipe});
     reading.recipe.input.table.choice = ChoiceFor(table, recipe.input.table.choice);
     CURVESUM_ASSIGN_OR_RETURN(reading.dataset, dataset->Table(table.name));
   }
+  if (readings.empty())
+    return absl::InvalidArgumentError("it has no tables that this user can see");
+  if (not_compared != nullptr)
+    std::ranges::move(list.not_compared, std::back_inserter(*not_compared));
   return readings;
 }
 
 }  // namespace
 
+input::FindOptions FindingByName(const GivenFlags& flags, input::FileOptions file,
+                                 Control* control) {
+  return {std::move(file), flags.recipe.input, !flags.has_format() && !flags.recipe.input.raw,
+          control};
+}
+
 absl::StatusOr<std::vector<Reading>> ReadingsOf(std::unique_ptr<input::Dataset> dataset,
-                                                Recipe recipe) {
+                                                Recipe recipe,
+                                                std::vector<input::NotCompared>* not_compared) {
   const std::string name = dataset->name();
-  absl::StatusOr<std::vector<Reading>> readings = Expand(std::move(dataset), std::move(recipe));
+  absl::StatusOr<std::vector<Reading>> readings =
+      Expand(std::move(dataset), std::move(recipe), not_compared);
   if (!readings.ok()) return At(input::InputName(name), readings.status());
   return readings;
 }
@@ -62,6 +80,34 @@ GivenFlags WithFormatOf(GivenFlags flags, std::string_view name, const input::Su
     flags.SetFormat(*format);
   if (extension == "tsv" && flags.names.emplace("delimiter").second)
     flags.recipe.input.table.delimiter = '\t';
+  // MySQL's client writes a CR in a value as it is, and calls the result tab-separated too.
+  flags.recipe.input.one_line_end = extension == "tsv";
+  return flags;
+}
+
+absl::StatusOr<GivenFlags> WithReadableFormatOf(GivenFlags flags, std::string_view name,
+                                                const input::Survey& survey) {
+  if (!flags.has_format() && !survey.refusal.empty())
+    return absl::InvalidArgumentError(survey.refusal);
+  return WithFormatOf(std::move(flags), name, survey);
+}
+
+bool HoldsSeparateTables(const input::Survey& survey, const GivenFlags& flags) {
+  const input::InputOptions& given = flags.recipe.input;
+  const bool of_tables = flags.has_format()
+                             ? given.is_table() && given.format != input::Format::kTree
+                             : survey.all_are_tables || !given.database.tables.empty() ||
+                                   !given.database.exclude_tables.empty();
+  return survey.kind == Kind::kFolder && survey.separate_files && of_tables &&
+         !given.database.one_table;
+}
+
+GivenFlags FlagsOfTable(GivenFlags flags, const input::TableOutline& table) {
+  input::InputOptions& options = flags.recipe.input;
+  options.database = {};
+  options.table.allow_empty |= table.is_file;
+  options.table.choice = ChoiceFor(table, options.table.choice);
+  if (options.table.choice.columns.empty()) flags.names.erase("columns");
   return flags;
 }
 

@@ -39,6 +39,7 @@ Recipe Override(Recipe recipe, const GivenFlags& given) {
         if (given.names.contains(flag)) Put(flag, old, value);
       },
       recipe, given.recipe);
+  recipe.input.one_line_end |= given.recipe.input.one_line_end;
   return recipe;
 }
 
@@ -52,7 +53,8 @@ Recipe AdaptToOtherSource(Recipe stored, const GivenFlags& given) {
   if (given.has_format() && given.recipe.input.format != options.format) {
     input::InputOptions kept = {
         .format = given.recipe.input.format,
-        .skip_blank = options.skip_blank && FlagApplies("skip_blank", given.recipe.input.format)};
+        .skip_blank = options.skip_blank && FlagApplies("skip_blank", given.recipe.input.format),
+        .narrow = options.narrow};
     if (kept.is_table()) {
       kept.table = {.allow_empty = options.table.allow_empty,
                     .choice = choice,

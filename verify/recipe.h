@@ -42,6 +42,7 @@ void ForEachFlag(Visit visit, Recipes&... recipes) {
   visit("query", recipes.input.database.query...);
   visit("tables", recipes.input.database.tables...);
   visit("exclude_tables", recipes.input.database.exclude_tables...);
+  visit("one_table", recipes.input.database.one_table...);
 }
 
 // The flags that a user gave. The others have their defaults.

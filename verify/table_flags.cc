@@ -46,6 +46,20 @@ std::vector<std::pair<std::string, Value>> PairsFor(
   return kept;
 }
 
+// Each with the flag that names it.
+std::vector<std::pair<std::string_view, std::string_view>> ColumnsNamedBy(
+    const ColumnChoice& choice, std::span<const std::string> key) {
+  std::vector<std::pair<std::string_view, std::string_view>> names;
+  for (const std::string& name : key) names.emplace_back("--key", name);
+  for (const std::string& name : choice.columns) names.emplace_back("--columns", name);
+  for (const std::string& name : choice.exclude) names.emplace_back("--exclude-columns", name);
+  for (const auto& pair : choice.rename) names.emplace_back("--rename", pair.first);
+  for (const auto& pair : choice.types) names.emplace_back("--type", pair.first);
+  for (const auto& pair : choice.round) names.emplace_back("--round", pair.first);
+  for (const auto& pair : choice.truncate) names.emplace_back("--truncate", pair.first);
+  return names;
+}
+
 }  // namespace
 
 std::vector<std::string> NamesFor(const input::TableOutline& table,
@@ -67,6 +81,20 @@ ColumnChoice ChoiceFor(const input::TableOutline& table, const ColumnChoice& cho
   return own;
 }
 
+void AssumeNamedColumns(std::span<input::TableOutline> tables, const ColumnChoice& choice,
+                        std::span<const std::string> key) {
+  for (const auto& [flag, name] : ColumnsNamedBy(choice, key)) {
+    const auto is_its = [&](const input::TableOutline& table) {
+      return absl::StartsWithIgnoreCase(name, table.name + ".");
+    };
+    const bool bare = std::ranges::none_of(tables, is_its);
+    for (input::TableOutline& table : tables) {
+      if (bare || is_its(table))
+        table.columns.emplace_back(name.substr(bare ? 0 : table.name.size() + 1));
+    }
+  }
+}
+
 absl::Status RequireKnownNames(std::span<const input::TableOutline> tables,
                                const input::InputOptions& options,
                                std::span<const std::string> key) {
@@ -80,15 +108,7 @@ absl::Status RequireKnownNames(std::span<const input::TableOutline> tables,
           absl::StrCat("--tables names ", Quoted(name), ", but there is no such table"));
   }
   const ColumnChoice& choice = options.table.choice;
-  std::vector<std::pair<std::string_view, std::string_view>> names;
-  for (const std::string& name : key) names.emplace_back("--key", name);
-  for (const std::string& name : choice.columns) names.emplace_back("--columns", name);
-  for (const std::string& name : choice.exclude) names.emplace_back("--exclude-columns", name);
-  for (const auto& pair : choice.rename) names.emplace_back("--rename", pair.first);
-  for (const auto& pair : choice.types) names.emplace_back("--type", pair.first);
-  for (const auto& pair : choice.round) names.emplace_back("--round", pair.first);
-  for (const auto& pair : choice.truncate) names.emplace_back("--truncate", pair.first);
-  for (const auto& [flag, name] : names) {
+  for (const auto& [flag, name] : ColumnsNamedBy(choice, key)) {
     const auto has_it = [&](const input::TableOutline& table) {
       return NameFor(table, name, {.rename = PairsFor(table, choice.rename, {})}).has_value();
     };

@@ -24,6 +24,11 @@ std::vector<std::string> NamesFor(const input::TableOutline& table,
 // The part of `choice` that is about this table.
 table::ColumnChoice ChoiceFor(const input::TableOutline& table, const table::ColumnChoice& choice);
 
+// A folder does not list its tables' columns. This gives each of those tables the columns that
+// these flags and `key` name for it: a bare name is then for every file.
+void AssumeNamedColumns(std::span<input::TableOutline> tables, const table::ColumnChoice& choice,
+                        std::span<const std::string> key = {});
+
 // Fails if --tables, a flag for columns or `key` has a name that is about none of the tables.
 absl::Status RequireKnownNames(std::span<const input::TableOutline> tables,
                                const input::InputOptions& options,

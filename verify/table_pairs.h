@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/input/dataset.h"
 #include "curvesum/input/options.h"
 
 namespace curvesum::verify {
@@ -19,9 +20,17 @@ struct TablePair {
   std::array<std::optional<size_t>, 2> places;
 };
 
+struct TablePairs {
+  std::vector<TablePair> pairs = {};  // Sorted by name.
+  std::vector<input::NotCompared> not_compared = {};
+};
+
 // Names pair if they are equal, or else if they alone are equal but for letter case, which engines
-// treat differently. The result is sorted by name.
-std::vector<TablePair> PairTables(const std::array<std::vector<std::string>, 2>& names);
+// treat differently. Tables that two search paths find in different schemas do not.
+TablePairs PairTables(const std::array<input::TableList, 2>& lists);
+
+// Fails if the list may lack tables, unless what it is compared with is narrow too.
+absl::Status RequireComplete(input::TableList& list, bool against_narrow);
 
 // The places of the stored tables that --tables and --exclude-tables choose. Fails if a name is
 // there twice.

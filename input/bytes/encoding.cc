@@ -35,6 +35,27 @@ absl::StatusOr<Converter> NewConverter(const std::string& name) {
       Quoted(name), " is not the name of an encoding, such as windows-1252 or UTF-16LE"));
 }
 
+// What iconv makes of all of `text`, as far as it can.
+std::string ConvertAll(iconv_t converter, std::string_view text, size_t room) {
+  std::string out(room, '\0');
+  char* from = const_cast<char*>(text.data());  // iconv does not write to it.
+  char* to = out.data();
+  size_t left = text.size();
+  iconv(converter, &from, &left, &to, &room);
+  iconv(converter, nullptr, nullptr, &to, &room);
+  out.resize(to - out.data());
+  return out;
+}
+
+// Some encodings of Chinese and Japanese, such as cp932, have two codes for a character. This gives
+// the way back from UTF-8 for those of their kind, and null for any other.
+Converter WayBackTo(const std::string& name) {
+  iconv_t converter = iconv_open(name.c_str(), "UTF-8");
+  Converter back(reinterpret_cast<intptr_t>(converter) != -1 ? converter : nullptr, iconv_close);
+  if (back != nullptr && ConvertAll(converter, "a\u4e2d", 16).size() != 3) back.reset();
+  return back;
+}
+
 class ConvertedStream final : public ByteStream {
  public:
   ConvertedStream(std::unique_ptr<ByteStream> stream, Converter converter, std::string encoding)
@@ -67,6 +88,7 @@ class ConvertedStream final : public ByteStream {
                          static_cast<size_t>(-1);
     const int cause = stopped ? errno : 0;
     unread_ = {converted_.data(), to};
+    if (back_ != nullptr) CURVESUM_RETURN_IF_ERROR(RequireWayBack(in.substr(0, in.size() - left)));
     stream_.Skip(in.size() - left);
     offset_ += in.size() - left;
     ended_ = in.empty();
@@ -81,9 +103,22 @@ class ConvertedStream final : public ByteStream {
     return absl::OkStatus();
   }
 
+  absl::Status RequireWayBack(std::string_view taken) {
+    const std::string again = ConvertAll(back_.get(), unread_, 2 * kChunkBytes);
+    const size_t same = std::ranges::mismatch(taken, again).in1 - taken.begin();
+    if (same == taken.size()) return absl::OkStatus();
+    unread_ = {};
+    return absl::DataLossError(absl::StrCat("byte ", offset_ + same + 1,
+                                            " of the text is in a character that ", encoding_,
+                                            " writes in two ways, which UTF-8 cannot tell apart; "
+                                            "leave out --encoding to compare the bytes, or if "
+                                            "the two may match, convert the file with iconv"));
+  }
+
   PeekStream stream_;
   Converter converter_;
   std::string encoding_;
+  Converter back_ = WayBackTo(encoding_);
   std::string converted_ = std::string(4 * kChunkBytes, '\0');
   std::string_view unread_;
   uint64_t offset_ = 0;

@@ -67,12 +67,14 @@ absl::StatusOr<std::unique_ptr<File>> File::Open(const std::string& path, FileOp
 std::unique_ptr<ByteStream> File::NewStream() { return std::make_unique<Stream>(*this); }
 
 absl::StatusOr<std::string_view> File::Peek(size_t size) {
-  std::string head(size, '\0');
-  while (length_ < head.size() && !ended_) {
-    CURVESUM_RETURN_IF_ERROR(ReadAt(length_, std::span(head).subspan(length_)).status());
+  if (head_.size() < size && !ended_) {
+    std::string head = head_;
+    head.resize(size);
+    while (length_ < size && !ended_)
+      CURVESUM_RETURN_IF_ERROR(ReadAt(length_, std::span(head).subspan(length_)).status());
+    head_ = head.substr(0, length_);
   }
-  head_ = head.substr(0, length_);
-  return head_;
+  return std::string_view(head_).substr(0, size);
 }
 
 absl::StatusOr<size_t> File::ReadAt(uint64_t offset, std::span<char> out) {
@@ -91,7 +93,9 @@ absl::StatusOr<size_t> File::ReadAt(uint64_t offset, std::span<char> out) {
 }
 
 absl::StatusOr<size_t> File::ReadAgain(uint64_t offset, std::span<char> out) const {
-  if (!is_regular() && offset < head_.size()) return head_.copy(out.data(), out.size(), offset);
+  // A later reading of a file goes to the disk, so that it sees a change.
+  if (offset < head_.size() && (!is_regular() || (length_ == head_.size() && !ended_)))
+    return head_.copy(out.data(), out.size(), offset);
   if (!is_regular() && !spool_) return absl::FailedPreconditionError("it can be read only once");
   const ssize_t size = pread((spool_ ? spool_ : descriptor_).number(), out.data(), out.size(),
                              static_cast<off_t>(start_ + offset));

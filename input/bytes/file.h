@@ -36,8 +36,8 @@ class File {
   // the file grows. They must not outlive the file, and their calls must not overlap.
   std::unique_ptr<ByteStream> NewStream();
 
-  // Its first `size` bytes, or all that it has. Call it once, before any stream is read. Even a
-  // pipe then still gives those bytes.
+  // Its first `size` bytes, or all that it has. Call it before any stream is read. Even a pipe then
+  // still gives those bytes.
   absl::StatusOr<std::string_view> Peek(size_t size);
 
   bool is_folder() const { return S_ISDIR(opened_.st_mode); }

@@ -62,14 +62,30 @@ curvesum_library(
     ],
 )
 
+curvesum_library(
+    name = "mysql_option_files",
+    srcs = ["mysql_option_files.cc"],
+    hdrs = ["mysql_option_files.h"],
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
+curvesum_library(
+    name = "sqlite_modules",
+    srcs = ["sqlite_modules.cc"],
+    hdrs = ["sqlite_modules.h"],
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
 # The rest are the code of plugins.
 curvesum_library(
     name = "postgresql",
     srcs = [
         "postgresql.cc",
+        "postgresql_catalogue.cc",
         "postgresql_connection.cc",
     ],
     hdrs = [
+        "postgresql_catalogue.h",
         "postgresql_connection.h",
     ],
     tags = ["manual"],
@@ -77,7 +93,9 @@ curvesum_library(
         ":address",
         ":databases",
         ":postgresql_values",
+        "//base:descriptor",
         "//base:status",
+        "//base:text",
         "//input/delimited:row_reader",
         "//input/typed:table",
         "//table",
@@ -94,24 +112,33 @@ curvesum_library(
     srcs = [
         "mysql.cc",
         "mysql_connection.cc",
+        "mysql_settings.cc",
         "mysql_statement.cc",
+        "mysql_table.cc",
     ],
     hdrs = [
         "mysql_connection.h",
+        "mysql_settings.h",
         "mysql_statement.h",
+        "mysql_table.h",
     ],
     tags = ["manual"],
     deps = [
         ":address",
         ":databases",
+        ":mysql_option_files",
+        "//base:descriptor",
         "//base:names",
         "//base:status",
+        "//base:text",
         "//input/typed:table",
         "//table",
         "//table:records",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@openssl//:crypto",
+        "@openssl//:ssl",
         "@readers//:mariadb",
     ],
     alwayslink = True,
@@ -121,12 +148,18 @@ curvesum_library(
     name = "sqlite",
     srcs = [
         "sqlite.cc",
+        "sqlite_connection.cc",
     ],
+    hdrs = ["sqlite_connection.h"],
     tags = ["manual"],
     deps = [
         ":address",
         ":databases",
+        ":sqlite_modules",
         "//base:status",
+        "//base:text",
+        "//input:source",
+        "//input/bytes",
         "//input/typed:table",
         "//table",
         "//table:records",
@@ -153,6 +186,7 @@ curvesum_library(
         ":databases",
         "//base:json_cursor",
         "//base:status",
+        "//base:text",
         "//input/arrow",
         "//input/bytes",
         "//input/typed:table",

@@ -2,23 +2,27 @@
 
 #include "arrow-adbc/adbc.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
 #include "curvesum/base/json_cursor.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/arrow/stream.h"
 #include "curvesum/input/databases/adbc_session.h"
 #include "curvesum/input/databases/address.h"
@@ -29,6 +33,14 @@
 
 namespace curvesum::input {
 namespace {
+
+// Whether the type, or any within it, has an Arrow format that starts so.
+bool Holds(const table::ArrowSchema& type, std::string_view format) {
+  return std::string_view(type.format).starts_with(format) ||
+         std::ranges::any_of(
+             std::span(type.children, type.n_children),
+             [&](const table::ArrowSchema* child) { return Holds(*child, format); });
+}
 
 class AdbcCursor final : public Cursor {
  public:
@@ -72,12 +84,22 @@ class AdbcTable final : public TypedTable {
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
+    for (const size_t position : positions) {
+      if (!expressions_[position].empty()) continue;
+      return absl::FailedPreconditionError(absl::StrCat(
+          "column ", Quoted(description_.names[position]),
+          " holds a union, whose text would not say which member a value is; leave it out, or "
+          "read its tag and its members with --query"));
+    }
     const auto add = [&](std::string* out, size_t position) { *out += expressions_[position]; };
     sql_ = absl::StrCat("SELECT ", absl::StrJoin(positions, ", ", add), " FROM ", from_);
-    // Some drivers know the types only from the rows, so the first reading starts here.
-    CURVESUM_ASSIGN_OR_RETURN(first_, session_->Query(sql_));
+    // Other drivers may know the types only from the rows, so their first reading starts here.
+    const bool described = session_->is_duckdb();
+    CURVESUM_ASSIGN_OR_RETURN(first_, session_->Query(described ? sql_ + " WHERE 1 = 0" : sql_));
     formats_ = FormatsOf(first_->schema());
-    return first_->TakeSchema();
+    Owned<table::ArrowSchema> schema = first_->TakeSchema();
+    if (described) first_.reset();
+    return schema;
   }
 
   absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
@@ -89,10 +111,19 @@ class AdbcTable final : public TypedTable {
   }
 
  private:
+  // It is empty for a column that cannot be read exactly.
   std::string ExpressionFor(const std::string& name, const table::ArrowSchema& column) const {
+    if (Holds(column, "+u")) return "";
     // A type with no spelling of ours is taken as the database's own text.
     if (!table::ArrowType::Of(column)) return absl::Substitute("CAST($0 AS VARCHAR) AS $0", name);
-    if (!session_->is_duckdb() || std::string_view(column.format) != "tin") return name;
+    if (!session_->is_duckdb() || !Holds(column, "tin")) return name;
+    if (column.n_children > 0) {
+      return absl::Substitute(
+          R"(CASE WHEN regexp_matches(CAST($0 AS VARCHAR), '([2-9]\d{6}|\d{8}):\d\d:\d\d') THEN error()"
+          "'a nested interval has two million hours or more, which would wrap around; cast its "
+          "column to VARCHAR with --query') ELSE $0 END AS $0",
+          name);
+    }
     // Its nanoseconds would wrap beyond 292 years, so whole days of them become days.
     return absl::Substitute(
         "$0 - to_hours(hour($0) // 24 * 24) + to_days((hour($0) // 24)::INTEGER) AS $0", name);
@@ -128,21 +159,28 @@ class Adbc final : public Database {
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     const std::string current = session_->Option(ADBC_CONNECTION_OPTION_CURRENT_DB_SCHEMA);
     std::vector<CatalogueEntry> tables;
-    CURVESUM_RETURN_IF_ERROR(
-        ForEachTable(nullptr, [&](const std::string& schema, const JsonCursor& table) {
-          const std::string lower = absl::AsciiStrToLower(schema);
-          if (lower == "information_schema" || lower == "pg_catalog") return;
-          const std::string type = absl::AsciiStrToLower(TextOrEmpty(table["table_type"]));
-          const bool bare =
-              schema.empty() ||
-              (current.empty() ? lower == "main" || lower == "public" : schema == current);
-          tables.push_back({schema, table["table_name"].String(), bare,
-                            type == "table" || type == "base table"});
-        }));
+    CURVESUM_RETURN_IF_ERROR(ForEachTable(nullptr, [&](const std::string& schema,
+                                                       const JsonCursor& table) {
+      const std::string lower = absl::AsciiStrToLower(schema);
+      if (lower == "information_schema" || lower == "pg_catalog") return;
+      const std::string type = absl::AsciiStrToLower(TextOrEmpty(table["table_type"]));
+      const bool bare = schema.empty() || (current.empty() ? lower == "main" || lower == "public"
+                                                           : schema == current);
+      // Whatever is of an unknown kind may hold data of its own.
+      const bool derived = absl::StrContains(type, "view") || absl::StrContains(type, "foreign") ||
+                           absl::StrContains(type, "system");
+      tables.push_back({.schema = schema,
+                        .name = table["table_name"].String(),
+                        .bare = bare,
+                        .listed = !derived,
+                        .kind = derived ? type : "",
+                        .late = type != "table" && type != "base table"});
+    }));
     return tables;
   }
 
-  absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table) override {
+  absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
+                                                        bool /*narrow*/) override {
     TypedTable::Description description = {.may_be_empty = true};
     const auto find_key = [&](const std::string& schema, const JsonCursor& found) {
       if (schema != table.schema || found["table_name"].String() != table.name) return;
@@ -162,6 +200,8 @@ class Adbc final : public Database {
     // The line end closes a comment.
     return OpenFrom(absl::StrCat("(", sql, "\n) q"), {});
   }
+
+  void Interrupt() override { session_->Interrupt(); }
 
  private:
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenFrom(std::string from,

@@ -1,5 +1,6 @@
 #include "curvesum/input/databases/adbc_session.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -13,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "arrow-adbc/adbc_driver_manager.h"
@@ -47,6 +49,20 @@ void AddSecrets(std::string_view name, const std::string& value,
   }
 }
 
+absl::Status RefuseOurOwnEngines(std::string_view name) {
+  const std::pair<std::string_view, std::string_view> engines[] = {{"postgres", "postgresql://"},
+                                                                   {"sqlite", "sqlite:"},
+                                                                   {"mysql", "mysql://"},
+                                                                   {"mariadb", "mariadb://"}};
+  for (const auto& [engine, scheme] : engines) {
+    if (!absl::StrContainsIgnoreCase(name, engine)) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "this engine's ADBC driver may change values or hide rows; name the database with ",
+        scheme));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 template <typename Function, typename... Arguments>
@@ -75,6 +91,7 @@ AdbcSession::~AdbcSession() {
 absl::Status AdbcSession::OpenDatabase(const DatabaseAddress& address) {
   std::map<std::string, std::string> options = {{"driver", address.place}};
   for (const auto& [name, value] : address.parameters) {
+    if (name == kAllowUntestedDriver) continue;
     options[name] = value;
     AddSecrets(name, value, secrets_);
   }
@@ -90,10 +107,20 @@ absl::Status AdbcSession::OpenDatabase(const DatabaseAddress& address) {
 }
 
 absl::Status AdbcSession::Open(const DatabaseAddress& address) {
-  duckdb_ = absl::StrContains(address.place.substr(address.place.rfind('/') + 1), "duckdb");
+  const std::string driver = address.place.substr(address.place.rfind('/') + 1);
+  CURVESUM_RETURN_IF_ERROR(RefuseOurOwnEngines(driver));
+  duckdb_ = absl::StrContains(driver, "duckdb");
+  const std::pair<std::string, std::string> consent(kAllowUntestedDriver, "true");
+  if (!duckdb_ && std::ranges::count(address.parameters, consent) == 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("only DuckDB's driver is tested, and another may change values or hide rows; "
+                     "to trust this one, add ",
+                     kAllowUntestedDriver, "=true to the URL's options"));
+  }
   CURVESUM_RETURN_IF_ERROR(OpenDatabase(address));
   CURVESUM_RETURN_IF_ERROR(Call(AdbcConnectionNew, &connection_));
   CURVESUM_RETURN_IF_ERROR(Call(AdbcConnectionInit, &connection_, &database_));
+  CURVESUM_RETURN_IF_ERROR(RefuseOurOwnEngines(Vendor()));
   if (duckdb_) {
     // By default it exports some types with loss, such as a time without its zone.
     CURVESUM_RETURN_IF_ERROR(Query("SET arrow_lossless_conversion = true").status());
@@ -109,6 +136,7 @@ absl::Status AdbcSession::Open(const DatabaseAddress& address) {
 }
 
 absl::StatusOr<ArrowStream> AdbcSession::Query(const std::string& sql) {
+  if (interrupted_) return absl::CancelledError("stopped");
   if (statement_.private_data != nullptr)
     CURVESUM_RETURN_IF_ERROR(Call(AdbcStatementRelease, &statement_));
   CURVESUM_RETURN_IF_ERROR(Call(AdbcStatementNew, &connection_, &statement_));
@@ -118,6 +146,27 @@ absl::StatusOr<ArrowStream> AdbcSession::Query(const std::string& sql) {
   absl::StatusOr<ArrowStream> stream = ArrowStream::Open(std::move(rows));
   if (!stream.ok()) return WithoutSecrets(stream.status());
   return stream;
+}
+
+std::string AdbcSession::Vendor() {
+  const uint32_t code = ADBC_INFO_VENDOR_NAME;
+  Owned<table::ArrowArrayStream> producer;
+  if (!Call(AdbcConnectionGetInfo, &connection_, &code, 1, ForDriver(producer)).ok()) return "";
+  absl::StatusOr<ArrowStream> stream = ArrowStream::Open(std::move(producer));
+  const absl::StatusOr<OwnedArray> info = stream.ok() ? stream->Next() : stream.status();
+  // The second column is a union, whose first member has the texts.
+  if (!info.ok() || !*info || (*info)->n_children != 2 || (*info)->children[1]->n_children == 0)
+    return "";
+  const table::ArrowType text = {table::Storage::kOffsets32};
+  const absl::StatusOr<table::ArrowCells> texts =
+      table::ArrowCells::View(text, *(*info)->children[1]->children[0], 1);
+  if (!texts.ok() || texts->SlotOf(0) < 0) return "";
+  return std::string(texts->Bytes(texts->SlotOf(0)).value_or(""));
+}
+
+void AdbcSession::Interrupt() {
+  interrupted_ = true;
+  Call(AdbcConnectionCancel, &connection_).IgnoreError();
 }
 
 std::string AdbcSession::Option(const char* name) {

@@ -1,6 +1,7 @@
 #ifndef CURVESUM_INPUT_DATABASES_ADBC_SESSION_H_
 #define CURVESUM_INPUT_DATABASES_ADBC_SESSION_H_
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,9 @@ class AdbcSession {
   // a table's name, it has that table's constraints.
   absl::StatusOr<std::vector<std::string>> Objects(const char* table);
 
+  // Any thread may call it.
+  void Interrupt();
+
   bool is_duckdb() const { return duckdb_; }
 
   // Empty if the driver does not say.
@@ -42,8 +46,11 @@ class AdbcSession {
   template <typename Function, typename... Arguments>
   absl::Status Call(Function function, Arguments... arguments);
   absl::Status OpenDatabase(const DatabaseAddress& address);
+  // The name of the engine, or nothing if the driver does not say.
+  std::string Vendor();
 
   bool duckdb_ = false;
+  std::atomic<bool> interrupted_ = false;
   std::vector<std::string> secrets_;
   AdbcDatabase database_ = {};
   AdbcConnection connection_ = {};

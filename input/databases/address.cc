@@ -44,6 +44,16 @@ absl::Status Ambiguous() {
       "@ as %40");
 }
 
+// As when the colon before it was typed without Shift.
+bool MayHoldAPassword(std::string_view user) {
+  return user.find_first_of(";: ") != std::string_view::npos;
+}
+
+absl::Status SlipInUser() {
+  return absl::InvalidArgumentError(
+      "expected user:password@host; in a user's name, write : as %3A, ; as %3B and a space as %20");
+}
+
 // Whether a server's URL, less its scheme, may have a password with a /, ? or # in it.
 bool HasAmbiguousPassword(std::string_view rest) {
   const size_t at = rest.rfind('@');
@@ -55,6 +65,7 @@ bool MayBeShown(std::string_view name, std::string_view value, bool server) {
   constexpr std::array<std::string_view, 9> kOfServers = {
       "host", "hostaddr", "port", "user", "dbname", "service", "socket", "sslmode", "ssl-mode"};
   if (server) return std::ranges::count(kOfServers, name) != 0;
+  if (name == kAllowUntestedDriver) return value == "true";
   return name == "path" && value.find_first_of("?:") == std::string_view::npos &&
          WithoutAssignedSecret(value) == value;
 }
@@ -79,6 +90,9 @@ absl::Status ReadParameters(std::string_view text, bool server, DatabaseAddress&
     if (server && !IsSecretParameter(name) &&
         (value->find_first_of(name == "options" ? "?" : "?=") != std::string_view::npos ||
          WithoutAssignedSecret(*value) != *value))
+      return Ambiguous();
+    if (server && name == "user" && MayHoldAPassword(*value)) return SlipInUser();
+    if (server && name != "options" && !IsSecretParameter(name) && absl::StrContains(*value, " -p"))
       return Ambiguous();
     address.parameters.emplace_back(name, PercentDecoded(*value));
     const bool shown = MayBeShown(name, *value, server);
@@ -106,6 +120,7 @@ absl::Status ReadServer(std::string_view text, DatabaseAddress& address) {
   if (at != std::string_view::npos) {
     std::string_view user = text.substr(0, at);
     if (const auto password = TakeAfter(':', user)) address.password = PercentDecoded(*password);
+    if (MayHoldAPassword(user)) return SlipInUser();
     if (!user.empty()) address.user = PercentDecoded(user);
     absl::StrAppend(&address.shown, user, "@");
   }

@@ -11,6 +11,9 @@
 
 namespace curvesum::input {
 
+// The option of an ADBC URL that is ours, and not the driver's.
+inline constexpr std::string_view kAllowUntestedDriver = "allow_untested_driver";
+
 // The parts of a database's URL, decoded.
 struct DatabaseAddress {
   // Whether the name has the scheme of one.

@@ -21,7 +21,8 @@ namespace curvesum::input {
 namespace {
 
 absl::Status Ambiguous(std::string_view name) {
-  return absl::InvalidArgumentError(absl::StrCat("several tables go by the name ", Quoted(name)));
+  return absl::InvalidArgumentError(absl::StrCat("several tables go by the name ", Quoted(name),
+                                                 "; write it exactly, as schema.table"));
 }
 
 absl::StatusOr<size_t> FindTableName(std::span<const std::string> names, std::string_view name) {
@@ -45,20 +46,30 @@ absl::StatusOr<CatalogueEntry> FindTable(std::span<const CatalogueEntry> catalog
     std::vector<std::string> names(catalogue.size());
     std::ranges::transform(catalogue, names.begin(), form);
     found = FindTableName(names, name);
-    if (found.ok()) return catalogue[*found];
-    if (!absl::IsNotFound(found.status())) break;
+    if (absl::IsNotFound(found.status())) continue;
+    if (!found.ok()) break;
+    const CatalogueEntry& table = catalogue[*found];
+    // Which of them the name finds would depend on each side's search path.
+    const auto is_rival = [&](const CatalogueEntry& other) {
+      return other.on_path && other.name == table.name && other.schema != table.schema;
+    };
+    if (table.bare && form == &CatalogueEntry::shown && std::ranges::any_of(catalogue, is_rival))
+      return Ambiguous(name);
+    return table;
   }
   return found.status();
 }
 
-absl::StatusOr<std::vector<CatalogueEntry>> ChooseTables(std::span<const CatalogueEntry> catalogue,
-                                                         const DatabaseOptions& options) {
+absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalogue,
+                                          const DatabaseOptions& options) {
+  ChosenTables tables;
   std::map<std::pair<std::string, std::string>, CatalogueEntry> chosen;
   const auto key = [](const CatalogueEntry& table) {
     return std::pair(table.shown(), table.schema);
   };
+  const bool all = options.tables.empty();
   for (const CatalogueEntry& table : catalogue) {
-    if (table.listed && options.tables.empty()) chosen.emplace(key(table), table);
+    if (all && (table.listed || !table.kind.empty())) chosen.emplace(key(table), table);
   }
   for (const bool exclude : {false, true}) {
     for (const std::string& name : exclude ? options.exclude_tables : options.tables) {
@@ -66,14 +77,14 @@ absl::StatusOr<std::vector<CatalogueEntry>> ChooseTables(std::span<const Catalog
       if (absl::IsNotFound(table.status())) continue;
       CURVESUM_RETURN_IF_ERROR(table.status());
       chosen.emplace(key(*table), *table);
-      if (exclude) chosen.erase(key(*table));
+      if (exclude) tables.excluded.push_back(chosen.extract(key(*table)).mapped());
     }
   }
-  std::vector<CatalogueEntry> tables;
-  tables.reserve(chosen.size());
   for (auto& [name, table] : chosen) {
-    if (!tables.empty() && tables.back().shown() == name.first) return Ambiguous(name.first);
-    tables.push_back(std::move(table));
+    std::vector<CatalogueEntry>& list = all && !table.listed ? tables.derived : tables.read;
+    if (!tables.read.empty() && tables.read.back().shown() == name.first)
+      return Ambiguous(name.first);
+    list.push_back(std::move(table));
   }
   return tables;
 }

@@ -20,10 +20,10 @@ namespace curvesum::input {
 absl::StatusOr<CatalogueEntry> FindTable(std::span<const CatalogueEntry> catalogue,
                                          std::string_view name);
 
-// The tables that --tables and --exclude-tables choose, sorted by the names that are shown. A name
-// that none has is passed over, since the other side of a diff may have it.
-absl::StatusOr<std::vector<CatalogueEntry>> ChooseTables(std::span<const CatalogueEntry> catalogue,
-                                                         const DatabaseOptions& options);
+// The tables that --tables and --exclude-tables choose. A name that none has is passed over, since
+// the other side of a diff may have it.
+absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalogue,
+                                          const DatabaseOptions& options);
 
 }  // namespace curvesum::input
 

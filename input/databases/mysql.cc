@@ -1,10 +1,12 @@
 // The plugin that reads MySQL and MariaDB, with MariaDB's Connector/C.
 
-#include <cstddef>
+#include <fcntl.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <map>
 #include <memory>
-#include <numeric>
-#include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,194 +14,159 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
+#include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/databases/address.h"
 #include "curvesum/input/databases/database.h"
 #include "curvesum/input/databases/mysql_connection.h"
 #include "curvesum/input/databases/mysql_statement.h"
+#include "curvesum/input/databases/mysql_table.h"
 #include "curvesum/input/typed/typed_table.h"
-#include "curvesum/table/spelled_rows.h"
 
 namespace curvesum::input {
 namespace {
 
-constexpr std::string_view kQuote = "`";
-
-// How a column of a table is selected.
-struct Expression {
-  std::string sql;
-  bool is_text_as_bytes = false;
-};
-
-Expression ExpressionFor(std::string_view column, std::string_view type, std::string_view charset) {
-  const std::string name = QuotedName(column, kQuote);
-  const std::string bytes = absl::StrCat("CAST(", name, " AS BINARY)");
-  if (type == "vector") return {bytes};
-  const bool converts_exactly =
-      charset.empty() || charset == "latin1" || charset == "binary" || charset.starts_with("utf");
-  if (converts_exactly) return {name};
-  // Other character sets have bytes that become '?', or two forms of one character. Text that would
-  // not come back from UTF-8 as it was keeps its own bytes.
-  const std::string text = absl::StrCat("CONVERT(", name, " USING utf8mb4)");
-  return {absl::StrCat("IF(CAST(CONVERT(", text, " USING ", QuotedName(charset, kQuote),
-                       ") AS BINARY) <=> ", bytes, ", CAST(", text, " AS BINARY), ", bytes, ")"),
-          true};
+// As a literal, whatever the server makes of backslashes.
+std::string TextLiteral(std::string_view text) {
+  return absl::StrCat("_utf8mb4 X'", absl::BytesToHexString(text), "'");
 }
 
-class MysqlCursor final : public Cursor {
- public:
-  MysqlCursor(MysqlStatement& statement, std::span<const size_t> positions)
-      : statement_(statement), positions_(positions) {}
-
-  absl::Status Fetch(Chunk& chunk) override {
-    for (; chunk.spelled.memory() < Chunk::kBytes; ++chunk.rows) {
-      CURVESUM_ASSIGN_OR_RETURN(const bool more, statement_.Fetch(positions_, chunk.spelled));
-      if (!more) break;
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  MysqlStatement& statement_;
-  std::span<const size_t> positions_;
-};
-
-class MysqlTable final : public TypedTable {
- public:
-  MysqlTable(MysqlConnection connection, std::string name, std::vector<Expression> expressions,
-             Description description)
-      : connection_(std::move(connection)),
-        name_(std::move(name)),
-        expressions_(std::move(expressions)) {
-    description_ = std::move(description);
-  }
-
-  explicit MysqlTable(std::unique_ptr<MysqlStatement> query) : statement_(std::move(query)) {
-    for (const MysqlStatement::Column& column : statement_->columns())
-      description_.names.push_back(column.name);
-  }
-
-  absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
-    positions_.assign(positions.begin(), positions.end());
-    if (statement_ == nullptr) {
-      const auto add = [&](std::string* out, size_t position) {
-        *out += expressions_[position].sql;
-      };
-      CURVESUM_ASSIGN_OR_RETURN(
-          statement_, MysqlStatement::Prepare(
-                          connection_, absl::StrCat("SELECT ", absl::StrJoin(positions, ", ", add),
-                                                    " FROM ", name_)));
-      std::iota(positions_.begin(), positions_.end(), 0);
-    }
-    std::vector<std::optional<table::OwnType>> types;
-    types.reserve(positions_.size());
-    for (size_t i = 0; i < positions.size(); ++i) {
-      const bool text = !expressions_.empty() && expressions_[positions[i]].is_text_as_bytes;
-      types.emplace_back(text ? table::OwnType{ValueType::kText}
-                              : statement_->columns()[positions_[i]].type);
-    }
-    return types;
-  }
-
-  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
-    CURVESUM_RETURN_IF_ERROR(statement_->Execute());
-    return std::make_unique<MysqlCursor>(*statement_, positions_);
-  }
-
- private:
-  MysqlConnection connection_;
-  std::string name_;
-  std::vector<Expression> expressions_;  // None for a query.
-  std::unique_ptr<MysqlStatement> statement_;
-  std::vector<size_t> positions_;  // Among the statement's columns.
-};
+std::string FullName(const CatalogueEntry& table) {
+  return absl::StrCat(MysqlName(table.schema), ".", MysqlName(table.name));
+}
 
 class Mysql final : public Database {
  public:
-  explicit Mysql(MysqlConnection connection) : connection_(std::move(connection)) {}
+  explicit Mysql(MysqlConnection connection)
+      : connection_(std::move(connection)),
+        socket_(fcntl(mysql_get_socket(connection_.get()), F_DUPFD_CLOEXEC, 0)) {}
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
-    CURVESUM_ASSIGN_OR_RETURN(const Rows current, Query("SELECT DATABASE()", {}));
-    const std::string& schema = current[0][0];
-    if (schema.empty()) return absl::InvalidArgumentError("the URL names no database");
-    CURVESUM_ASSIGN_OR_RETURN(
-        const Rows rows,
-        Query("SELECT table_name, table_type FROM information_schema.tables WHERE table_schema = ?",
-              {schema}));
+    CURVESUM_ASSIGN_OR_RETURN(const MysqlRows current, Run("SELECT DATABASE()"));
+    schema_ = current.empty() ? "" : current[0][0];
+    if (schema_.empty()) return absl::InvalidArgumentError("the URL names no database");
+    CURVESUM_ASSIGN_OR_RETURN(const MysqlRows rows, Run(R"(
+        SELECT table_name, LOWER(table_type), engine FROM information_schema.tables
+        WHERE table_schema = DATABASE())"));
     std::vector<CatalogueEntry> tables;
-    for (const std::vector<std::string>& row : rows)
-      tables.push_back(
-          {schema, row[0], true, row[1] == "BASE TABLE" || row[1] == "SYSTEM VERSIONED"});
+    for (const std::vector<std::string>& row : rows) {
+      const bool versioned = row[1] == "system versioned";
+      const bool listed = versioned || row[1] == "base table";
+      tables.push_back({schema_, row[0], true, listed, listed ? "" : row[1]});
+      engines_[row[0]] = row[2];
+      if (versioned) versioned_.insert(row[0]);
+    }
     return tables;
   }
 
-  absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table) override {
-    const std::string name =
-        absl::StrCat(QuotedName(table.schema, kQuote), ".", QuotedName(table.name, kQuote));
+  // Only a user who may read every table is told that one does not exist. That holds whether the
+  // right comes from a role, a pattern or a global grant.
+  absl::Status RequireWholeCatalogue() override {
+    const std::string absent = FullName({schema_, "curvesum: no such table", true, true});
+    if (!absl::IsPermissionDenied(Run("SELECT 1 FROM " + absent).status())) return absl::OkStatus();
+    return absl::PermissionDeniedError(
+        absl::StrCat("the user lacks SELECT on the whole database, so the server may hide some "
+                     "tables; grant SELECT ON ",
+                     MysqlName(schema_), ".*, or name the tables with --tables"));
+  }
+
+  // A snapshot does not hide DROP PARTITION or RENAME TABLE. So the tables are locked against those
+  // first, and the snapshot starts with the first row that is read from each engine.
+  absl::Status Hold(const ChosenTables& tables) override {
+    CURVESUM_RETURN_IF_ERROR(Run("START TRANSACTION").status());
+    std::map<std::string, const CatalogueEntry*> first_of_engine;
+    for (const bool listed : {true, false}) {  // A view may read rows even so.
+      for (const CatalogueEntry& table : tables.read) {
+        if (table.listed != listed) continue;
+        CURVESUM_RETURN_IF_ERROR(Touch(table, 0));
+        if (listed) first_of_engine.emplace(engines_[table.name], &table);
+      }
+    }
+    for (const auto& [engine, table] : first_of_engine) CURVESUM_RETURN_IF_ERROR(Touch(*table, 1));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
+                                                        bool /*narrow*/) override {
+    const std::string name = FullName(table);
     TypedTable::Description description = {.may_be_empty = true};
+    if (versioned_.contains(table.name)) description.not_compared = {{"history of", table.name}};
     // The catalogue shows invisible columns, which * leaves out, but hides those that are denied.
     description.hidden_columns =
         MysqlStatement::Prepare(connection_, "SELECT * FROM " + name).status();
     if (!absl::IsPermissionDenied(description.hidden_columns))
       CURVESUM_RETURN_IF_ERROR(description.hidden_columns);
     // So a denied column that is invisible shows only in that the table as a whole is denied.
-    if (table.listed && IsDenied("SHOW CREATE TABLE " + name)) {
+    if (table.listed && absl::IsPermissionDenied(Run("SHOW CREATE TABLE " + name).status())) {
       description.hidden_columns = absl::PermissionDeniedError(
           "the user has only some columns granted, so others may be denied unseen; list those to "
           "read with --columns");
     }
-    CURVESUM_ASSIGN_OR_RETURN(const Rows columns, Query(R"(
+    CURVESUM_ASSIGN_OR_RETURN(
+        const MysqlRows rows,
+        Run(absl::StrCat(R"(
         SELECT table_name, column_name, column_key, data_type, character_set_name
-        FROM information_schema.columns
-        WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position)",
-                                                        {table.schema, table.name}));
-    std::vector<Expression> expressions;
-    for (const std::vector<std::string>& column : columns) {
-      if (column[0] != table.name) continue;  // The comparison may ignore case.
-      description.names.push_back(column[1]);
-      expressions.push_back(ExpressionFor(column[1], column[3], column[4]));
-      if (column[2] == "PRI") description.key.push_back(column[1]);
+        FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = )",
+                         TextLiteral(table.name), " ORDER BY ordinal_position")));
+    std::vector<MysqlColumn> columns;
+    for (const std::vector<std::string>& row : rows) {
+      if (row[0] != table.name) continue;  // The comparison may ignore case.
+      description.names.push_back(row[1]);
+      columns.push_back({row[4], row[3] == "vector"});
+      if (row[2] == "PRI") description.key.push_back(row[1]);
     }
-    return std::make_unique<MysqlTable>(connection_, name, std::move(expressions),
-                                        std::move(description));
+    return NewMysqlTable(connection_, name, std::move(columns), std::move(description));
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
-    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<MysqlStatement> statement,
+    // Only without a character set for results does the server name each column's own.
+    CURVESUM_RETURN_IF_ERROR(Run("SET character_set_results = NULL").status());
+    CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<MysqlStatement> unconverted,
                               MysqlStatement::Prepare(connection_, sql));
-    if (statement->columns().empty()) return NotAQuery();
-    return std::make_unique<MysqlTable>(std::move(statement));
+    CURVESUM_RETURN_IF_ERROR(Run("SET character_set_results = utf8mb4").status());
+    if (unconverted->columns().empty()) return NotAQuery();
+    CURVESUM_ASSIGN_OR_RETURN(
+        const MysqlRows collations,
+        Run("SELECT id, character_set_name FROM information_schema.collations"));
+    std::map<std::string, std::string> charsets;
+    for (const std::vector<std::string>& row : collations) charsets[row[0]] = row[1];
+    std::vector<MysqlColumn> columns;
+    TypedTable::Description description;
+    for (const MysqlStatement::Column& column : unconverted->columns()) {
+      columns.push_back({charsets[absl::StrCat(column.collation)]});
+      description.names.push_back(column.name);
+    }
+    // The query takes its locks, and then its snapshot, when it is first run.
+    CURVESUM_RETURN_IF_ERROR(Run("START TRANSACTION").status());
+    if (!std::ranges::all_of(columns, &MysqlColumn::converts_exactly)) {
+      // The line end closes a comment.
+      return NewMysqlTable(connection_, absl::StrCat("(", sql, "\n) AS q"), std::move(columns),
+                           std::move(description));
+    }
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<MysqlStatement> query,
+                              MysqlStatement::Prepare(connection_, sql));
+    return NewMysqlTable(connection_, std::move(query));
   }
+
+  void Interrupt() override { shutdown(socket_.number(), SHUT_RDWR); }
 
  private:
-  using Rows = std::vector<std::vector<std::string>>;
-
-  absl::StatusOr<Rows> Query(const std::string& sql,
-                             const std::vector<std::string>& parameters) const {
-    CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<MysqlStatement> statement,
-                              MysqlStatement::Prepare(connection_, sql));
-    CURVESUM_RETURN_IF_ERROR(statement->Execute(parameters));
-    std::vector<size_t> all(statement->columns().size());
-    std::iota(all.begin(), all.end(), 0);
-    table::SpelledRows cells(all.size());
-    for (Rows rows;; cells.Clear()) {
-      CURVESUM_ASSIGN_OR_RETURN(const bool more, statement->Fetch(all, cells));
-      if (!more) return rows;
-      const std::span<const std::string_view> row = cells[0].cells;
-      rows.emplace_back(row.begin(), row.end());
-    }
+  absl::StatusOr<MysqlRows> Run(const std::string& sql) const {
+    return RunOnMysql(connection_.get(), sql);
   }
 
-  // Also for a statement that cannot be prepared.
-  bool IsDenied(const std::string& sql) const {
-    MYSQL* const mysql = connection_.get();
-    if (mysql_query(mysql, sql.c_str()) == 0) mysql_free_result(mysql_store_result(mysql));
-    return absl::IsPermissionDenied(MysqlFailure(mysql_errno(mysql), ""));
+  absl::Status Touch(const CatalogueEntry& table, int rows) const {
+    return AtTable(table,
+                   Run(absl::StrCat("SELECT 1 FROM ", FullName(table), " LIMIT ", rows)).status());
   }
 
   MysqlConnection connection_;
+  Descriptor socket_;  // A copy, which stays valid when the library closes its own.
+  std::string schema_;
+  std::map<std::string, std::string> engines_;  // Of each table.
+  std::set<std::string> versioned_;
 };
 
 absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {

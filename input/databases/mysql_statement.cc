@@ -121,9 +121,11 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
       use_bytes();
       break;
     case MYSQL_TYPE_FLOAT:
+      type.float_bits = 32;
       use(MYSQL_TYPE_FLOAT, slot.single);
       break;
     case MYSQL_TYPE_DOUBLE:
+      type.float_bits = 64;
       use(MYSQL_TYPE_DOUBLE, slot.real);
       break;
     case MYSQL_TYPE_DATE:
@@ -141,44 +143,34 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
       break;
     default:
       type.type = TypeOfBytes(field);
+      type.integer = type.type == ValueType::kNumber && field.decimals == 0;
       use_bytes();
   }
   bind.length = &slot.length;
   bind.is_null = &slot.null;
-  columns_.push_back({std::string(field.name, field.name_length), type});
+  columns_.push_back({std::string(field.name, field.name_length), type, field.charsetnr});
 }
 
-absl::Status MysqlStatement::Execute(std::span<const std::string> parameters) {
-  if (mysql_stmt_param_count(statement_) != parameters.size())
+absl::Status MysqlStatement::Execute() {
+  if (mysql_stmt_param_count(statement_) != 0)
     return absl::InvalidArgumentError("the query has a ? with no value");
   if (has_vector_)
     return absl::InvalidArgumentError(
         "a VECTOR cannot be read as it is; select CAST(column AS BINARY)");
-  std::vector<MYSQL_BIND> binds(parameters.size());
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    binds[i].buffer_type = MYSQL_TYPE_STRING;
-    binds[i].buffer = const_cast<char*>(parameters[i].data());  // It is only read.
-    binds[i].buffer_length = parameters[i].size();
-  }
-  if ((!binds.empty() && mysql_stmt_bind_param(statement_, binds.data()) != 0) ||
-      mysql_stmt_execute(statement_) != 0)
-    return Failure();
+  if (mysql_stmt_execute(statement_) != 0) return Failure();
   reading_ = true;
   if (mysql_stmt_field_count(statement_) != binds_.size())
     return absl::DataLossError("its columns changed while it was read");
   return mysql_stmt_bind_result(statement_, binds_.data()) == 0 ? absl::OkStatus() : Failure();
 }
 
-absl::StatusOr<bool> MysqlStatement::Fetch(std::span<const size_t> positions,
-                                           table::SpelledRows& rows) {
+absl::StatusOr<bool> MysqlStatement::Fetch() {
   if (!reading_) return false;
   const int code = mysql_stmt_fetch(statement_);
   reading_ = code == 0 || code == MYSQL_DATA_TRUNCATED;
   if (code == MYSQL_NO_DATA) return false;
   if (!reading_) return Failure();
   if (code == MYSQL_DATA_TRUNCATED) CURVESUM_RETURN_IF_ERROR(FetchLongValues());
-  rows.AddRow();
-  for (size_t cell = 0; cell < positions.size(); ++cell) Spell(positions[cell], cell, rows);
   return true;
 }
 
@@ -225,8 +217,8 @@ void MysqlStatement::Spell(size_t position, size_t cell, table::SpelledRows& row
       break;
   }
   const std::string_view bytes(slot.bytes.data(), slot.length);
-  const auto [type, bits] = columns_[position].type;
-  if (!bits)
+  const ValueType type = columns_[position].type.type;
+  if (!columns_[position].type.integer)
     return rows.RespellOrSet(cell, type == ValueType::kHex ? ValueType::kText : type, bytes);
   uint64_t number = 0;
   for (const char byte : bytes) number = number << 8 | static_cast<uint8_t>(byte);

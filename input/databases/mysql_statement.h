@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,7 @@ class MysqlStatement {
   struct Column {
     std::string name;
     table::OwnType type;
+    unsigned collation;  // Its number.
   };
 
   static absl::StatusOr<std::unique_ptr<MysqlStatement>> Prepare(MysqlConnection connection,
@@ -35,11 +37,19 @@ class MysqlStatement {
 
   const std::vector<Column>& columns() const { return columns_; }
 
-  // Each `?` stands for one of the parameters.
-  absl::Status Execute(std::span<const std::string> parameters = {});
+  absl::Status Execute();
 
-  // Adds the next row, with the cells at these positions. Returns false after the last.
-  absl::StatusOr<bool> Fetch(std::span<const size_t> positions, table::SpelledRows& rows);
+  // Moves to the next row. Returns false after the last.
+  absl::StatusOr<bool> Fetch();
+
+  // These two are about the current row. Bytes is for a column of text or bytes, and gives none for
+  // NULL.
+  void Spell(size_t position, size_t cell, table::SpelledRows& rows) const;
+  std::optional<std::string_view> Bytes(size_t position) const {
+    const Slot& slot = slots_[position];
+    if (slot.null != 0) return std::nullopt;
+    return std::string_view(slot.bytes.data(), slot.length);
+  }
 
  private:
   // Where the library puts one column's value.
@@ -58,7 +68,6 @@ class MysqlStatement {
   absl::Status Failure() const;
   void Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& bind);
   absl::Status FetchLongValues();
-  void Spell(size_t position, size_t cell, table::SpelledRows& rows) const;
 
   MysqlConnection connection_;
   MYSQL_STMT* statement_ = mysql_stmt_init(connection_.get());

@@ -1,8 +1,11 @@
 #include "curvesum/input/databases/postgresql_connection.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 
 #include <chrono>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,6 +16,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
@@ -21,18 +25,21 @@
 namespace curvesum::input {
 namespace {
 
+constexpr int kOldestVersion = 100000;
+constexpr int kVersionWithTransactionTimeout = 170000;
+
 // With row security off, a table whose policies would hide rows gives an error.
-constexpr const char* kBegin = R"(
-    BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+constexpr const char* kSettings = R"(
+    SET LOCAL statement_timeout = 0;
+    SET LOCAL lock_timeout = 0;
+    SET LOCAL idle_in_transaction_session_timeout = 0;
     SET LOCAL row_security = off;
     SET LOCAL TimeZone = 'UTC';
     SET LOCAL DateStyle = 'ISO';
     SET LOCAL IntervalStyle = 'postgres';
     SET LOCAL extra_float_digits = 3;
     SET LOCAL bytea_output = 'hex';
-    SET LOCAL lc_monetary = 'C';
-    SET LOCAL idle_in_transaction_session_timeout = 0;
-    SELECT 1)";
+    SET LOCAL lc_monetary = 'C';)";
 
 constexpr int kMostTypeDepth = 32;
 
@@ -41,9 +48,19 @@ Oid OidIn(const std::string& text) {
   return absl::SimpleAtoi(text, &oid) ? oid : InvalidOid;
 }
 
+bool IsParameterOfLibpq(std::string_view name) {
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
+      PQconninfoParse("", nullptr), PQconninfoFree);
+  for (const PQconninfoOption* each = options.get(); each != nullptr && each->keyword != nullptr;
+       ++each) {
+    if (each->keyword == name) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-absl::Status PostgresConnection::Open(const DatabaseAddress& address) {
+absl::Status PostgresConnection::Connect(const DatabaseAddress& address) {
   // libpq quotes a URL that it cannot parse, so the password goes beside it.
   const std::string url = "postgresql://" + address.place;
   std::vector<const char*> names = {"dbname", "fallback_application_name"};
@@ -55,19 +72,61 @@ absl::Status PostgresConnection::Open(const DatabaseAddress& address) {
   add("dbname", address.database.c_str());
   if (address.user) add("user", address.user->c_str());
   if (address.password) add("password", address.password->c_str());
-  for (const auto& [name, value] : address.parameters) add(name.c_str(), value.c_str());
+  int number = 0;
+  for (const auto& [name, value] : address.parameters) {
+    ++number;
+    if (name == "ssl" && value == "true") {  // libpq knows this form only within a URL.
+      add("sslmode", "require");
+    } else if (IsParameterOfLibpq(name)) {
+      add(name.c_str(), value.c_str());
+    } else {
+      return absl::InvalidArgumentError(
+          absl::StrCat("parameter ", number,
+                       " of the URL is not one of libpq's, such as host, user, password "
+                       "and sslmode; in a password, write & as %26"));
+    }
+  }
   add(nullptr, nullptr);
   connection_.reset(PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
   if (PQstatus(connection_.get()) != CONNECTION_OK)
     return absl::UnavailableError(OneLine(PQerrorMessage(connection_.get())));
   PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+  socket_ = Descriptor(fcntl(PQsocket(connection_.get()), F_DUPFD_CLOEXEC, 0));
+  cancel_.reset(PQcancelCreate(connection_.get()), PQcancelFinish);
+  return absl::OkStatus();
+}
 
-  // A database in SQL_ASCII holds bytes of no known encoding, which are taken as they are.
-  const char* const stored = PQparameterStatus(connection_.get(), "server_encoding");
-  const bool bytes = stored != nullptr && std::string_view(stored) == "SQL_ASCII";
-  const std::string begin =
-      absl::StrCat(kBegin, "; SET LOCAL client_encoding = '", bytes ? "SQL_ASCII" : "UTF8", "'");
-  return Checked(PQexec(connection_.get(), begin.c_str())).status();
+absl::Status PostgresConnection::Open(const DatabaseAddress& address) {
+  CURVESUM_RETURN_IF_ERROR(Connect(address));
+  if (version() < kOldestVersion) {
+    return absl::UnimplementedError(
+        absl::StrCat("the server is PostgreSQL ", version() / 10000, ".", version() / 100 % 100,
+                     ", and curvesum reads 10 and later; compare an export that COPY wrote"));
+  }
+  // A database in SQL_ASCII holds bytes of no known encoding, which are taken as they are. The
+  // SELECT starts the snapshot.
+  const std::string begin = absl::StrCat(
+      "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;",
+      version() >= kVersionWithTransactionTimeout ? "SET LOCAL transaction_timeout = 0;" : "",
+      kSettings, "SET LOCAL client_encoding = '", encoding() == "SQL_ASCII" ? "SQL_ASCII" : "UTF8",
+      "'; SELECT pg_catalog.current_setting('search_path')");
+  CURVESUM_ASSIGN_OR_RETURN(const Result path, Checked(PQexec(connection_.get(), begin.c_str())));
+  search_path_ = PQgetvalue(path.get(), 0, 0);
+  return absl::OkStatus();
+}
+
+std::string_view PostgresConnection::encoding() const {
+  const char* const name = PQparameterStatus(connection_.get(), "server_encoding");
+  return name != nullptr ? name : "";
+}
+
+void PostgresConnection::Interrupt() {
+  shutdown(socket_.number(), SHUT_RDWR);
+  // A server that does not answer must not hold us up.
+  std::packaged_task<void()> request([cancel = cancel_] { PQcancelBlocking(cancel.get()); });
+  const std::future<void> sent = request.get_future();
+  std::thread(std::move(request)).detach();
+  sent.wait_for(std::chrono::milliseconds(500));
 }
 
 absl::StatusOr<PostgresConnection::Result> PostgresConnection::Checked(PGresult* result) const {
@@ -82,12 +141,28 @@ absl::StatusOr<PostgresConnection::Result> PostgresConnection::Checked(PGresult*
   if (PQstatus(connection_.get()) != CONNECTION_OK)
     return absl::UnavailableError("the connection was lost: " + message);
   const char* const state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-  return state != nullptr && std::string_view(state) == "42501"
-             ? absl::PermissionDeniedError(message)
-             : absl::InvalidArgumentError(message);
+  if (state == nullptr || std::string_view(state) != "42501")
+    return absl::InvalidArgumentError(message);
+  return absl::PermissionDeniedError(
+      absl::StrCat(message, absl::StrContains(message, "large object")
+                                ? "; grant SELECT on it, or pass --exclude-tables pg_largeobject"
+                                : ""));
+}
+
+absl::Status PostgresConnection::Use(Path path) {
+  if (std::exchange(path_, path) == path) return absl::OkStatus();
+  return Run("SELECT pg_catalog.set_config('search_path', $1, true)",
+             path == Path::kUser ? search_path_ : "pg_catalog, pg_temp")
+      .status();
 }
 
 absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Query(
+    const std::string& sql, const std::optional<std::string>& parameter) {
+  CURVESUM_RETURN_IF_ERROR(Use(Path::kCatalogue));
+  return Run(sql, parameter);
+}
+
+absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Run(
     const std::string& sql, const std::optional<std::string>& parameter) {
   const char* const value = parameter ? parameter->c_str() : nullptr;
   CURVESUM_ASSIGN_OR_RETURN(const Result result,
@@ -103,6 +178,7 @@ absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Query(
 
 absl::StatusOr<std::vector<PostgresConnection::Column>> PostgresConnection::Describe(
     const std::string& sql) {
+  CURVESUM_RETURN_IF_ERROR(Use(Path::kUser));
   CURVESUM_RETURN_IF_ERROR(
       Checked(PQprepare(connection_.get(), "", sql.c_str(), 0, nullptr)).status());
   CURVESUM_ASSIGN_OR_RETURN(const Result result,
@@ -110,7 +186,7 @@ absl::StatusOr<std::vector<PostgresConnection::Column>> PostgresConnection::Desc
   std::vector<Column> columns;
   for (int i = 0; i < PQnfields(result.get()); ++i) {
     CURVESUM_ASSIGN_OR_RETURN(PostgresType type, TypeOf(PQftype(result.get(), i), 0));
-    columns.push_back({PQfname(result.get(), i), std::move(type)});
+    columns.push_back({PQfname(result.get(), i), std::move(type), PQfmod(result.get(), i)});
   }
   return columns;
 }
@@ -127,7 +203,7 @@ absl::StatusOr<PostgresType> PostgresConnection::TypeOf(Oid oid, int depth) {
 absl::StatusOr<PostgresType> PostgresConnection::LookUpType(Oid oid, int depth) {
   CURVESUM_ASSIGN_OR_RETURN(const Rows found, Query(R"(
       SELECT t.typbasetype, e.oid, e.typdelim, t.typrelid
-      FROM pg_catalog.pg_type t LEFT JOIN pg_catalog.pg_type e ON e.typarray = t.oid
+      FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid
       WHERE t.oid = $1)",
                                                     absl::StrCat(oid)));
   if (found.empty()) return PostgresType();
@@ -143,7 +219,7 @@ absl::StatusOr<PostgresType> PostgresConnection::LookUpType(Oid oid, int depth) 
   if (OidIn(about[3]) == InvalidOid) return PostgresType();
   type.kind = PostgresType::Kind::kComposite;
   CURVESUM_ASSIGN_OR_RETURN(const Rows fields, Query(R"(
-      SELECT attname, atttypid FROM pg_catalog.pg_attribute
+      SELECT attname, atttypid FROM pg_attribute
       WHERE attrelid = $1 AND attnum > 0 AND NOT attisdropped ORDER BY attnum)",
                                                      about[3]));
   for (const std::vector<std::string>& field : fields) {
@@ -153,9 +229,14 @@ absl::StatusOr<PostgresType> PostgresConnection::LookUpType(Oid oid, int depth) 
   return type;
 }
 
+absl::StatusOr<PostgresConnection::Rows> PostgresConnection::QueryAsUser(const std::string& sql) {
+  CURVESUM_RETURN_IF_ERROR(Use(Path::kUser));
+  return Run(sql);
+}
+
 absl::Status PostgresConnection::StartCopy(const std::string& select) {
   // The line end closes a comment.
-  return Query(absl::StrCat("COPY (", select, "\n) TO STDOUT")).status();
+  return QueryAsUser(absl::StrCat("COPY (", select, "\n) TO STDOUT")).status();
 }
 
 absl::StatusOr<bool> PostgresConnection::AppendCopiedRow(std::string& text) {

@@ -1,5 +1,6 @@
 #include "curvesum/input/databases/postgresql_values.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -43,12 +44,14 @@ std::optional<Item> TakeItem(TextCursor& cursor, std::string_view ends) {
 
 class NestedSpeller {
  public:
-  explicit NestedSpeller(std::string& out) : json_(out) {}
+  NestedSpeller(std::string& out, size_t most_bytes)
+      : json_(out), out_(out), most_bytes_(most_bytes) {}
 
   bool Write(const PostgresType& type, std::string_view text) {
     if (type.kind == Kind::kScalar) {
-      const std::optional<std::string_view> spelling =
-          table::Respelled(type.value_type, text, room_);
+      const std::optional<std::string_view> spelling = table::Respelled(
+          type.value_type, text, room_, most_bytes_ - std::min(most_bytes_, out_.size()));
+      if (type.value_type == ValueType::kJson && (!spelling || spelling == "null")) return false;
       json_.Value(spelling ? type.value_type : ValueType::kText, spelling.value_or(text));
       return true;
     }
@@ -94,6 +97,8 @@ class NestedSpeller {
   }
 
   table::JsonWriter json_;
+  const std::string& out_;
+  size_t most_bytes_;
   std::string room_;
 };
 
@@ -138,13 +143,22 @@ std::optional<PostgresType> PostgresType::OfOid(uint32_t oid) {
   }
 }
 
-table::OwnType PostgresType::own_type() const {
-  const bool is_float = value_type == ValueType::kFloat32 || value_type == ValueType::kFloat64;
-  return {is_float ? ValueType::kNumber : value_type, integer};
+table::OwnType PostgresType::own_type(int modifier) const {
+  const PostgresType* item = this;
+  while (item->kind == Kind::kArray) item = item->children.data();
+  // After four for a header, the low eleven bits are the scale, which may be negative.
+  const int scale = (((modifier - 4) & 0x7ff) ^ 0x400) - 0x400;
+  const bool whole = item->value_type == ValueType::kNumber && modifier >= 4 && scale <= 0;
+  table::OwnType own = {value_type, item->integer || whole};
+  if (item->value_type == ValueType::kFloat32) own.float_bits = 32;
+  if (item->value_type == ValueType::kFloat64) own.float_bits = 64;
+  if (own.float_bits != 0 && item == this) own.type = ValueType::kNumber;
+  return own;
 }
 
-bool SpellNested(const PostgresType& type, std::string_view text, std::string& out) {
-  return NestedSpeller(out).Write(type, text);
+bool SpellNested(const PostgresType& type, std::string_view text, std::string& out,
+                 size_t most_bytes) {
+  return NestedSpeller(out, most_bytes).Write(type, text);
 }
 
 }  // namespace curvesum::input

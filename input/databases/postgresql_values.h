@@ -1,6 +1,7 @@
 #ifndef CURVESUM_INPUT_DATABASES_POSTGRESQL_VALUES_H_
 #define CURVESUM_INPUT_DATABASES_POSTGRESQL_VALUES_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "curvesum/hash/value_type.h"
 #include "curvesum/table/carried_type.h"
+#include "curvesum/table/spelling.h"
 
 namespace curvesum::input {
 
@@ -19,7 +21,8 @@ struct PostgresType {
   // For a type that is built in and has a spelling of ours.
   static std::optional<PostgresType> OfOid(uint32_t oid);
 
-  table::OwnType own_type() const;
+  // `modifier` is the column's, which for a numeric holds its scale.
+  table::OwnType own_type(int modifier = -1) const;
 
   ValueType value_type = ValueType::kText;  // kJson unless it is a scalar.
   bool integer = false;
@@ -30,8 +33,10 @@ struct PostgresType {
 };
 
 // Writes an array or a composite as JSON into `out`. Returns false if the text is no such value, or
-// says more than JSON can, as the bounds of an array that does not start at 1 do.
-bool SpellNested(const PostgresType& type, std::string_view text, std::string& out);
+// says more than JSON can, as the bounds of an array that does not start at 1 do, and JSON's own
+// null beside NULL. `most_bytes` is as for JsonWriter::Parse.
+bool SpellNested(const PostgresType& type, std::string_view text, std::string& out,
+                 size_t most_bytes = table::kMaxRowBytes);
 
 }  // namespace curvesum::input
 

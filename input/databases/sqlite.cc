@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,9 +16,13 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/databases/address.h"
 #include "curvesum/input/databases/database.h"
+#include "curvesum/input/databases/sqlite_connection.h"
+#include "curvesum/input/databases/sqlite_modules.h"
 #include "curvesum/input/typed/typed_table.h"
 #include "curvesum/table/spelled_rows.h"
 #include "curvesum/table/spelling.h"
@@ -25,43 +31,8 @@
 namespace curvesum::input {
 namespace {
 
-using Connection = std::shared_ptr<sqlite3>;
-using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
-
-constexpr int kBusyMilliseconds = 30'000;
-
-absl::Status Failure(sqlite3* connection) {
-  const int code = sqlite3_errcode(connection);
-  if (code == SQLITE_NOMEM) return OutOfMemory();
-  const std::string_view message = sqlite3_errmsg(connection);
-  return code == SQLITE_CANTOPEN ? absl::ErrnoToStatus(sqlite3_system_errno(connection), message)
-                                 : absl::InvalidArgumentError(message);
-}
-
-absl::StatusOr<Statement> Prepare(sqlite3* connection, const std::string& sql) {
-  sqlite3_stmt* prepared = nullptr;
-  const char* rest = nullptr;
-  if (sqlite3_prepare_v2(connection, sql.c_str(), -1, &prepared, &rest) != SQLITE_OK)
-    return Failure(connection);
-  Statement statement(prepared, sqlite3_finalize);
-  if (*rest != '\0' || sqlite3_stmt_readonly(prepared) == 0 || sqlite3_column_count(prepared) == 0)
-    return NotAQuery();
-  return statement;
-}
-
-// Returns whether there is a row.
-absl::StatusOr<bool> Step(sqlite3_stmt* statement) {
-  const int code = sqlite3_step(statement);
-  if (code == SQLITE_ROW || code == SQLITE_DONE) return code == SQLITE_ROW;
-  return Failure(sqlite3_db_handle(statement));
-}
-
-// Text comes in UTF-8, whatever the file has.
-std::string_view BytesOf(sqlite3_value* value) {
-  const void* bytes = sqlite3_value_type(value) == SQLITE_BLOB ? sqlite3_value_blob(value)
-                                                               : sqlite3_value_text(value);
-  return {static_cast<const char*>(bytes), static_cast<size_t>(sqlite3_value_bytes(value))};
-}
+using Connection = std::shared_ptr<SqliteConnection>;
+using Statement = SqliteConnection::Statement;
 
 // A declared type is any text. The rules at the end are those of SQLite's affinities.
 std::optional<table::OwnType> TypeDeclaredAs(const char* declared) {
@@ -81,9 +52,26 @@ std::optional<table::OwnType> TypeDeclaredAs(const char* declared) {
       {"CHAR", kText},   {"CLOB", kText},   {"TEXT", kText},  {"BLOB", kHex},
       {"REAL", kNumber}, {"FLOA", kNumber}, {"DOUB", kNumber}};
   for (const auto& [part, type] : parts) {
-    if (absl::StrContains(upper, part)) return table::OwnType{type};
+    if (!absl::StrContains(upper, part)) continue;
+    return type == kNumber ? table::OwnType{kNumber, false, 64} : table::OwnType{type};
   }
   return std::nullopt;
+}
+
+// In a file in UTF-16, SQLite joins half of a surrogate pair with whatever follows it.
+bool ConvertsExactly(sqlite3_value* value) {
+  if (sqlite3_value_type(value) != SQLITE_TEXT || sqlite3_value_encoding(value) == SQLITE_UTF8)
+    return true;
+  const auto* const units = static_cast<const char*>(sqlite3_value_text16(value));
+  const size_t bytes = sqlite3_value_bytes16(value);
+  bool after_high = false;
+  for (size_t i = 0; i < bytes / 2; ++i) {
+    char16_t unit = 0;
+    std::memcpy(&unit, units + 2 * i, sizeof unit);
+    if (after_high != (unit >> 10 == 0xdc00 >> 10)) return false;
+    after_high = unit >> 10 == 0xd800 >> 10;
+  }
+  return !after_high && bytes % 2 == 0;
 }
 
 // Any column can hold any value. The declared type applies only to those that are of it.
@@ -126,24 +114,32 @@ using Selection = std::vector<std::pair<int, ValueType>>;
 
 class SqliteCursor final : public Cursor {
  public:
-  SqliteCursor(sqlite3_stmt* statement, const Selection& selection)
-      : statement_(statement), selection_(selection) {}
+  SqliteCursor(SqliteConnection& connection, sqlite3_stmt* statement, const Selection& selection)
+      : connection_(connection), statement_(statement), selection_(selection) {}
   ~SqliteCursor() override { sqlite3_reset(statement_); }
 
   absl::Status Fetch(Chunk& chunk) override {
     for (; more_ && chunk.spelled.memory() < Chunk::kBytes; ++chunk.rows) {
-      CURVESUM_ASSIGN_OR_RETURN(more_, Step(statement_));
+      CURVESUM_ASSIGN_OR_RETURN(more_, connection_.Step(statement_));
       if (!more_) break;
       chunk.spelled.AddRow();
       for (size_t i = 0; i < selection_.size(); ++i) {
-        Spell(sqlite3_column_value(statement_, selection_[i].first), selection_[i].second, i,
-              chunk.spelled);
+        const auto [column, declared] = selection_[i];
+        sqlite3_value* const value = sqlite3_column_value(statement_, column);
+        if (!ConvertsExactly(value)) {
+          return absl::DataLossError(
+              absl::StrCat("column ", Quoted(sqlite3_column_name(statement_, column)),
+                           " has half of a surrogate pair, which UTF-8 cannot hold; read it with "
+                           "--query and CAST(column AS BLOB)"));
+        }
+        Spell(value, declared, i, chunk.spelled);
       }
     }
     return absl::OkStatus();
   }
 
  private:
+  SqliteConnection& connection_;
   sqlite3_stmt* statement_;
   const Selection& selection_;
   bool more_ = true;
@@ -170,7 +166,7 @@ class SqliteTable final : public TypedTable {
   }
 
   absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
-    return std::make_unique<SqliteCursor>(statement_.get(), selection_);
+    return std::make_unique<SqliteCursor>(*connection_, statement_.get(), selection_);
   }
 
  private:
@@ -181,72 +177,113 @@ class SqliteTable final : public TypedTable {
 
 class Sqlite final : public Database {
  public:
-  explicit Sqlite(Connection connection) : connection_(std::move(connection)) {}
+  absl::Status Open(const std::string& path) { return connection_->Open(path); }
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
-    CURVESUM_ASSIGN_OR_RETURN(const Rows rows, Query(R"(
-        SELECT name, type IN ('table', 'virtual') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'
-        FROM pragma_table_list WHERE schema = ?)",
-                                                     "main"));
+    CURVESUM_ASSIGN_OR_RETURN(
+        const Rows list,
+        connection_->Query("SELECT name, type FROM pragma_table_list WHERE schema = ?", "main"));
+    CURVESUM_ASSIGN_OR_RETURN(
+        const Rows made,
+        connection_->Query("SELECT lower(name), sql FROM main.sqlite_schema WHERE type = ?",
+                           "table"));
+    for (const std::vector<std::string>& row : made) statements_[row[0]] = row[1];
     std::vector<CatalogueEntry> tables;
-    for (const std::vector<std::string>& row : rows)
-      tables.push_back({"main", row[0], true, row[1] == "1"});
+    for (const std::vector<std::string>& row : list) {
+      const std::string name = absl::AsciiStrToLower(row[0]);
+      const size_t last = name.rfind('_');
+      const bool mistaken =
+          row[1] == "shadow" && !VirtualTable::Parse(statements_[name.substr(0, last)])
+                                     .Owns(name.substr(last + 1), statements_[name]);
+      const bool own = (row[1] == "table" || row[1] == "virtual") && !name.starts_with("sqlite_");
+      tables.push_back({.schema = "main",
+                        .name = row[0],
+                        .bare = true,
+                        .listed = own || mistaken,
+                        .kind = row[1] == "view" ? "view" : "",
+                        .late = mistaken});
+    }
     return tables;
   }
 
-  absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table) override {
+  absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
+                                                        bool narrow) override {
     CURVESUM_ASSIGN_OR_RETURN(
         const Rows key,
-        Query("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk", table.name));
+        connection_->Query("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk",
+                           table.name));
     TypedTable::Description description = {.may_be_empty = true};
     for (const std::vector<std::string>& row : key) description.key.push_back(row[0]);
-    CURVESUM_ASSIGN_OR_RETURN(
-        Statement statement,
-        Prepare(connection_.get(), "SELECT * FROM main." + QuotedName(table.name)));
+    std::string sql = "SELECT * FROM main." + QuotedName(table.name);
+    const std::string& made = statements_[absl::AsciiStrToLower(table.name)];
+    const VirtualTable index =
+        made.starts_with("CREATE VIRTUAL") ? VirtualTable::Parse(made) : VirtualTable();
+    description.can_be_narrowed = index.is_contentless() || index.stores_its_text();
+    if (description.can_be_narrowed && narrow) {
+      description.not_compared = {
+          {index.is_contentless() ? "terms of" : "hidden columns of", table.name, true}};
+    } else if (description.can_be_narrowed) {
+      CURVESUM_ASSIGN_OR_RETURN(sql, index.is_contentless() ? SelectTerms(table.name, index)
+                                                            : SelectDocuments(table.name, index));
+    }
+    CURVESUM_ASSIGN_OR_RETURN(Statement statement, connection_->Prepare(sql));
     return std::make_unique<SqliteTable>(connection_, std::move(statement), std::move(description));
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
-    CURVESUM_ASSIGN_OR_RETURN(Statement statement, Prepare(connection_.get(), sql));
+    CURVESUM_ASSIGN_OR_RETURN(Statement statement, connection_->Prepare(sql));
     return std::make_unique<SqliteTable>(connection_, std::move(statement),
                                          TypedTable::Description());
   }
 
- private:
-  using Rows = std::vector<std::vector<std::string>>;
+  void Interrupt() override { connection_->Interrupt(); }
 
-  absl::StatusOr<Rows> Query(const std::string& sql, const std::string& parameter) const {
-    CURVESUM_ASSIGN_OR_RETURN(const Statement statement, Prepare(connection_.get(), sql));
-    if (sqlite3_bind_text(statement.get(), 1, parameter.c_str(), -1, nullptr) != SQLITE_OK)
-      return Failure(connection_.get());
-    for (Rows rows;;) {
-      CURVESUM_ASSIGN_OR_RETURN(const bool more, Step(statement.get()));
-      if (!more) return rows;
-      std::vector<std::string>& row = rows.emplace_back(sqlite3_column_count(statement.get()));
-      for (int i = 0; i < std::ssize(row); ++i)
-        row[i] = BytesOf(sqlite3_column_value(statement.get(), i));
+ private:
+  using Rows = SqliteConnection::Rows;
+
+  // `*` leaves out the number that ties each text to the application's rows, and its language.
+  absl::StatusOr<std::string> SelectDocuments(const std::string& name, const VirtualTable& index) {
+    std::string list = index.module == "fts5" ? "rowid AS rowid, *" : "docid, *";
+    if (const auto language = index.options.find("languageid"); language != index.options.end())
+      absl::StrAppend(&list, ", ", QuotedName(language->second));
+    if (index.Has("locale", "1")) {
+      CURVESUM_ASSIGN_OR_RETURN(
+          const Rows columns,
+          connection_->Query("SELECT cid, name FROM pragma_table_info(?)", name));
+      for (const std::vector<std::string>& column : columns)
+        absl::StrAppend(&list, ", fts5_get_locale(", QuotedName(name), ", ", column[0], ") AS ",
+                        QuotedName("locale of " + column[1]));
     }
+    return absl::StrCat("SELECT ", list, " FROM main.", QuotedName(name));
   }
 
-  Connection connection_;
+  // The columns of a contentless index read as NULL. What it holds is a row for each place of each
+  // term, and one for each document, which may have no terms.
+  absl::StatusOr<std::string> SelectTerms(const std::string& name, const VirtualTable& index) {
+    if (index.module != "fts5" || index.Has("contentless_unindexed", "1")) {
+      return absl::InvalidArgumentError(
+          "it is a contentless full-text index of a kind whose terms cannot all be read; leave it "
+          "out with --exclude-tables, or compare its shadow tables by name");
+    }
+    const std::string terms = "temp." + QuotedName("terms of " + name);
+    CURVESUM_RETURN_IF_ERROR(connection_->Execute(
+        absl::StrCat("CREATE VIRTUAL TABLE IF NOT EXISTS ", terms, " USING fts5vocab(main, ",
+                     QuotedName(name), ", instance)")));
+    const std::string documents =
+        " UNION ALL SELECT rowid, NULL, NULL, NULL FROM main." + QuotedName(name);
+    return absl::StrCat("SELECT doc, col, offset, term FROM ", terms,
+                        index.Has("columnsize", "0") ? "" : documents);
+  }
+
+  Connection connection_ = std::make_shared<SqliteConnection>();
+  // The statement that made each table, by its name in lower case.
+  std::map<std::string, std::string> statements_;
 };
 
 absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {
-  // No path then has a meaning of its own, as :memory: and file: have.
-  const std::string path = address.place.starts_with('/') ? address.place : "./" + address.place;
-  sqlite3* opened = nullptr;
-  const int code =
-      sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
-  const Connection connection(opened, sqlite3_close);
-  if (code != SQLITE_OK) return Failure(opened);
-  sqlite3_busy_timeout(opened, kBusyMilliseconds);
-  // Or else a misspelled name in double quotes would be read as a string.
-  sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-  // The first reading starts the snapshot.
-  if (sqlite3_exec(opened, "BEGIN; SELECT count(*) FROM sqlite_schema", nullptr, nullptr,
-                   nullptr) != SQLITE_OK)
-    return Failure(opened);
-  return std::make_unique<Sqlite>(connection);
+  auto database = std::make_unique<Sqlite>();
+  CURVESUM_RETURN_IF_ERROR(database->Open(address.place));
+  return database;
 }
 
 }  // namespace

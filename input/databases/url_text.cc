@@ -14,8 +14,8 @@
 namespace curvesum::input {
 namespace {
 
-constexpr std::array<std::string_view, 6> kSecretWords = {"password", "passwd", "pwd",
-                                                          "secret",   "token",  "scram_"};
+constexpr std::array<std::string_view, 7> kSecretWords = {"password", "passwd", "pwd", "secret",
+                                                          "token",    "scram_", "?key"};
 
 }  // namespace
 

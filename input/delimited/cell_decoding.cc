@@ -17,6 +17,7 @@ int TakeDigits(std::string_view& text, int base, int most) {
 }
 
 // These two take what follows a backslash off `text`, which must not be empty.
+
 char TakeMysqlEscape(std::string_view& text) {
   const char letter = text[0];
   text.remove_prefix(1);
@@ -49,6 +50,10 @@ absl::Status Explain(Fault fault, size_t cell) {
     problem =
         "opens a quote that is never closed; the file was cut short, or is not --format csv "
         "(--format pgtext has no quoting)";
+  } else if (fault == Fault::kForeignEscape) {
+    problem =
+        "has an escape that COPY never writes, so as pgtext different cells could match; if MySQL "
+        "wrote the file pass --format mysqltext, and if a backslash is plain text --format csv";
   } else if (fault == Fault::kTextAfterQuote) {
     problem =
         "has text after its closing quote; a quote inside quotes must be doubled, and --delimiter "
@@ -91,8 +96,7 @@ Fault UnquoteWithEscapes(std::string_view& cell, char*& out, char escape) {
   return Fault::kUnclosedQuote;
 }
 
-Fault Unescape(std::string_view& cell, char*& out, const Dialect& dialect,
-               std::string_view& foreign) {
+Fault Unescape(std::string_view& cell, char*& out, const Dialect& dialect) {
   const bool pgtext = dialect.format == Format::kPgText;
   std::string_view rest = cell;
   char* const start = out;
@@ -100,10 +104,9 @@ Fault Unescape(std::string_view& cell, char*& out, const Dialect& dialect,
     out += rest.copy(out, at);
     rest.remove_prefix(at + 1);
     if (rest.empty()) return Fault::kLoneBackslash;
-    const char* const escape = rest.data() - 1;
+    if (dialect.only_escapes_of_copy && !IsWrittenByCopy(rest[0], dialect.delimiter))
+      return Fault::kForeignEscape;
     *out++ = pgtext ? TakePgEscape(rest) : TakeMysqlEscape(rest);
-    if (pgtext && foreign.empty() && !IsWrittenByCopy(escape[1], dialect.delimiter))
-      foreign = {escape, rest.data()};
   }
   if (out == start) return Fault::kNone;
   out += rest.copy(out, rest.size());

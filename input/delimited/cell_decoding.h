@@ -12,7 +12,13 @@
 
 namespace curvesum::input {
 
-enum class Fault : uint8_t { kNone, kUnclosedQuote, kTextAfterQuote, kLoneBackslash };
+enum class Fault : uint8_t {
+  kNone,
+  kUnclosedQuote,
+  kTextAfterQuote,
+  kLoneBackslash,
+  kForeignEscape
+};
 
 // `cell` counts from 0.
 absl::Status Explain(Fault fault, size_t cell);
@@ -24,9 +30,7 @@ absl::Status Explain(Fault fault, size_t cell);
 Fault Unquote(std::string_view& cell, char*& out);
 Fault UnquoteWithEscapes(std::string_view& cell, char*& out, char escape);
 
-// Unless `foreign` is set already, it becomes the first escape that COPY does not write.
-Fault Unescape(std::string_view& cell, char*& out, const Dialect& dialect,
-               std::string_view& foreign);
+Fault Unescape(std::string_view& cell, char*& out, const Dialect& dialect);
 
 }  // namespace curvesum::input
 

@@ -20,6 +20,7 @@ struct Dialect {
   std::optional<char> escape = {};     // Inside the quotes of CSV. It is never the quote.
   std::vector<std::string> null = {};  // The bare texts that stand for NULL.
   std::string line_end = {};           // The only one allowed. If it is empty, any is.
+  bool only_escapes_of_copy = false;
 
   bool cr_is_data() const { return format == Format::kMysqlText; }
   // The bytes that can end a line.

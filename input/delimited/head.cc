@@ -53,6 +53,7 @@ class HeadReader {
   HeadReader(PeekStream& stream, const InputOptions& options, size_t step)
       : stream_(stream), options_(options), step_(step) {
     head_.dialect.format = options.format;
+    head_.dialect.only_escapes_of_copy = options.format == Format::kPgText && !options.narrow;
     if (options.table.escape != '"') head_.dialect.escape = options.table.escape;
   }
 
@@ -222,7 +223,7 @@ class HeadReader {
         CURVESUM_ASSIGN_OR_RETURN(const std::string_view above, stream_.Peek(1));
         line_end = above.substr(0, above.starts_with("\r\n") ? 2 : 1);
       }
-      if (pgtext) head_.dialect.line_end = line_end;
+      if (pgtext || options_.one_line_end) head_.dialect.line_end = line_end;
       if (row->text.empty() || is_end_marker) {
         // With no header, nothing but empty lines makes a table of one column.
         if (!header && row->offset > 0) {

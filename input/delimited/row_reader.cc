@@ -190,8 +190,7 @@ absl::Status RowReader::DecodeEscaped(std::span<std::string_view> cells) {
     for (std::string_view& cell : cells) {
       if (is_null(cell)) {
         cell = {};
-      } else if (const Fault fault =
-                     escapes ? Unescape(cell, out, dialect_, foreign_escape_) : Fault::kNone;
+      } else if (const Fault fault = escapes ? Unescape(cell, out, dialect_) : Fault::kNone;
                  fault != Fault::kNone) {
         return Explain(fault, &cell - cells.data());
       }

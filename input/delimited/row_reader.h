@@ -57,9 +57,6 @@ class RowReader {
   uint64_t bare_empty_cells() const { return bare_empty_cells_; }
   uint64_t quoted_empty_cells() const { return quoted_empty_cells_; }
 
-  // The first escape in the decoded pgtext cells that COPY never writes, as a part of the text.
-  std::string_view foreign_escape() const { return foreign_escape_; }
-
  private:
   // Moves on to the next run in which a cell ends. The end of the text counts as such a place.
   void NextRun();
@@ -84,7 +81,6 @@ class RowReader {
   Buffer unescaped_;
   uint64_t bare_empty_cells_ = 0;
   uint64_t quoted_empty_cells_ = 0;
-  std::string_view foreign_escape_;
 };
 
 // The values in `text`, which must be one row. A NULL becomes empty text.

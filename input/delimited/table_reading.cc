@@ -1,5 +1,6 @@
 #include "curvesum/input/delimited/table_reading.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -48,6 +49,12 @@ class TableReading final : public TextReading {
     CURVESUM_ASSIGN_OR_RETURN(columns_, WithRules(*columns, {}, options_.cells()));
     for (const table::RuledColumn& column : columns_)
       schema_.columns.push_back(SourceColumn::Of(column));
+    // A flag that names a column shows that the header is one.
+    const table::ColumnChoice& choice = options_.table.choice;
+    const bool named = !choice.columns.empty() || !choice.exclude.empty() ||
+                       !choice.rename.empty() || !choice.types.empty();
+    if (!options_.table.no_header && !named && std::ranges::any_of(head_.names, LooksLikeData))
+      schema_.doubtful_header = head_.names;
     return absl::OkStatus();
   }
 

@@ -169,10 +169,6 @@ class TableSplitter final : public Splitter {
     const absl::Status& sunk = records.Flush();
     result.counts = {records.flushed(), encoder.nulls(), reader.bare_empty_cells(),
                      reader.quoted_empty_cells()};
-    if (const std::string_view escape = reader.foreign_escape(); !escape.empty()) {
-      result.counts.foreign_escape = {dialect_.CountLines({text.data(), escape.data() + 1}),
-                                      std::string(escape)};
-    }
     result.bad_line = sunk.ok() && !result.status.ok();
     if (!sunk.ok()) result.status = sunk;  // It wins over a bad row, which came later.
     return result;
@@ -203,12 +199,14 @@ class TableSplitter final : public Splitter {
   }
 
   absl::Status WrongLineEnd(std::string_view found) const {
+    const std::string_view why = dialect_.format == Format::kCsv
+                                     ? "a CR may be data here, so pass --format mysqltext if it "
+                                       "is, or --format csv if it is not"
+                                     : "COPY ends all rows alike and writes a CR in a cell as \\r, "
+                                       "so this file is damaged or is not --format pgtext";
     return absl::InvalidArgumentError(absl::StrCat("it ends in ", NameOfLineEnd(found),
                                                    ", but the first row in ",
-                                                   NameOfLineEnd(dialect_.line_end),
-                                                   "; COPY ends all rows alike and writes a CR in "
-                                                   "a cell as \\r, so this file is damaged or is "
-                                                   "not --format pgtext"));
+                                                   NameOfLineEnd(dialect_.line_end), "; ", why));
   }
 
   absl::Status WrongWidth(std::string_view row, size_t count) const {

@@ -18,10 +18,7 @@ std::string LikelyMistake(const InputOptions& options, const Schema& schema, con
       schema.columns[0].name.find_first_of(",;|") != std::string::npos) {
     return "the header has no tab, so this is one column; check --format and --delimiter";
   }
-  const auto is_number = [](std::string_view name) {
-    return absl::ascii_isdigit(name.back()) && name.find_first_not_of("0123456789.-") == name.npos;
-  };
-  const auto number = std::ranges::find_if(schema.columns, is_number, &SourceColumn::name);
+  const auto number = std::ranges::find_if(schema.columns, LooksLikeData, &SourceColumn::name);
   if (!table.no_header && number != schema.columns.end()) {
     return absl::StrCat("a column is named ", Quoted(number->name),
                         "; if the first row is data, pass --no-header");
@@ -35,6 +32,11 @@ std::string LikelyMistake(const InputOptions& options, const Schema& schema, con
 }
 
 }  // namespace
+
+bool LooksLikeData(std::string_view name) {
+  return !name.empty() && absl::ascii_isdigit(name.back()) &&
+         name.find_first_not_of("0123456789.-") == name.npos;
+}
 
 std::vector<std::string> TableWarnings(const InputOptions& options, const TableHead& head,
                                        const Schema& schema, const Counts& counts) {
@@ -50,12 +52,6 @@ std::vector<std::string> TableWarnings(const InputOptions& options, const TableH
   if (head.sep_line_is_data) {
     warnings.emplace_back(
         "line 1 is taken as a row; if it only names the separator, pass --skip-rows 1");
-  }
-  if (const auto& escape = counts.foreign_escape) {
-    warnings.push_back(absl::StrCat("line ", escape->line, ": COPY never writes the escape ",
-                                    Quoted(escape->text),
-                                    ", so the file is probably in another format, such as "
-                                    "mysqltext, and as pgtext different cells may match"));
   }
   return warnings;
 }

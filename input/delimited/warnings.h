@@ -2,6 +2,7 @@
 #define CURVESUM_INPUT_DELIMITED_WARNINGS_H_
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "curvesum/input/delimited/head.h"
@@ -10,6 +11,9 @@
 #include "curvesum/input/text/splitter.h"
 
 namespace curvesum::input {
+
+// Whether the name of a column suggests that the header is a row.
+bool LooksLikeData(std::string_view name);
 
 // What is suspect about a table that was accepted.
 std::vector<std::string> TableWarnings(const InputOptions& options, const TableHead& head,

@@ -10,16 +10,21 @@ curvesum_library(
     name = "folders",
     srcs = [
         "folder_source.cc",
+        "folder_tables.cc",
         "listing.cc",
+        "table_logs.cc",
         "tree.cc",
     ],
     hdrs = [
         "folder_source.h",
+        "folder_tables.h",
         "listing.h",
+        "table_logs.h",
         "tree.h",
     ],
     deps = [
         "//base:buffer",
+        "//base:json_cursor",
         "//base:status",
         "//base:text",
         "//hash:stream_hash",

@@ -81,12 +81,11 @@ class FolderSource final : public Source {
       : folder_(std::move(folder)), options_(std::move(options)) {}
 
   absl::Status Start(int threads) {
-    CURVESUM_RETURN_IF_ERROR(ForEachPartFile(folder_, [&](PartFile file) {
-      files_.push_back(std::move(file));
-      if (files_.size() <= kMaxPartFiles) return absl::OkStatus();
-      return absl::InvalidArgumentError(
-          absl::StrCat("it has more files than the limit of ", kMaxPartFiles));
-    }));
+    CURVESUM_ASSIGN_OR_RETURN(FolderListing listing, ListFolder(folder_));
+    files_ = std::move(listing.files);
+    // Hive leaves a file of no bytes for a bucket that has no rows.
+    if (options_.format == Format::kParquet)
+      std::erase_if(files_, [](const PartFile& file) { return file.bytes == 0; });
     if (options_.format == Format::kJsonLines) CURVESUM_RETURN_IF_ERROR(CollectJsonNames(threads));
     // A part with no rows may have no header either.
     for (size_t i = 0; i < files_.size() && schema_.columns.empty(); ++i) {
@@ -97,6 +96,10 @@ class FolderSource final : public Source {
     }
     CURVESUM_RETURN_IF_ERROR(RequireListedColumns());
     for (const PartFile& file : files_) schema_.origins.files.push_back(file.path);
+    for (const std::string& path : listing.bookkeeping)
+      schema_.not_compared.push_back({"file", path});
+    for (const std::string& path : listing.hidden_data)
+      schema_.not_compared.push_back({"hidden file", path});
     return absl::OkStatus();
   }
 
@@ -163,8 +166,7 @@ class FolderSource final : public Source {
     choice.constants = files_[index].partitions;
     choice.absent_is_null = !choice.columns.empty();
     if (options.format == Format::kJsonLines) options.json.names = json_names_[index];
-    for (const std::string& name : all_json_names_)
-      choice.constants.emplace_back(name, std::nullopt);
+    choice.null_unless_present = all_json_names_;
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<File> file, OpenBytes(index));
     return OpenFileSource(std::move(file), std::move(options));
   }

@@ -1,7 +1,6 @@
 #ifndef CURVESUM_INPUT_FOLDERS_FOLDER_SOURCE_H_
 #define CURVESUM_INPUT_FOLDERS_FOLDER_SOURCE_H_
 
-#include <cstddef>
 #include <memory>
 #include <string>
 
@@ -10,8 +9,6 @@
 #include "curvesum/input/source.h"
 
 namespace curvesum::input {
-
-inline constexpr size_t kMaxPartFiles = 250'000;
 
 // The rows of the files below `folder`, which is in a format of tables. An error names the file.
 absl::StatusOr<std::unique_ptr<Source>> OpenFolderSource(const std::string& folder,

@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <cstddef>
 #include <filesystem>
-#include <functional>
 #include <optional>
-#include <span>
+#include <ranges>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -22,74 +22,110 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/databases/url_text.h"
+#include "curvesum/input/file_kinds.h"
+#include "curvesum/input/folders/table_logs.h"
 
 namespace curvesum::input {
 namespace {
 
-// The kind of table that has this entry in its folder, or nothing.
-std::string_view TableWithALog(const std::string& folder, const std::string& name) {
-  if (name == "_delta_log") return "a Delta";
-  if (name == ".hoodie") return "a Hudi";
-  if (name != "metadata") return "";
-  const std::vector<std::string> names =
-      NamesInFolder(absl::StrCat(folder, "/", name)).value_or(std::vector<std::string>());
-  const bool iceberg = std::ranges::any_of(
-      names, [](const std::string& each) { return absl::StrContains(each, ".metadata.json"); });
-  return iceberg ? "an Iceberg" : "";
+// Whether a hidden name is one that engines and file managers give to their own records.
+bool IsBookkeeping(std::string_view name, bool is_folder) {
+  constexpr std::string_view kStarts[] = {
+      "_SUCCESS",   "_metadata", "_common_metadata", "_committed", "_started",
+      "_temporary", "_tmp",      "_impala_",         "_logs",      "_checkpoint",
+      "_symlink_",  kSparkLog,   "__MACOSX",         "_manifest",  "_schema"};
+  const std::string extension = ExtensionOf(name);
+  const bool table = !is_folder && FormatOfExtension(extension);
+  if (table && extension != "json") return name.starts_with("._");
+  return name.starts_with(table ? "._" : ".") ||
+         std::ranges::any_of(kStarts,
+                             [&](std::string_view start) { return name.starts_with(start); });
 }
 
-absl::Status RefuseTableWithALog(const std::string& folder, std::span<const std::string> names) {
-  for (const std::string& name : names) {
-    const std::string_view kind = TableWithALog(folder, name);
-    if (kind.empty()) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat("this is ", kind,
-                     " table, whose folder also holds rows that were deleted; read it through an "
-                     "engine that knows the format"));
-  }
+absl::Status AddPartition(const std::string& name, PartFile& folder) {
+  const size_t equals = name.find('=', 1);
+  if (equals == std::string::npos) return absl::OkStatus();
+  const std::string value = name.substr(equals + 1);
+  const std::string column = PercentDecoded(name.substr(0, equals));
+  if (std::ranges::any_of(folder.partitions, [&](const auto& outer) {
+        return absl::EqualsIgnoreCase(outer.first, column);
+      }))
+    return absl::InvalidArgumentError(absl::StrCat("two folders give the column ", Quoted(column)));
+  folder.partitions.emplace_back(column, value == "__HIVE_DEFAULT_PARTITION__"
+                                             ? std::nullopt
+                                             : std::optional(PercentDecoded(value)));
   return absl::OkStatus();
 }
 
-// `folder.path` is empty, or ends in a slash. A loop of links ends at the system's limit for them.
-absl::Status Walk(const std::string& root, const PartFile& folder,
-                  const std::function<absl::Status(PartFile)>& visit) {
-  const std::string path = absl::StrCat(root, "/", folder.path);
-  const absl::StatusOr<std::vector<std::string>> names = NamesInFolder(path);
-  const absl::Status status = names.ok() ? RefuseTableWithALog(path, *names) : names.status();
-  if (!status.ok()) return folder.path.empty() ? status : At(folder.path, status);
-  for (const std::string& name : *names) {
-    const bool hidden = name.starts_with('_') || name.starts_with('.');
-    const size_t equals = name.find('=', 1);
-    if (hidden && equals == std::string::npos) continue;
+class FolderWalk {
+ public:
+  explicit FolderWalk(const std::string& root) : root_(root + "/") {}
+
+  // `folder.path` is empty, or ends in a slash. A loop of links ends at the system's limit for
+  // them.
+  absl::Status Enter(const PartFile& folder) {
+    const std::string path = root_ + folder.path;
+    const absl::StatusOr<std::vector<std::string>> names = NamesInFolder(path);
+    const absl::Status status = names.ok() ? RefuseTableWithALog(path, *names) : names.status();
+    if (!status.ok()) return folder.path.empty() ? status : At(folder.path, status);
+    const size_t first = listing.files.size();
+    for (const std::string& name : *names) CURVESUM_RETURN_IF_ERROR(Add(folder, name));
+    if (!std::ranges::binary_search(*names, kSparkLog)) return absl::OkStatus();
+    return At(folder.path + kSparkLog, KeepCommitted(path + kSparkLog, first, /*whole=*/true));
+  }
+
+  // Of the files from `first` on, the others were left by tasks that failed. `whole` says that
+  // they are those of all partitions.
+  absl::Status KeepCommitted(const std::string& log, size_t first, bool whole) {
+    CURVESUM_ASSIGN_OR_RETURN(const std::set<std::string> committed, CommittedFiles(log));
+    std::set<std::string> missing = committed;
+    const auto uncommitted =
+        std::ranges::remove_if(listing.files | std::views::drop(first), [&](const PartFile& file) {
+          const std::string name = file.path.substr(file.path.rfind('/') + 1);
+          missing.erase(name);
+          if (!committed.contains(name)) listing.bookkeeping.push_back(file.path);
+          return !committed.contains(name);
+        });
+    listing.files.resize(listing.files.size() - uncommitted.size());
+    if (missing.empty() || !whole) return absl::OkStatus();
+    return absl::DataLossError(
+        absl::StrCat("it lists the file ", Quoted(*missing.begin()), ", which is missing"));
+  }
+
+  FolderListing listing;
+
+ private:
+  absl::Status Add(const PartFile& folder, const std::string& name) {
     PartFile entry = {folder.path + name, 0, folder.partitions};
+    const bool hidden = name.starts_with('_') || name.starts_with('.');
     struct stat about = {};
-    if (stat((path + name).c_str(), &about) != 0)
+    if (stat((root_ + entry.path).c_str(), &about) != 0 && !hidden)
       return At(entry.path, absl::ErrnoToStatus(errno, "cannot open"));
-    if (S_ISDIR(about.st_mode)) {
-      if (equals != std::string::npos) {
-        const std::string value = name.substr(equals + 1);
-        const std::string column = PercentDecoded(name.substr(0, equals));
-        if (std::ranges::any_of(entry.partitions, [&](const auto& outer) {
-              return absl::EqualsIgnoreCase(outer.first, column);
-            })) {
-          return At(entry.path, absl::InvalidArgumentError(
-                                    absl::StrCat("two folders give the column ", Quoted(column))));
-        }
-        entry.partitions.emplace_back(column, value == "__HIVE_DEFAULT_PARTITION__"
-                                                  ? std::nullopt
-                                                  : std::optional(PercentDecoded(value)));
-      }
+    const bool is_folder = S_ISDIR(about.st_mode);
+    if (is_folder && (!hidden || name.find('=', 1) != std::string::npos)) {
+      CURVESUM_RETURN_IF_ERROR(At(entry.path, AddPartition(name, entry)));
       entry.path += '/';
-      CURVESUM_RETURN_IF_ERROR(Walk(root, entry, visit));
-    } else if (!hidden) {
-      if (!S_ISREG(about.st_mode))
-        return At(entry.path, absl::InvalidArgumentError("it is not a regular file"));
-      entry.bytes = about.st_size;
-      CURVESUM_RETURN_IF_ERROR(visit(std::move(entry)));
+      return Enter(entry);
     }
+    // Hadoop gives a file that ending until its upload is complete.
+    if (hidden || name.ends_with("._COPYING_")) {
+      if (!is_folder && about.st_size == 0) return absl::OkStatus();
+      const bool data = hidden && !IsBookkeeping(name, is_folder);
+      (data ? listing.hidden_data : listing.bookkeeping)
+          .push_back(entry.path + (is_folder ? "/" : ""));
+      return absl::OkStatus();
+    }
+    if (!S_ISREG(about.st_mode))
+      return At(entry.path, absl::InvalidArgumentError("it is not a regular file"));
+    entry.bytes = about.st_size;
+    listing.files.push_back(std::move(entry));
+    if (listing.files.size() <= kMaxPartFiles) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        absl::StrCat("it has more files than the limit of ", kMaxPartFiles));
   }
-  return absl::OkStatus();
-}
+
+  std::string root_;
+};
 
 }  // namespace
 
@@ -105,9 +141,12 @@ absl::StatusOr<std::vector<std::string>> NamesInFolder(const std::string& path) 
   return names;
 }
 
-absl::Status ForEachPartFile(const std::string& folder,
-                             const std::function<absl::Status(PartFile)>& visit) {
-  return Walk(folder, {}, visit);
+absl::StatusOr<FolderListing> ListFolder(const std::string& folder) {
+  CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> log, LogAbove(folder));
+  FolderWalk walk(folder);
+  CURVESUM_RETURN_IF_ERROR(walk.Enter({}));
+  if (log) CURVESUM_RETURN_IF_ERROR(At(*log, walk.KeepCommitted(*log, 0, /*whole=*/false)));
+  return std::move(walk.listing);
 }
 
 }  // namespace curvesum::input

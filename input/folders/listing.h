@@ -1,14 +1,13 @@
 #ifndef CURVESUM_INPUT_FOLDERS_LISTING_H_
 #define CURVESUM_INPUT_FOLDERS_LISTING_H_
 
+#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
 namespace curvesum::input {
@@ -24,10 +23,18 @@ struct PartFile {
   std::vector<std::pair<std::string, std::optional<std::string>>> partitions = {};
 };
 
-// Gives `visit` each part below `folder` in order, until it fails. It refuses the folder of a
-// Delta, Iceberg or Hudi table.
-absl::Status ForEachPartFile(const std::string& folder,
-                             const std::function<absl::Status(PartFile)>& visit);
+inline constexpr size_t kMaxPartFiles = 250'000;
+
+// All that lies below a folder, in order, with paths that are relative to it.
+struct FolderListing {
+  std::vector<PartFile> files = {};  // Those that Spark and Hive would read.
+  // What they would pass over, less empty markers. A folder's path ends in a slash.
+  std::vector<std::string> bookkeeping = {};
+  std::vector<std::string> hidden_data = {};  // Such as `_2024.csv`.
+};
+
+// It refuses a folder whose table cannot be told from its files, such as Delta's.
+absl::StatusOr<FolderListing> ListFolder(const std::string& folder);
 
 }  // namespace curvesum::input
 

@@ -33,8 +33,10 @@ class JsonReading final : public TextReading {
     const table::ColumnChoice& choice = options_.table.choice;
     CURVESUM_ASSIGN_OR_RETURN(columns_.names,
                               options_.json.names ? *options_.json.names : NamesAhead());
+    names_seen_ = columns_.names.size();
     if (!choice.absent_is_null) AddListedNames();
-    if (columns_.names.empty() && choice.constants.empty()) return absl::OkStatus();
+    if (columns_.names.empty() && choice.constants.empty() && choice.null_unless_present.empty())
+      return absl::OkStatus();
     const table::ChoiceWording wording = {
         .after_unnamed = "; pass --exclude-columns '', or name it with --rename =NAME"};
     CURVESUM_ASSIGN_OR_RETURN(const std::vector<table::ChosenColumn> chosen,
@@ -63,6 +65,8 @@ class JsonReading final : public TextReading {
         continue;
       result.warnings.push_back(absl::StrCat("no object has a value for the listed column ",
                                              Quoted(schema_.columns[i].name)));
+      if (schema_.columns[i].position >= names_seen_)
+        result.unseen_columns.push_back(schema_.columns[i].name);
     }
     return result;
   }
@@ -89,6 +93,7 @@ class JsonReading final : public TextReading {
   PeekStream text_;
   const InputOptions& options_;
   JsonColumns columns_;
+  size_t names_seen_ = 0;  // The first of its names, as opposed to those that were only listed.
   Schema schema_ = {.is_table = true};
 };
 

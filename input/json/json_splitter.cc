@@ -101,7 +101,8 @@ class RowBuilder {
       value = number;
     } else if (value != "true" && value != "false") {
       respelled = value != "null";
-      if (respelled && !table::JsonWriter(room_).Parse(value)) return false;
+      if (respelled && !table::JsonWriter(room_).Parse(value, table::RoomLeftInRow(bytes_)))
+        return false;
       if (!respelled || room_ == "null") return true;
     }
     if (use == Use::kLeftOut) return true;

@@ -29,19 +29,23 @@ curvesum_library(
     srcs = [
         "exact_schema.cc",
         "libparquet.cc",
+        "pandas_index.cc",
     ],
     hdrs = [
         "exact_schema.h",
+        "pandas_index.h",
     ],
     tags = ["manual"],
     deps = [
         ":parquet",
         "//base:status",
+        "//base:text",
         "//input/typed:table",
         "//table/arrow",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
         "@readers//:parquet",
     ],
     alwayslink = True,

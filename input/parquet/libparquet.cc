@@ -19,13 +19,17 @@
 #include "absl/strings/str_cat.h"
 #include "arrow/c/abi.h"
 #include "arrow/c/bridge.h"
+#include "arrow/chunked_array.h"
 #include "arrow/io/file.h"
 #include "arrow/memory_pool.h"
 #include "arrow/record_batch.h"
 #include "arrow/type.h"
+#include "arrow/type_traits.h"
 #include "arrow/util/key_value_metadata.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/parquet/exact_schema.h"
+#include "curvesum/input/parquet/pandas_index.h"
 #include "curvesum/input/parquet/parquet_table.h"
 #include "curvesum/input/typed/typed_table.h"
 #include "parquet/arrow/reader.h"
@@ -62,7 +66,9 @@ auto Guarded(Work work) -> decltype(work()) {
 
 class GroupCursor final : public Cursor {
  public:
-  GroupCursor(int group, int64_t rows) : group_(group), rows_left_(rows) {}
+  // `range`, if there is one, is the last column.
+  GroupCursor(int group, uint64_t rows_before, int64_t rows, std::optional<IndexLevel::Range> range)
+      : group_(group), next_row_(rows_before), rows_left_(rows), range_(range) {}
 
   absl::Status Start(std::unique_ptr<parquet::arrow::FileReader> reader,
                      const std::vector<int>& leaves) {
@@ -81,21 +87,27 @@ class GroupCursor final : public Cursor {
 
  private:
   absl::Status Next(Chunk& chunk) {
-    CURVESUM_ASSIGN_OR_RETURN(const std::shared_ptr<arrow::RecordBatch> batch,
-                              ValueOf(batches_->Next()));
+    CURVESUM_ASSIGN_OR_RETURN(std::shared_ptr<arrow::RecordBatch> batch, ValueOf(batches_->Next()));
     const int64_t rows = batch != nullptr ? batch->num_rows() : 0;
     rows_left_ -= rows;
     if (rows_left_ < 0 || (rows == 0 && rows_left_ > 0))
       return absl::DataLossError("it does not have as many rows as the footer says");
     if (rows == 0) return absl::OkStatus();
     chunk.rows = rows;
+    if (range_) {
+      CURVESUM_ASSIGN_OR_RETURN(const auto values, ValueOf(range_->Values(next_row_, rows)));
+      CURVESUM_ASSIGN_OR_RETURN(batch, ValueOf(batch->AddColumn(batch->num_columns(), "", values)));
+    }
+    next_row_ += rows;
     CURVESUM_RETURN_IF_ERROR(StatusOf(batch->Validate()));
     return StatusOf(
         arrow::ExportRecordBatch(*batch, reinterpret_cast<::ArrowArray*>(chunk.array.get())));
   }
 
   int group_;
+  uint64_t next_row_;
   int64_t rows_left_;
+  std::optional<IndexLevel::Range> range_;
   std::unique_ptr<parquet::arrow::FileReader> reader_;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };
@@ -111,50 +123,49 @@ class ParquetTable final : public TypedTable {
     properties_.set_page_checksum_verification(true);
   }
 
-  absl::Status Start() {
+  absl::Status Start(bool narrow) {
     metadata_ = parquet::ParquetFileReader::Open(file_, properties_)->metadata();
     exact_.emplace(*metadata_);
     CURVESUM_ASSIGN_OR_RETURN(const auto reader, NewReader(1));
     CURVESUM_RETURN_IF_ERROR(StatusOf(reader->GetSchema(&schema_)));
-    const bool from_pandas = metadata_->key_value_metadata() != nullptr &&
-                             metadata_->key_value_metadata()->Contains("pandas");
-    for (int i = 0; i < schema_->num_fields(); ++i) {
-      const std::string& name = schema_->field(i)->name();
-      // An unnamed index only numbers the rows, and digest_table leaves it out too.
-      if (from_pandas && name.starts_with("__index_level_") && name.ends_with("__")) continue;
-      description_.names.push_back(name);
-      fields_.push_back(i);
-    }
     description_.unit = Origins::Unit::kRow;
     description_.rows_before_parts.clear();
-    uint64_t rows = 0;
     for (int group = 0; group < metadata_->num_row_groups(); ++group) {
-      description_.rows_before_parts.push_back(rows);
+      description_.rows_before_parts.push_back(rows_);
       const int64_t more = metadata_->RowGroup(group)->num_rows();
-      rows += more;
-      if (more < 0 || Origins::NumberOf(rows) != rows)
+      rows_ += more;
+      if (more < 0 || Origins::NumberOf(rows_) != rows_)
         return absl::DataLossError("a row group has an impossible size");
     }
     // Some writers leave the total at 0.
-    if (std::cmp_less(rows, metadata_->num_rows()))
+    if (std::cmp_less(rows_, metadata_->num_rows()))
       return absl::DataLossError("its row groups lack some of its rows");
-    return absl::OkStatus();
+    return NameColumns(narrow);
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
     arrow::FieldVector fields;
     std::set<const parquet::schema::Node*> roots;
     const parquet::SchemaDescriptor& columns = *metadata_->schema();
-    for (const size_t position : positions) {
+    if (positions.empty() || positions.back() < fields_.size()) range_.reset();
+    if (range_ && range_->size() != rows_) {
+      return absl::DataLossError(absl::StrCat(
+          "pandas kept the index ", Quoted(description_.names.back()),
+          " only as a range, which does not fit "
+          "the rows of this file; save the frame after reset_index(), or leave that column out"));
+    }
+    for (const size_t position : positions.first(positions.size() - (range_ ? 1 : 0))) {
       fields.push_back(schema_->field(fields_[position]));
       roots.insert(columns.group_node()->field(fields_[position]).get());
     }
     for (int leaf = 0; leaf < columns.num_columns(); ++leaf) {
       if (roots.contains(columns.GetColumnRoot(leaf))) leaves_.push_back(leaf);
     }
+    if (range_) fields.push_back(arrow::field(description_.names.back(), arrow::int64()));
     Owned<table::ArrowSchema> exported;
-    CURVESUM_RETURN_IF_ERROR(StatusOf(arrow::ExportSchema(
-        arrow::Schema(fields), reinterpret_cast<::ArrowSchema*>(exported.get()))));
+    CURVESUM_RETURN_IF_ERROR(
+        StatusOf(arrow::ExportSchema(arrow::Schema(fields, metadata_->key_value_metadata()),
+                                     reinterpret_cast<::ArrowSchema*>(exported.get()))));
     exact_->Annotate(*exported.get(), leaves_);
     return exported;
   }
@@ -169,7 +180,8 @@ class ParquetTable final : public TypedTable {
               about->total_byte_size() / std::max<int64_t>(about->num_rows(), 1), 1);
           CURVESUM_ASSIGN_OR_RETURN(
               auto reader, NewReader(std::clamp<int64_t>(kBatchBytes / row_bytes, 1, kBatchRows)));
-          cursor = std::make_unique<GroupCursor>(group, about->num_rows());
+          cursor = std::make_unique<GroupCursor>(group, description_.rows_before_parts[part],
+                                                 about->num_rows(), range_);
           return cursor->Start(std::move(reader), leaves_);
         })));
     return cursor;
@@ -178,6 +190,76 @@ class ParquetTable final : public TypedTable {
  private:
   static constexpr int64_t kBatchRows = 4096;
   static constexpr int64_t kBatchBytes = 1 << 20;
+
+  absl::Status NameColumns(bool narrow) {
+    const auto& footer = metadata_->key_value_metadata();
+    const int at = footer != nullptr ? footer->FindKey("pandas") : -1;
+    const auto levels = at < 0 ? std::vector<IndexLevel>() : ReadPandasIndex(footer->value(at));
+    if (!levels) {
+      description_.hidden_columns = absl::DataLossError(
+          "its pandas metadata is malformed, and may hold an index; list the columns with "
+          "--columns");
+    }
+    std::set<std::string> left_out;
+    std::string range_name;
+    for (const IndexLevel& level : levels.value_or(std::vector<IndexLevel>())) {
+      CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> name, ColumnFor(level, narrow));
+      if (!name && !level.range) left_out.insert(level.field);
+      if (!name || !level.range) continue;
+      range_ = level.range;
+      range_name = *name;
+    }
+    for (int i = 0; i < schema_->num_fields(); ++i) {
+      if (left_out.contains(schema_->field(i)->name())) continue;
+      description_.names.push_back(schema_->field(i)->name());
+      fields_.push_back(i);
+    }
+    if (range_) description_.names.push_back(range_name);
+    return absl::OkStatus();
+  }
+
+  // The name under which a level of the index is read, if it is. The rules are those of
+  // digest_table.
+  absl::StatusOr<std::optional<std::string>> ColumnFor(const IndexLevel& level, bool narrow) {
+    if (!level.range && schema_->GetFieldByName(level.field) == nullptr) return std::nullopt;
+    if (!level.range && !level.field.starts_with("__index_level_")) return level.field;
+    if (level.numbers_the_rows || (level.range && !level.name)) {
+      if (!level.range || level.range->start != 0 || level.range->step != 1)
+        description_.not_compared.push_back({"unnamed index", level.field});
+      return std::nullopt;
+    }
+    const int twin =
+        level.name && level.name != level.field ? schema_->GetFieldIndex(*level.name) : -1;
+    CURVESUM_ASSIGN_OR_RETURN(const bool repeats, twin >= 0 ? Repeats(level, twin) : false);
+    if (repeats) return std::nullopt;
+    const std::string name = level.range && twin < 0 ? *level.name : level.field;
+    description_.can_be_narrowed = true;
+    if (!narrow) return name;
+    description_.not_compared.push_back({"index", name, true});
+    return std::nullopt;
+  }
+
+  // Whether the level has the values of that column, as after set_index(drop=False).
+  absl::StatusOr<bool> Repeats(const IndexLevel& level, int column) const {
+    CURVESUM_ASSIGN_OR_RETURN(const auto reader, NewReader(kBatchRows));
+    // The library numbers a row group's columns by their fields.
+    for (int group = 0; group < metadata_->num_row_groups(); ++group) {
+      std::shared_ptr<arrow::ChunkedArray> own;
+      std::shared_ptr<arrow::ChunkedArray> index;
+      CURVESUM_RETURN_IF_ERROR(StatusOf(reader->RowGroup(group)->Column(column)->Read(&own)));
+      if (level.range) {
+        CURVESUM_ASSIGN_OR_RETURN(
+            const auto values,
+            ValueOf(level.range->Values(description_.rows_before_parts[group], own->length())));
+        index = std::make_shared<arrow::ChunkedArray>(values);
+      } else {
+        CURVESUM_RETURN_IF_ERROR(StatusOf(
+            reader->RowGroup(group)->Column(schema_->GetFieldIndex(level.field))->Read(&index)));
+      }
+      if (!own->Equals(*index)) return false;
+    }
+    return true;
+  }
 
   absl::StatusOr<std::unique_ptr<parquet::arrow::FileReader>> NewReader(int64_t batch_rows) const {
     parquet::ArrowReaderProperties properties(/*use_threads=*/false);
@@ -194,16 +276,18 @@ class ParquetTable final : public TypedTable {
   std::shared_ptr<parquet::FileMetaData> metadata_;
   std::optional<ExactSchema> exact_;
   std::shared_ptr<arrow::Schema> schema_;
-  std::vector<int> fields_;  // Of schema_, for each name.
+  uint64_t rows_ = 0;
+  std::vector<int> fields_;  // Of schema_, for each name but that of the range.
+  std::optional<IndexLevel::Range> range_;
   std::vector<int> leaves_;  // Of the selected fields.
 };
 
-absl::StatusOr<std::unique_ptr<TypedTable>> Open(int descriptor) {
+absl::StatusOr<std::unique_ptr<TypedTable>> Open(int descriptor, bool narrow) {
   CURVESUM_ASSIGN_OR_RETURN(
       auto file, ValueOf(arrow::io::ReadableFile::Open(descriptor, arrow::system_memory_pool())));
   auto table = std::make_unique<ParquetTable>(std::move(file));
   CURVESUM_RETURN_IF_ERROR(At("cannot read the Parquet footer, so the file is cut short or damaged",
-                              Guarded([&] { return table->Start(); })));
+                              Guarded([&] { return table->Start(narrow); })));
   return table;
 }
 

@@ -33,20 +33,20 @@ absl::StatusOr<Descriptor> CopyOf(ByteStream& stream) {
   }
 }
 
-absl::StatusOr<std::unique_ptr<TypedTable>> OpenAt(int descriptor) {
+absl::StatusOr<std::unique_ptr<TypedTable>> OpenAt(int descriptor, bool narrow) {
   CURVESUM_ASSIGN_OR_RETURN(ParquetPlugin* const open, LoadPlugin<ParquetPlugin>("parquet"));
   const int own = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
   if (own < 0) return absl::ErrnoToStatus(errno, "cannot open");
-  return open(own);
+  return open(own, narrow);
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<TypedTable>> OpenParquetTable(File& file) {
+absl::StatusOr<std::unique_ptr<TypedTable>> OpenParquetTable(File& file, bool narrow) {
   if (file.seekable_descriptor() >= 0) {
     PeekStream plain(file.NewStream());
     CURVESUM_ASSIGN_OR_RETURN(const std::string_view head, plain.Peek(kMagic.size()));
-    if (head.starts_with(kMagic)) return OpenAt(file.seekable_descriptor());
+    if (head.starts_with(kMagic)) return OpenAt(file.seekable_descriptor(), narrow);
   }
   CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<PeekStream> bytes, Decompress(file.NewStream()));
   CURVESUM_ASSIGN_OR_RETURN(const std::string_view head, bytes->Peek(kMagic.size()));
@@ -57,7 +57,7 @@ absl::StatusOr<std::unique_ptr<TypedTable>> OpenParquetTable(File& file) {
                                                    : "this is not Parquet; check --format");
   }
   CURVESUM_ASSIGN_OR_RETURN(const Descriptor copy, CopyOf(*bytes));
-  return OpenAt(copy.number());
+  return OpenAt(copy.number(), narrow);
 }
 
 }  // namespace curvesum::input

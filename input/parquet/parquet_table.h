@@ -10,10 +10,11 @@
 namespace curvesum::input {
 
 // What the plugin exports. The table takes over the descriptor, which is that of a regular file.
-using ParquetPlugin = absl::StatusOr<std::unique_ptr<TypedTable>>(int descriptor);
+// `narrow` is as in InputOptions.
+using ParquetPlugin = absl::StatusOr<std::unique_ptr<TypedTable>>(int descriptor, bool narrow);
 
 // Parquet is read from its end, so a pipe or a packed file is copied to a temporary file first.
-absl::StatusOr<std::unique_ptr<TypedTable>> OpenParquetTable(File& file);
+absl::StatusOr<std::unique_ptr<TypedTable>> OpenParquetTable(File& file, bool narrow);
 
 }  // namespace curvesum::input
 

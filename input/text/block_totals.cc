@@ -17,7 +17,7 @@ void BlockTotals::Record(uint64_t block, SplitResult result) {
   early_.emplace(block, std::move(result));
   while (first_error_.ok() && early_.contains(next_block_)) {
     const SplitResult next = std::move(early_.extract(next_block_++).mapped());
-    counts_.Add(next.counts, lines_);
+    counts_.Add(next.counts);
     lines_ += next.lines;
     first_error_ = next.status;
     if (next.bad_line) {

@@ -21,23 +21,12 @@ struct Counts {
   uint64_t bare_empty_cells = 0;
   uint64_t quoted_empty_cells = 0;
 
-  // The first escape that PostgreSQL's COPY would not have written, and its line.
-  struct Escape {
-    uint64_t line;
-    std::string text;
-  };
-  std::optional<Escape> foreign_escape = {};
-
-  // Adds the counts of the text that starts after `lines` lines.
-  void Add(const Counts& other, uint64_t lines) {
+  void Add(const Counts& other) {
     elements += other.elements;
     if (nulls.empty()) nulls.resize(other.nulls.size());
     for (size_t i = 0; i < other.nulls.size(); ++i) nulls[i] += other.nulls[i];
     bare_empty_cells += other.bare_empty_cells;
     quoted_empty_cells += other.quoted_empty_cells;
-    if (!foreign_escape && other.foreign_escape) {
-      foreign_escape = {lines + other.foreign_escape->line, other.foreign_escape->text};
-    }
   }
 };
 

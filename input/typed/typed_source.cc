@@ -127,8 +127,11 @@ class TypedSource final : public Source {
     encoders_.numbered = description.unit != Origins::Unit::kNone;
     encoders_.parts = description.rows_before_parts.size() > 1;
 
-    schema_ = {
-        .is_table = true, .key = ChosenKey(description, chosen), .origins = {description.unit}};
+    schema_ = {.is_table = true,
+               .key = ChosenKey(description, chosen),
+               .origins = {description.unit},
+               .not_compared = description.not_compared,
+               .can_be_narrowed = description.can_be_narrowed};
     for (size_t i = 0; i < chosen.size(); ++i) {
       schema_.columns.push_back(SourceColumn::Of(encoders_.columns[i]));
       schema_.columns.back().position = chosen[i].position;
@@ -147,8 +150,7 @@ class TypedSource final : public Source {
           &encodings.emplace_back(encoders_, queue, new_sink(), options.origins));
     }));
     CURVESUM_RETURN_IF_ERROR(queue.status());
-    ReadResult result = {.nulls = std::vector<uint64_t>(schema_.columns.size()),
-                         .warnings = table_->description().warnings};
+    ReadResult result = {.nulls = std::vector<uint64_t>(schema_.columns.size())};
     for (const Encoding& encoding : encodings) encoding.AddCountsTo(result);
     if (result.elements == 0 && !allow_empty_ && !table_->description().may_be_empty &&
         !options.wanted_parts)

@@ -63,7 +63,8 @@ class TypedTable {
     std::vector<uint64_t> rows_before_parts = {0};
     Origins::Unit unit = Origins::Unit::kNone;
     bool may_be_empty = false;  // Without --allow-empty.
-    std::vector<std::string> warnings = {};
+    std::vector<NotCompared> not_compared = {};
+    bool can_be_narrowed = false;
   };
 
   // The types of the columns in each chunk: those of spelled cells, or else an Arrow schema.

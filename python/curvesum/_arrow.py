@@ -26,6 +26,7 @@ class Input(NamedTuple):
     columns: Sequence[ChosenColumn] = ()
     empty_as_null: bool = False
     json_is_text: bool = True  # For a column that is declared as JSON.
+    unnamed_indexes: Sequence[str] = ()  # Those of integers, which are left out.
 
 
 def is_source(value: object) -> TypeGuard[Source]:

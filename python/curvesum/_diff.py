@@ -34,6 +34,7 @@ class Diff:
     columns_only_left: tuple[str, ...]
     columns_only_right: tuple[str, ...]
     table_only: str | None  # In diff_tables, "left" or "right" if the other lacks this table.
+    not_compared: tuple[str, ...]  # Such as views. In diff_tables, each result has the whole list.
     # The rows that this side has more often, as the spellings of their values, with the columns
     # _count, _line, _pair and _fingerprint, and for a folder _file.
     left: pa.Table = field(repr=False)
@@ -114,6 +115,7 @@ def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]]) -> p
 
 def _diff(
     summary: Mapping[str, Any],
+    not_compared: Sequence[str],
     sentences: Sequence[str],
     columns: list[tuple[bytes, int]],
     *rows: Sequence[Sequence[Any]],
@@ -125,6 +127,7 @@ def _diff(
         columns_only_left=tuple(map(str, summary["columns_only_left"])),
         columns_only_right=tuple(map(str, summary["columns_only_right"])),
         table_only=summary.get("table_only"),
+        not_compared=tuple(not_compared),
         left=_table(columns, rows[0]),
         right=_table(columns, rows[1]),
         _sentences=tuple(sentences),
@@ -154,6 +157,13 @@ def compare(
             for side, own in zip(sides, own_options, strict=True)
         )
         results = _native.diff(left, right, settings, tables)
+    indexes = sorted(
+        {name for side in (left, right) if side.rows for name in side.rows.unnamed_indexes}
+    )
+    named = set(map(str, json.loads(results[-1][0])["not_compared"]))
+    more = ", ".join(index for index in indexes if index not in named)
+    about_indexes = [f"Not compared: unnamed index {more}."] if more else []
+    not_compared = sorted({*named, *indexes})
     diffs = {}
     for text, sentences, doubts, columns, left_rows, right_rows in results:
         summary = json.loads(text)
@@ -163,7 +173,7 @@ def compare(
         for doubt in doubts:
             warnings.warn(doubt, stacklevel=3)
         diffs[str(summary.get("table", ""))] = _diff(
-            summary, sentences, columns, left_rows, right_rows
+            summary, not_compared, [*about_indexes, *sentences], columns, left_rows, right_rows
         )
     return diffs
 
@@ -214,7 +224,7 @@ def diff_tables(
     remote_program: str = "curvesum",
     **options: Unpack[_sources.Options],
 ) -> dict[str, Diff]:
-    """`diff` for each table of two databases, by its name. A side may be their sketches."""
+    """`diff` for each table of two databases or folders, by its name. A side may be sketches."""
     settings = checked_settings(key, limit, as_is, max_memory, suite, domain).on(
         threads, rsh, remote_program
     )

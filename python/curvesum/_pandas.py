@@ -19,20 +19,28 @@ def is_frame(table: object) -> bool:
 
 
 class Frame:
-    """A DataFrame as a table: the named levels of its index, and then its columns.
+    """A DataFrame as a table: the levels of its index that hold data, and then its columns.
 
     Its own export would drop a named index that happens to be a range of integers.
     """
 
     def __init__(self, frame: Any) -> None:  # noqa: ANN401
         self._frame = frame
-        self._levels = [
-            level
-            for level, name in enumerate(frame.index.names)
-            if name is not None and not self._repeats_a_column(level)
-        ]
-        names = [*(frame.index.names[level] for level in self._levels), *frame.columns]
-        self.header = dict(enumerate(map(str, names)))
+        self.unnamed_indexes: list[str] = []
+        levels = {}
+        unnamed = list(frame.index.names).count(None)
+        for level, name in enumerate(frame.index.names):
+            field = f"__index_level_{level}__"  # As pandas calls it in Arrow and Parquet.
+            values = frame.index.get_level_values(level)
+            if name is not None:
+                if not self._repeats_a_column(level):
+                    levels[level] = name
+            elif values.inferred_type not in ("integer", "empty") or unnamed > 1:
+                levels[level] = field
+            elif (getattr(values, "start", None), getattr(values, "step", None)) != (0, 1):
+                self.unnamed_indexes.append(field)
+        self._levels = list(levels)
+        self.header = dict(enumerate(map(str, [*levels.values(), *frame.columns])))
 
     def piece(self, columns: Sequence[ChosenColumn], index: int) -> Any:  # noqa: ANN401
         """One run of the rows, with these columns alone. None after the last run."""
@@ -69,17 +77,22 @@ class Frame:
         return series.reset_index(drop=True)
 
 
-def unnamed_index_columns(metadata: bytes) -> set[str]:
-    """The columns in which an Arrow table that came from pandas keeps an unnamed index."""
+def row_numbers(metadata: bytes) -> list[str]:
+    """The column, if any, in which an Arrow table from pandas has an unnamed index of integers."""
     try:
         description = json.loads(metadata)
-        return {
-            column["field_name"]
+        if isinstance(only := description["index_columns"][0], dict):
+            plain = only["name"] is not None or (only["start"], only["step"]) == (0, 1)
+            return [] if plain else ["__index_level_0__"]
+        (level,) = (
+            column
             for column in description["columns"]
             if column["name"] is None and column["field_name"] in description["index_columns"]
-        }
+        )
+        integers = str(level["pandas_type"]).startswith(("int", "uint", "empty"))
+        return [level["field_name"]] if integers else []
     except (ValueError, LookupError, TypeError):  # With no such record, every column is data.
-        return set()
+        return []
 
 
 def range_index_name(metadata: bytes) -> str | None:

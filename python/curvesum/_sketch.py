@@ -71,7 +71,9 @@ class Sketch:
         return self._sketch.serialize()
 
     def __eq__(self, other: object) -> bool:
-        return bytes(self) == bytes(other) if isinstance(other, Sketch) else NotImplemented
+        if not isinstance(other, Sketch):
+            return NotImplemented
+        return self._sketch.comparable_bytes() == other._sketch.comparable_bytes()
 
     def __hash__(self) -> int:
         return hash(self._sketch.digest())

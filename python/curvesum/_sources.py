@@ -38,6 +38,7 @@ class Options(TypedDict, total=False):
     query: str
     tables: Sequence[str]
     exclude_tables: Sequence[str]
+    one_table: bool
 
 
 _CHOICE = ("columns", "exclude_columns", "rename", "types", "round", "truncate")

@@ -15,6 +15,9 @@ NO_ROWS = (
 )
 
 
+# A column of no values has the null type.
+
+
 def _arrow_rows(
     table: _arrow.Source, stream: _native.Stream, choice: ColumnChoice, empty_as_null: bool
 ) -> _arrow.Input:
@@ -27,7 +30,7 @@ def _arrow_rows(
             f"the pandas index {lost[:100]!r} is not among the columns, so it would not count:"
             " export it after reset_index(), or say what to hash with columns"
         )
-    index = _pandas.unnamed_index_columns(metadata)
+    index = _pandas.row_numbers(metadata)
     columns = choice.apply({i: name for i, (name, _) in enumerate(schema) if name not in index})
     for column in columns:
         if _arrow.holds_pointers(table, schema[column.position][1]):
@@ -35,12 +38,13 @@ def _arrow_rows(
                 f"column {column.name[:100]!r} holds Python objects: give it a type of Polars' own,"
                 " or leave it out with exclude_columns"
             )
-        if _duckdb.drops_offsets(table, column.position):
+        if loss := _duckdb.loss_in(table, column.position):
             raise TypeError(
-                f"column {column.name[:100]!r} has a TIMETZ, which is exported without its offset:"
-                " cast it to VARCHAR in the query"
+                f"column {column.name[:100]!r} has {loss}: cast it to VARCHAR in the query"
             )
-    return _arrow.Input(_arrow.one_stream(table, stream), columns, empty_as_null)
+    return _arrow.Input(
+        _arrow.one_stream(table, stream), columns, empty_as_null, unnamed_indexes=index
+    )
 
 
 def _relation_rows(relation: Any, choice: ColumnChoice, empty_as_null: bool) -> _arrow.Input:  # noqa: ANN401
@@ -66,7 +70,9 @@ def _pandas_rows(frame: _pandas.Frame, choice: ColumnChoice, empty_as_null: bool
         piece = frame.piece(in_table_order(columns), index)
         return None if piece is None else _arrow.open_stream(piece)
 
-    return _arrow.Input(stream_at, renumbered(columns), empty_as_null)
+    return _arrow.Input(
+        stream_at, renumbered(columns), empty_as_null, unnamed_indexes=frame.unnamed_indexes
+    )
 
 
 @contextmanager
@@ -76,9 +82,9 @@ def rows_of(
     if _pandas.is_frame(table):
         yield _pandas_rows(_pandas.Frame(table), choice, empty_as_null)
     elif beside_another and _duckdb.is_relation(table):
-        yield _relation_rows(table, choice, empty_as_null)
+        yield _relation_rows(_duckdb.exact(table), choice, empty_as_null)
     elif _arrow.is_source(table):
-        whole = _duckdb.from_the_start(table)
+        whole = _duckdb.from_the_start(_duckdb.exact(table))
         with closing(_arrow.open_stream(whole)) as stream:
             yield _arrow_rows(whole, stream, choice, empty_as_null)
     else:

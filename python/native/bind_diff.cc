@@ -68,9 +68,9 @@ struct GivenSide {
 
   absl::StatusOr<std::unique_ptr<verify::Side>> Open(const verify::SshOptions& ssh,
                                                      verify::MemoryLimits memory,
-                                                     verify::Control& control) const {
+                                                     Control& control) const {
     if (sketch != nullptr) return verify::SideOfSketch({sketch, [](const DescribedSketch*) {}});
-    if (!rows) return OpenSide(name, {}, ssh, memory, control);
+    if (!rows) return OpenSide(name, flags, {}, ssh, memory, control);
     if (!shards.is_none()) {
       CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<input::Source> no_rows, rows->Open());
       return verify::SideOfShards(no_rows->schema(),
@@ -125,17 +125,19 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle settings, bool table
                                   Member<std::string>(settings, "remote_program")};
   Collector collector;
   Check(WithoutGil([&]() -> absl::Status {
-    verify::Control control(SignalPoll());
+    Control control(SignalPoll());
     std::array<verify::DiffSide, 2> sides;
-    for (const size_t side : {0, 1}) {
-      sides[side] = {given[side].name, nullptr, given[side].flags};
+    for (const size_t side : {0, 1}) sides[side] = {given[side].name, nullptr, given[side].flags};
+    CURVESUM_RETURN_IF_ERROR(OpenBothSides(sides, control, [&](size_t side) {
       CURVESUM_ASSIGN_OR_RETURN(sides[side].side, given[side].Open(ssh, options.memory, control));
-    }
+      return absl::OkStatus();
+    }));
     if (HaveManyTables(sides) != tables) {
       return absl::InvalidArgumentError(
-          tables
-              ? "diff_tables compares whole databases: use diff for one table"
-              : "diff compares one table: add #TABLE to the URL, pass a query, or use diff_tables");
+          tables ? "diff_tables compares whole databases, or folders of separate files: use diff "
+                   "for one table"
+                 : "diff compares one table: add #TABLE to the URL, pass a query, pass "
+                   "one_table=True for a folder, or use diff_tables");
     }
     return tables ? DiffTables(sides, options, control, collector).status()
                   : verify::Diff(sides, options, control, collector).status();
@@ -144,7 +146,9 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle settings, bool table
 }
 
 absl::Status NeedsOneTable() {
-  return absl::InvalidArgumentError("this needs one table: add #TABLE to the URL, or pass a query");
+  return absl::InvalidArgumentError(
+      "this needs one table: add #TABLE to the URL, pass a query, or for a folder pass "
+      "one_table=True");
 }
 
 // The digest of a path or a URL, and the warnings.
@@ -154,15 +158,19 @@ nb::tuple DigestNamed(nb::handle side, const std::string& suite, int threads) {
       ValueOf(MultisetSum::Create(*SuiteNamed(suite), {.domain = given.flags.recipe.domain}));
   const verify::DigestResult result =
       ValueOf(WithoutGil([&]() -> absl::StatusOr<verify::DigestResult> {
+        Control control(SignalPoll());
         absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
-            input::Dataset::Find(given.name, {});
-        if (!dataset.ok()) return At(input::InputName(given.name), dataset.status());
-        const verify::Recipe recipe =
-            WithFormatOf(given.flags, given.name, (*dataset)->TakeSurvey()).recipe;
+            input::Dataset::Find(given.name, FindingByName(given.flags, {}, &control));
+        const absl::StatusOr<verify::GivenFlags> flags =
+            dataset.ok() ? WithReadableFormatOf(given.flags, given.name, (*dataset)->TakeSurvey())
+                         : dataset.status();
+        if (!flags.ok()) return At(input::InputName(given.name), flags.status());
+        const verify::Recipe& recipe = flags->recipe;
         if (verify::HasManyTables((*dataset)->kind(), recipe.input)) return NeedsOneTable();
         CURVESUM_ASSIGN_OR_RETURN(const std::vector<verify::Reading> readings,
                                   ReadingsOf(*std::move(dataset), recipe));
-        return DigestReading(readings[0], empty, {.threads = threads, .poll = SignalPoll()});
+        return DigestReading(readings[0], empty,
+                             {.threads = threads, .poll = [&] { return control.Check(); }});
       }));
   return nb::make_tuple(result.total.sum.digest().ToString(), ListOf(result.warnings));
 }
@@ -171,7 +179,7 @@ nb::tuple MakeSketch(nb::handle side, const std::optional<std::string>& suite,
                      std::optional<uint64_t> capacity, int threads) {
   const GivenSide given(side);
   const verify::SketchOptions options = {given.flags, SuiteNamed(suite), capacity, threads};
-  verify::Control control(SignalPoll());
+  Control control(SignalPoll());
   verify::Sketched result = given.rows
                                 ? given.rows->Run([&](input::Source& source) {
                                     return SketchSource(source, options, control);
@@ -187,7 +195,7 @@ nb::bytes AnswerForShard(nb::handle rows, nb::handle request) {
   const ArrowInput input(rows);
   const std::string bytes = TextOf(request);
   return ToBytes(ValueOf(WithoutGil([&]() -> absl::StatusOr<std::string> {
-    verify::Control control(SignalPoll());
+    Control control(SignalPoll());
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source, input.Open());
     return verify::AnswerForShard(std::move(source), bytes, control);
   })));
@@ -206,6 +214,8 @@ void BindDiff(nb::module_& module) {
            [](const DescribedSketch& sketch) {
              return ToBytes(ValueOf(sketch.contents.Serialize()));
            })
+      .def("comparable_bytes",
+           [](const DescribedSketch& sketch) { return ToBytes(ValueOf(sketch.ComparableBytes())); })
       .def("plus",
            [](DescribedSketch sketch, const DescribedSketch& other) {
              Check(sketch.Merge(other));

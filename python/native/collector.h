@@ -18,6 +18,7 @@
 #include "curvesum/table/record_layout.h"
 #include "curvesum/verify/diff/reports.h"
 #include "curvesum/verify/diff/result.h"
+#include "curvesum/verify/not_compared.h"
 
 namespace curvesum::python {
 
@@ -63,6 +64,7 @@ class Collector final : public verify::DiffListener {
       for (const input::SourceColumn& column : result.schema.columns)
         columns.append(nb::make_tuple(ToBytes(column.name), column.position));
       std::vector<std::string> sentences = {ColumnsOnlyOn(result, 0), ColumnsOnlyOn(result, 1),
+                                            verify::NotComparedLine(result.not_compared),
                                             Overview(result)};
       std::erase(sentences, "");
       for (const verify::Finding& finding : result.findings)

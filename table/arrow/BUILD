@@ -11,6 +11,7 @@ package(default_visibility = [
 curvesum_library(
     name = "arrow",
     srcs = [
+        "calendar.cc",
         "cell_speller.cc",
         "cells.cc",
         "encoders.cc",
@@ -18,6 +19,7 @@ curvesum_library(
     ],
     hdrs = [
         "abi.h",
+        "calendar.h",
         "cell_speller.h",
         "cells.h",
         "encoders.h",

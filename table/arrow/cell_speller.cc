@@ -49,6 +49,13 @@ absl::Status ArrowCellSpeller::Write(const ArrowCells& cells, int64_t row, JsonW
     json.Null();
   } else {
     CURVESUM_ASSIGN_OR_RETURN(const std::string_view spelling, SpellFlat(cells, slot));
+    if (cells.type().value_type == ValueType::kJson) {
+      if (spelling == "null") {
+        return absl::InvalidArgumentError(
+            "a nested JSON value is null, which would match NULL: cast it to a string");
+      }
+      if (nested_.size() > kMaxRowBytes) return SpelledRowTooLong();
+    }
     json.Value(cells.type().value_type, spelling);
   }
   return absl::OkStatus();

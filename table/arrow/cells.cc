@@ -24,6 +24,13 @@ namespace {
 
 constexpr int64_t kMillisecondsPerDay = 1000 * kSecondsPerDay;
 constexpr int64_t kBillion = 1'000'000'000;
+constexpr int64_t kJulianDayOf1970 = 2'440'588;
+
+// For the four kinds of timestamp.
+int64_t TicksPerSecond(Storage storage) {
+  constexpr std::array<int64_t, 4> kTicks = {1, 1'000, 1'000'000, kBillion};
+  return kTicks[static_cast<size_t>(storage) - static_cast<size_t>(Storage::kSeconds)];
+}
 
 const char* BufferOf(const ArrowArray& array, int64_t i) {
   return static_cast<const char*>(array.buffers[i]);
@@ -80,7 +87,6 @@ char* SpellTicks(int64_t ticks, char* out) {
 
 // Nanoseconds into a Julian day.
 char* SpellParquetTimestamp(int64_t nanoseconds, int64_t day, char* out) {
-  constexpr int64_t kJulianDayOf1970 = 2'440'588;
   const auto [seconds, fraction] = Split(nanoseconds, kBillion);
   return SpellTimestamp((day - kJulianDayOf1970) * kSecondsPerDay + seconds, fraction, out);
 }
@@ -246,6 +252,24 @@ __attribute__((noinline)) char* ArrowCells::SpellTimeAt(int64_t slot, char* out)
   }
 }
 
+bool ArrowCells::MayBeShifted(int64_t slot) const {
+  const int64_t first = *type_.first_sound_day;
+  if (type_.storage == Storage::kDateDays) return Load<int32_t>(values_, slot) < first;
+  if (type_.storage == Storage::kParquetTimestamp)
+    return Load<int32_t>(values_, 3 * slot + 2) - kJulianDayOf1970 < first;
+  return Split(Load<int64_t>(values_, slot), TicksPerSecond(type_.storage)).first <
+         first * kSecondsPerDay;
+}
+
+__attribute__((noinline)) char* ArrowCells::SpellUnlessShifted(int64_t slot, char* out) const {
+  if (MayBeShifted(slot)) return nullptr;
+  if (type_.storage == Storage::kDateDays) return SpellDate(Load<int32_t>(values_, slot), out);
+  if (type_.storage == Storage::kParquetTimestamp) return SpellTimeAt(slot, out);
+  const auto [seconds, nanoseconds] =
+      Split(Load<int64_t>(values_, slot), TicksPerSecond(type_.storage));
+  return SpellTimestamp(seconds, nanoseconds, out);
+}
+
 int64_t ArrowCells::IndexAt(int64_t slot) const {
   switch (*type_.indices) {
     case Storage::kInt8:
@@ -279,6 +303,8 @@ char* ArrowCells::WithSpeller(Use use) const {
     return with(int64_t{},
                 [](int64_t value, char* out) { return SpellTicks<kPerSecond>(value, out); });
   };
+  if (type_.first_sound_day)
+    return use([this](int64_t slot, char* out) { return SpellUnlessShifted(slot, out); });
   switch (type_.storage) {
     case Storage::kBool:
       return use([values](int64_t slot, char* out) {
@@ -401,6 +427,13 @@ std::string ArrowCells::Problem(int64_t slot) const {
   if (slot == kBadIndex) return "the Arrow array is corrupt: an index lies outside its dictionary";
   if (type_.holds_bytes() || type_.is_nested())
     return "the Arrow array is corrupt: a value lies outside its buffer";
+  if (type_.first_sound_day && MayBeShifted(slot)) {
+    return "the value is so old that the writer's legacy calendar, which is Julian before 1582, "
+           "has "
+           "shifted it: read the file with Spark, write it again with the rebase mode CORRECTED, "
+           "or "
+           "leave the column out";
+  }
   if (type_.storage == Storage::kDateMilliseconds &&
       Load<int64_t>(values_, slot) % kMillisecondsPerDay != 0) {
     return "the date has a time of day: cast the column to a timestamp";

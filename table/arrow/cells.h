@@ -151,6 +151,9 @@ class ArrowCells {
   int64_t IndexAt(int64_t slot) const;
   int64_t RunAt(int64_t row) const;
   char* SpellTimeAt(int64_t slot, char* out) const;
+  // For a type that has a first sound day.
+  bool MayBeShifted(int64_t slot) const;
+  char* SpellUnlessShifted(int64_t slot, char* out) const;
   // Returns use(spell), where spell(slot, out) is Spell for this array's type.
   template <typename Use>
   char* WithSpeller(Use use) const;

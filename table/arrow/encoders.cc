@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/table/arrow/calendar.h"
 #include "curvesum/table/arrow/cells.h"
 #include "curvesum/table/arrow/row_writer.h"
 
@@ -34,6 +35,7 @@ absl::StatusOr<ArrowType> TypeOf(const ChosenColumn& column, const ArrowSchema& 
   }
   if (json_is_text && type->holds_bytes() && type->value_type == ValueType::kJson)
     type->value_type = ValueType::kText;
+  NoteWritersCalendar(table, *type);
   return *std::move(type);
 }
 
@@ -92,8 +94,7 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
   for (const ChosenColumn& column : columns) {
     CURVESUM_ASSIGN_OR_RETURN(ArrowType type, TypeOf(column, schema, options.json_is_text));
     // A column of nothing but nulls says nothing about the values that it might have had.
-    if (type.storage != Storage::kNull)
-      own_types[column.position] = {type.value_type, type.is_integer()};
+    if (type.storage != Storage::kNull) own_types[column.position] = type.own_type();
     types.push_back(std::move(type));
   }
   CURVESUM_ASSIGN_OR_RETURN(std::vector<RuledColumn> ruled,

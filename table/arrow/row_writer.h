@@ -123,6 +123,9 @@ class RowWriter {
     Cell cell;
     if (!fields_[i].constant) {
       CURVESUM_ASSIGN_OR_RETURN(cell, speller_.Spell(columns_[i], row));
+      if (fields_[i].type.value_type == ValueType::kJson &&
+          RoomLeftInRow(out - records_.next()) == 0)
+        return SpelledRowTooLong();
     }
     return WriteByRule(fields_[i], cell, room_, records_, out, nulls_[i]);
   }

@@ -220,6 +220,15 @@ std::string Describe(const ArrowSchema& schema, int depth) {
 
 std::optional<ArrowType> ArrowType::Of(const ArrowSchema& schema) { return TypeOf(schema, 0); }
 
+OwnType ArrowType::own_type() const {
+  const ArrowType* item = this;
+  while (item->storage >= kList32 && item->storage <= kFixedList) item = item->children.data();
+  OwnType own = {value_type, item->is_integer()};
+  if (item->storage == kFloat16 || item->storage == kFloat32) own.float_bits = 32;
+  if (item->storage == kFloat64) own.float_bits = 64;
+  return own;
+}
+
 std::string DescribeType(const ArrowSchema& schema) { return Describe(schema, 0); }
 
 std::optional<std::string_view> FindMetadata(const ArrowSchema& schema, std::string_view key) {

@@ -11,6 +11,7 @@
 
 #include "curvesum/hash/value_type.h"
 #include "curvesum/table/arrow/abi.h"
+#include "curvesum/table/carried_type.h"
 
 namespace curvesum::table {
 
@@ -66,6 +67,7 @@ struct ArrowType {
     return (storage >= Storage::kInt8 && storage <= Storage::kUint64) ||
            (storage == Storage::kDecimal && scale <= 0);
   }
+  OwnType own_type() const;
   bool holds_bytes() const { return storage >= Storage::kOffsets32; }
 
   bool is_nested() const { return storage >= Storage::kList32 && storage <= Storage::kStruct; }
@@ -74,10 +76,11 @@ struct ArrowType {
   ValueType value_type = ValueType::kText;  // kHex for binary
   int width = 0;  // in bytes, of a decimal or of fixed-size binary; or of a fixed list, in items
   int scale = 0;  // the digits after the point, of a decimal or a time
-  std::optional<Storage> indices = {};   // if the values are in a dictionary, or in runs
-  bool runs = false;                     // whether the indices are the ends of runs
-  std::vector<ArrowType> children = {};  // of a nested type
-  std::string name = {};                 // as a member of a struct
+  std::optional<Storage> indices = {};          // if the values are in a dictionary, or in runs
+  bool runs = false;                            // whether the indices are the ends of runs
+  std::vector<ArrowType> children = {};         // of a nested type
+  std::string name = {};                        // as a member of a struct
+  std::optional<int32_t> first_sound_day = {};  // from 1970; see calendar.h
 };
 
 // The type's name, for an error.

@@ -98,9 +98,8 @@ class DiffTest(CommandTest):
             lines[:3], ["columns only left: a", "columns only right: b", "2 rows: 1 changed"]
         )
         lines = self.report(*self.pair("id,a\n1,x\n", "id\n1\n"))
-        self.assertEqual(
-            lines[1:], ["1 row: equal in the common columns", "Only the columns differ."]
-        )
+        self.assertEqual(lines[1], "1 row: equal in the common columns")
+        self.assertIn("the 1 column that only one side has were not compared", lines[2])
         _, summary = self.diff(*self.pair("a\n1\n", "b\n1\n"))
         self.assertEqual((summary["same"], summary["complete"]), (False, False))
         self.assertFalse(self.diff("--allow-empty", *self.pair("a\n", "b\n"))[1]["same"])

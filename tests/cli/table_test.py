@@ -168,9 +168,9 @@ class TableTest(CommandTest):
             )
 
     def test_pgtext(self):
-        data = 'a\tb\n\\N\t\\\\N\n\t"x"\\t\\n\\101\\x42\n\\.\n'
+        data = 'a\tb\n\\N\t\\\\N\n\t"x"\\t\\nAB\n\\.\n'
         rows = [{"a": None, "b": "\\N"}, {"a": "", "b": '"x"\t\nAB'}]
-        self.assert_warned(data, [PGTEXT], rows, "line 3: ")
+        self.assert_rows(data, [PGTEXT], rows)
         self.assert_rows("1\t2\n", [PGTEXT, "--no-header"], [{"1": "1", "2": "2"}])
         self.assert_refused(data + "1\t2\n", [PGTEXT], "line 5: ")
         self.assert_refused("a\n1\\", [PGTEXT], "line 2: ", "backslash")
@@ -183,9 +183,12 @@ class TableTest(CommandTest):
             self.assert_refused(data, [PGTEXT], "line 2: ", "ends all rows alike")
         self.assert_refused("y\nx\r\n", [PGTEXT, "--no-header"], "line 2: ")
 
-    def test_pgtext_warns_of_escapes_that_copy_never_writes(self):
-        self.assert_warned("a\nC:\\dir\n", [PGTEXT], [{"a": "C:dir"}], "another format")
-        self.assert_warned("a\n\\012\n", [PGTEXT], [{"a": "\n"}], "another format")
+    def test_pgtext_refuses_escapes_that_copy_never_writes(self):
+        for cell in ("C:\\dir", "\\012", "\\x41", "\\Z"):
+            self.assert_refused(f"a\n{cell}\n", [PGTEXT], "line 2: ", "--format mysqltext")
+        self.write("old.txt", "a\n\\101\\x42\n")
+        stored = self.digest("a\nAB\n", PGTEXT) + "  old.txt"
+        self.assertEqual(self.output("check", PGTEXT, stdin=stored), "old.txt: OK\n")
         self.assert_rows("a\n\\b\\f\\n\\r\\t\\v\\\\\n", [PGTEXT], [{"a": "\b\f\n\r\t\v\\"}])
         self.assert_rows("a|b\n\\||\\N\n", [PGTEXT, "--delimiter=|"], [{"a": "|", "b": None}])
 

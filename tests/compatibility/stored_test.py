@@ -143,26 +143,13 @@ class SecondReleaseTest(EveryRelease, ServerTest):
         finish = ["intersect", "finish", "--state=state", "--reply=new"]
         self.assertEqual(self.output_of("curvesum", *finish), "Zoë\n")
 
-    def test_the_remote_end_answers_the_requests_of_the_release(self):
-        for name in ("file", "database"):
-            expected = (self.stored / f"{name}.replies").read_bytes()
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            command = [PROGRAMS["curvesum"], "remote"]
-            # Its input stays open meanwhile, or it would take the other end to be gone.
-            with subprocess.Popen(command, cwd=self.stored, **pipes) as remote:
-                remote.stdin.write((self.stored / f"{name}.requests").read_bytes())
-                remote.stdin.flush()
-                self.assertEqual(remote.stdout.read(len(expected)), expected, name)
-
-    def test_the_local_end_makes_the_requests_of_the_release(self):
-        rsh = f"--rsh=sh -c 'tee sent | {PROGRAMS['curvesum']} remote'"
-        for name, sides in {
-            "file": ["orders.csv", "ssh://host/changed.csv"],
-            "database": ["sqlite:shop.db", "ssh://host/sqlite:changed.db"],
-        }.items():
-            self.run_program("curvesum", "diff", "--threads=1", rsh, *sides, status=1)
-            expected = (self.stored / f"{name}.requests").read_bytes()
-            self.assertEqual((self.stored / "sent").read_bytes(), expected, name)
+    def test_a_remote_end_of_the_release_is_refused(self):
+        """Its readers leave data out, and the link is not a stored format."""
+        command = [PROGRAMS["curvesum"], "diff", "--rsh=sh -c 'cat file.replies'"]
+        command += ["orders.csv", "ssh://host/changed.csv"]
+        done = subprocess.run(command, cwd=self.stored, capture_output=True, text=True, check=False)
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn("the remote curvesum is older", done.stderr)
 
     def test_calls(self):
         for method, answer, response in self.answers_to_calls(

@@ -73,7 +73,7 @@ def _qemu_x86_impl(ctx):
     program = ctx.which("qemu-x86_64-static") or ctx.which("qemu-x86_64")
     if not program:
         program = "usr/bin/qemu-x86_64-static"
-        output_of(ctx, ctx.path(Label("//tests/cpus:debian_package.sh")), "qemu-user-static", program)
+        output_of(ctx, ctx.path(Label("//tests/support:debian_package.sh")), "qemu-user-static")
     ctx.symlink(program, "qemu")
     ctx.file("BUILD", 'exports_files(["qemu"])\n')
 

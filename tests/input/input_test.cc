@@ -161,6 +161,7 @@ TEST(Input, AgreesWithTheNaiveReaderOnEverySchedule) {
       options.table = {.delimiter = ',', .allow_empty = true, .empty_as_null = random() % 4 == 0};
       if (random() % 4 == 0) options.table.null = {"NA", "b"};
       if (options.format == Format::kCsv && random() % 3 == 0) options.table.escape = '\\';
+      options.narrow = seed % 5 != 0;
     }
     const std::string bytes =
         options.is_table() ? RandomTable(random, options) : RandomInput(random, options);
@@ -184,6 +185,7 @@ TEST(Input, AgreesWithTheNaiveReaderOnUsualRows) {
         .format = std::array{Format::kCsv, Format::kPgText, Format::kMysqlText}[seed % 3],
         .table = {.delimiter = ',', .allow_empty = true, .empty_as_null = random() % 4 == 0}};
     if (random() % 4 == 0) options.table.null = {"NA", "7"};
+    options.narrow = seed % 5 != 0;
     const std::string bytes = UsualTable(random, options);
     const ReadOptions schedule = {.block_bytes = std::array<size_t, 2>{999, 99999}[random() % 2]};
     const Outcome expected = ReadNaively(bytes, options);

@@ -32,6 +32,7 @@ class NaiveParser {
       : text_(text),
         csv_(options.format == Format::kCsv),
         mysql_(options.format == Format::kMysqlText),
+
         delimiter_(*options.table.delimiter),
         escape_(options.table.escape) {}
 
@@ -130,6 +131,7 @@ class NaiveParser {
   std::string_view text_;
   bool csv_;
   bool mysql_;
+
   char delimiter_;
   std::optional<char> escape_;
   size_t at_ = 0;
@@ -137,6 +139,14 @@ class NaiveParser {
 };
 
 Outcome BadLine(size_t line) { return {{}, absl::StrCat("line ", line)}; }
+
+bool HasEscapeThatCopyLacks(std::string_view written, char delimiter) {
+  const std::string known = std::string("\\bfnrtv") + delimiter;
+  for (size_t i = 0; i + 1 < written.size(); ++i) {
+    if (written[i] == '\\' && known.find(written[++i]) == std::string::npos) return true;
+  }
+  return false;
+}
 
 absl::StatusOr<std::string> Encode(const Row& header, const std::vector<bool>& nulls,
                                    const Row& row) {
@@ -172,6 +182,12 @@ Outcome ReadTableNaively(std::string_view text, const InputOptions& options) {
       break;
     }
     if (row.malformed || row.written.size() > limit) return BadLine(row.line);
+    const auto is_foreign = [&](const Cell& cell) {
+      return (!header || std::ranges::count(null, cell.written) == 0) &&
+             HasEscapeThatCopyLacks(cell.written, *options.table.delimiter);
+    };
+    if (pgtext && !options.narrow && std::ranges::any_of(row.cells, is_foreign))
+      return BadLine(row.line);
     if (!header) {
       const bool blank = std::ranges::all_of(row.cells, &std::string::empty, &Cell::value);
       if (row.written.empty() || (options.skip_blank && blank)) continue;

@@ -27,6 +27,6 @@ def check_readers(command, folder):
     for url, message in (
         (f"postgresql:///db?host={folder}", "Is the server running"),
         (f"mysql:///db?socket={folder}/none", "Can't connect to local server"),
-        (f"adbc:{folder}/none.so", "[Driver Manager]"),
+        (f"adbc:{folder}/none.so?allow_untested_driver=true", "[Driver Manager]"),
     ):
         assert message in (printed := run("digest", url).stderr), printed

@@ -1,10 +1,16 @@
 """Paths and URLs from Python, and Parquet as pyarrow writes it."""
 
 import datetime as dt
+import os
+import signal
 import sqlite3
+import subprocess
+import threading
 from contextlib import closing
 from decimal import Decimal
+from functools import partial
 
+import duckdb
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,6 +25,130 @@ def test_parquet_agrees_with_its_table(orders, orders_digest, tmp_path):
     frame = pd.DataFrame({"a": [1, 2]}, index=[7, 3])
     frame.to_parquet(tmp_path / "t.parquet")
     assert digest_source(tmp_path / "t.parquet") == digest_table(frame)
+
+
+@pytest.mark.parametrize(
+    "indexes",
+    [
+        [pd.RangeIndex(start, start + 6, 2, name="id") for start in (1, 2)],
+        [pd.RangeIndex(start, start - 3, -1, name="id") for start in (0, -5)],
+        [pd.date_range(day, periods=3) for day in ("2026-01-01", "2026-02-01")],
+        [pd.Index(list(labels)) for labels in ("abc", "abd")],
+        [pd.MultiIndex.from_arrays([[5, 6, last], [0.5, 1.5, 2.5]]) for last in (7, 8)],
+        [pd.CategoricalIndex([1, 2, last]) for last in (3, 4)],
+    ],
+)
+def test_an_index_that_holds_data_counts(indexes, tmp_path):
+    frames = [pd.DataFrame({"v": [1, 2, 3]}, index=index) for index in indexes]
+    paths = [tmp_path / "a.parquet", tmp_path / "b.parquet"]
+    for frame, path in zip(frames, paths, strict=True):
+        frame.to_parquet(path, row_group_size=2)
+        assert digest_source(path) == digest_table(frame)
+        assert digest_source(path, exclude_columns=["v"]) == digest_table(
+            frame, exclude_columns=["v"]
+        )
+    assert not diff(*paths).same
+    assert not diff(*frames).same
+    assert not diff(*(pa.Table.from_pandas(each, preserve_index=True) for each in frames)).same
+
+
+def test_periods_do_not_pass_for_row_numbers(tmp_path):
+    frame = pd.DataFrame({"v": [1, 2]}, index=pd.period_range("2026-01", periods=2, freq="M"))
+    frame.to_parquet(tmp_path / "t.parquet")
+    for side in (frame, pa.table(frame), tmp_path / "t.parquet"):
+        with pytest.raises((TypeError, ValueError), match="__index_level_0__"):
+            diff(side, side)
+
+
+def test_an_unnamed_range_is_named_unless_it_counts_from_zero(tmp_path):
+    for start, named in ((0, ()), (2020, ("__index_level_0__",))):
+        frame = pd.DataFrame({"v": [1, 2]}, index=range(start, start + 2))
+        frame.to_parquet(tmp_path / "t.parquet")
+        for side in (frame, pa.table(frame), tmp_path / "t.parquet"):
+            result = diff(side, tmp_path / "t.parquet")
+            assert str(result).count("Not compared") == len(named)
+            assert diff(side, side).not_compared == named
+
+
+def test_indexes_that_add_nothing_or_do_not_fit(tmp_path):
+    path = tmp_path / "t.parquet"
+    frame = pd.DataFrame({"id": [0, 1], "name": ["a", "b"]})
+    for each in (
+        frame.set_index("name", drop=False),
+        frame.rename_axis("id"),
+        frame.iloc[[1, 0, 1]][:2],
+    ):
+        each.to_parquet(path)
+        assert digest_source(path) == digest_table(frame)
+    frame.set_axis(pd.Index([7, 3], "int32")).to_parquet(path)
+    assert (
+        diff(path, frame).not_compared
+        == diff(pd.read_parquet(path), frame).not_compared
+        == ("__index_level_0__",)
+    )
+    pq.write_table(pa.Table.from_pandas(frame.rename_axis("n"))[1:], path)
+    with pytest.raises(ValueError, match="index 'n' only as a range"):
+        digest_source(path)
+    assert digest_source(path, exclude_columns=["n"]) == digest_table(frame[1:])
+
+
+def test_what_an_earlier_release_stored_of_a_frame_still_checks(tmp_path):
+    path = tmp_path / "t.parquet"
+    frame = pd.DataFrame({"v": [0.5]})
+    frame.to_parquet(path)
+    command = ["python/curvesum/bin/curvesum", "digest", "--format=parquet", path]
+    plain, new = (subprocess.check_output(command + more, text=True) for more in ([], ["--json"]))
+    frame.rename_axis("id").to_parquet(path)
+    check = [command[0], "check", "--format=parquet"]
+    for manifest, status in ((new, 1), (new.replace('"coverage":2,', ""), 0), (plain, 0)):
+        done = subprocess.run(check, input=manifest, text=True, capture_output=True, check=False)
+        assert (done.returncode, "Not compared: index id" in done.stderr) == (status, status == 0)
+
+
+def test_folders_of_separate_files(tmp_path):
+    for name, value in {"a/allow": 1, "a/block": 2, "b/allow": 2, "b/block": 1}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.csv").write_text(f"ip\n{value}\n")
+    sides = tmp_path / "a", tmp_path / "b"
+    assert {name: each.same for name, each in diff_tables(*sides).items()} == {
+        "allow": False,
+        "block": False,
+    }
+    assert diff(*sides, one_table=True).same
+    for call in (lambda: diff(*sides), lambda: Sketch(sides[0])):
+        with pytest.raises(ValueError, match="one_table=True"):
+            call()
+
+
+def test_duckdb_values_that_its_export_would_change():
+    values = {
+        f"'{2**128 - 1}'::UHUGEINT": str(2**128 - 1),
+        "'101'::BIT": "101",
+        "INTERVAL '5124096 hours'": "5124096:00:00",
+    }
+    for value, spelling in values.items():
+        assert digest_table(duckdb.sql(f'SELECT {value} AS "a""b"')) == digest_table(
+            pa.table({'a"b': [spelling]})
+        )
+        with pytest.raises((TypeError, ValueError, duckdb.Error), match="to VARCHAR"):
+            digest_table(duckdb.sql(f"SELECT [{value}] AS v"))
+
+
+def test_json_null_is_not_null_within_a_list():
+    nested = pa.ListArray.from_arrays([0, 1], pa.array(["null"], pa.json_()))
+    with pytest.raises(ValueError, match="would match NULL"):
+        digest_table(pa.table({"v": nested}))
+
+
+@pytest.mark.parametrize("call", [digest_source, Sketch, partial(diff, right=pa.table({"a": [1]}))])
+def test_ctrl_c_stops_a_query_that_gives_no_row(call, tmp_path):
+    sqlite3.connect(tmp_path / "a").close()
+    query = (
+        "WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) AS a FROM r"
+    )
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        call(f"sqlite:{tmp_path}/a", query=query)
 
 
 def test_values_that_readers_wrap_or_round(tmp_path):

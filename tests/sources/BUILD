@@ -21,7 +21,28 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
             [],
         ),
         ("folders_test", [], []),
+        ("formats_test", [], []),
         ("jsonl_test", [], []),
+        (
+            "mysql_test",
+            [],
+            ["//tests/support:servers"],
+        ),
+        (
+            "postgresql_test",
+            [],
+            ["//tests/support:servers"],
+        ),
+        (
+            "sqlite_test",
+            [],
+            ["//tests/support:servers"],
+        ),
+        (
+            "tls_test",
+            [],
+            ["//tests/support:servers"],
+        ),
         (
             "parquet_test",
             [],
@@ -49,13 +70,45 @@ py_test(
     ],
 )
 
+# MariaDB comes from Debian's archive, so only .ci/full runs these.
+[
+    py_test(
+        name = "mariadb_" + name,
+        timeout = "long",
+        srcs = [name + ".py"],
+        data = ["@mariadb//:prefix.txt"],
+        env = {"ENGINE": "mariadb"},
+        main = name + ".py",
+        tags = ["manual"],
+        deps = [
+            "//tests/cli:harness",
+            "//tests/support:servers",
+        ],
+    )
+    for name in [
+        "mysql_test",
+        "tls_test",
+    ]
+]
+
+test_suite(
+    name = "mariadb_test",
+    tags = ["manual"],
+    tests = [
+        ":mariadb_mysql_test",
+        ":mariadb_tls_test",
+    ],
+)
+
 curvesum_fuzzer(
     name = "values_fuzzer",
     deps = [
         "//base:text",
         "//input/bytes",
         "//input/databases:address",
+        "//input/databases:mysql_option_files",
         "//input/databases:postgresql_values",
+        "//input/databases:sqlite_modules",
         "//table",
         "//table:records",
         "@abseil-cpp//absl/status:statusor",

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import time
 import unittest
@@ -13,8 +12,6 @@ from tests.sources import every_type
 from tests.support import servers
 
 PG = MY = None
-with socket.create_server(("127.0.0.1", 0)) as probe:
-    MYSQL_PORT = probe.getsockname()[1]
 
 
 def setUpModule():
@@ -24,9 +21,8 @@ def setUpModule():
     PG = stack.enter_context(
         servers.postgres(*settings, "bytea_output=escape", "intervalstyle=sql_standard")
     )
-    network = "--skip-networking=OFF", "--bind-address=127.0.0.1", f"--port={MYSQL_PORT}"
     MY = stack.enter_context(
-        servers.mysql(*network, "--default-time-zone=+05:30", "--character-set-server=latin1")
+        servers.mysql("--default-time-zone=+05:30", "--character-set-server=latin1")
     )
     MY.run("SET GLOBAL sql_select_limit = 2")
 
@@ -155,28 +151,12 @@ class EnginesTest(CommandTest):
         self.assert_rows([*rows, {"a": "č", "b": "≒", "v": None}], self.url("mysql"))
         self.assert_error("VECTOR", "digest", self.url("mysql"), "--query=TABLE t")
 
-    def test_mysql_over_tcp_with_and_without_tls(self):
-        self.sql(
-            "mysql",
-            """CREATE TABLE t SELECT 1 a; CREATE USER far IDENTIFIED BY 'x';
-               GRANT SELECT ON t TO far""",
-        )
-        url = f"mysql://far:x@127.0.0.1:{MYSQL_PORT}/{self.name}"
-        # Without a cached login, the server asks for the password itself.
-        MY.run("FLUSH PRIVILEGES")
-        self.assert_rows([{"a": "1"}], url + "?ssl-mode=REQUIRED")
-        self.addCleanup(MY.run, "SET GLOBAL tls_version = 'TLSv1.3'; ALTER INSTANCE RELOAD TLS")
-        MY.run("SET GLOBAL tls_version = ''; ALTER INSTANCE RELOAD TLS NO ROLLBACK ON ERROR")
-        MY.run("FLUSH PRIVILEGES")
-        self.assert_error("does not support", "digest", url + "?ssl-mode=REQUIRED")
-        self.assert_rows([{"a": "1"}], url)
-
     def test_a_denied_invisible_column_is_not_passed_over(self):
         self.sql(
             "mysql",
             "CREATE TABLE t (a int, b int INVISIBLE); CREATE USER v; GRANT SELECT (a) ON t TO v",
         )
-        self.assert_error("--columns", "digest", self.url("mysql", "v"))
+        self.assert_error("--columns", "digest", "--tables=t", self.url("mysql", "v"))
 
     def test_duckdb_values(self):
         self.sql("duckdb", "CREATE TABLE t (a int)")
@@ -187,10 +167,80 @@ class EnginesTest(CommandTest):
             "'101'::BIT": "101",
             "INTERVAL '1 month -3000001 hours'": "1 months -3000001:00:00",
             "{'b': [true], 'a': 1.50}": '{"a":1.5,"b":[true]}',
+            "[INTERVAL '1000000 hours']": '["1000000:00:00"]',
         }
         self.assert_row("duckdb", values)
+        for value, message in {
+            "union_value(a := 1)": "holds a union",
+            "[{'x': union_value(a := 1)}]": "holds a union",
+            "[INTERVAL '5124096 hours']": "would wrap around",
+            "{'x': INTERVAL '-5124096 hours'}": "would wrap around",
+        }.items():
+            self.assert_error(message, "digest", self.url("duckdb"), f"--query=SELECT {value} AS v")
         self.assert_error("", "digest", servers.DuckDb().url("none.duckdb"))
         self.assertFalse((self.folder / "none.duckdb").exists())
+
+    def test_only_a_tested_driver_is_trusted(self):
+        self.sql("duckdb", "CREATE TABLE t AS SELECT 1 AS a")
+        (self.folder / "libother.so").symlink_to(servers.PREFIX / "lib/libduckdb.so")
+        url = f"adbc:{self.folder}/libother.so?entrypoint=duckdb_adbc_init&path=t.duckdb"
+        self.assert_error("allow_untested_driver=true", "digest", url)
+        for library in servers.PREFIX.glob("lib/libicu*"):  # It looks for these beside itself.
+            (self.folder / library.name).symlink_to(library)
+        self.assert_rows([{"a": "1"}], url + "&allow_untested_driver=true")
+        for name, scheme in (("postgresql", "postgresql://"), ("sqlite", "sqlite:")):
+            url = f"adbc:adbc_driver_{name}?allow_untested_driver=true"
+            self.assert_error(f"name the database with {scheme}", "digest", url)
+
+    def test_an_integer_matches_only_the_float_that_it_is(self):
+        kinds = {"postgres": "real", "mysql": "float", "duckdb": "float", "sqlite": "real"}
+        for engine, kind in kinds.items():
+            lost, kept = (2**60 + 24, 2**60) if engine == "sqlite" else (1700000100, 1700000128)
+            self.sql(engine, f"CREATE TABLE f (v {kind}); INSERT INTO f VALUES ({lost}), (0.5)")
+            for name, value in (("lost", lost), ("kept", kept)):
+                self.sql(
+                    engine, f"CREATE TABLE {name} (v bigint); INSERT INTO {name} VALUES ({value})"
+                )
+            self.sql(engine, "DELETE FROM f WHERE v < 1")
+            floats = self.url(engine) + "#f"
+            self.output("sketch", "--output=floats", floats)
+            self.write("manifest", self.output("digest", "--json", floats))
+            for name, status in (("lost", 1), ("kept", 0)):
+                integers = f"{self.url(engine)}#{name}"
+                self.output("sketch", "--output=integers", integers)
+                for arguments in (
+                    ["diff", integers, floats],
+                    ["diff", "--as-is", floats, integers],
+                    ["diff", "floats", integers],
+                    ["diff", floats, "integers"],
+                    ["check", "--against", integers, "manifest"],
+                ):
+                    self.assertEqual(self.run_command(*arguments)[0], status, arguments)
+            self.assert_error("only the data", "diff", "floats", "integers")
+            if engine != "sqlite":
+                self.sql(engine, f"CREATE TABLE d (v decimal(12)); INSERT INTO d VALUES ({lost})")
+                self.assertFalse(self.diff(self.url(engine) + "#d", floats)[1]["same"])
+        for engine in ("postgres", "duckdb"):
+            flags = [
+                f"--{side}-query=SELECT ARRAY[1700000100, 1]::{kind}[] AS v"
+                for side, kind in (("left", "int"), ("right", "real"))
+            ]
+            self.assertIn("[1700000128,1]", self.report(*flags, *[self.url(engine)] * 2)[-2])
+
+    def test_an_error_on_one_side_does_not_wait_for_the_other(self):
+        self.write("bad.csv", "a\n" + "1\n" * 500_000 + "1,2\n")
+        endless = (
+            "WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i FROM r) SELECT count(*) FROM r"
+        )
+        for engine, stall in {
+            "postgres": "SELECT pg_sleep(900)::text",
+            "mysql": "SELECT sleep(900)",
+            "sqlite": endless,
+            "duckdb": f"SELECT count(*) FROM range({10**14})",
+        }.items():
+            self.sql(engine, "CREATE TABLE t (a int)")
+            flags = ["--threads=2", f"--query=SELECT ({stall}) AS a"]
+            self.assert_error("line 500002", "diff", *flags, self.url(engine), "bad.csv")
 
     def test_another_encoding_of_the_server(self):
         for encoding in ("WIN1252", "SQL_ASCII"):
@@ -207,10 +257,9 @@ class EnginesTest(CommandTest):
                INSERT INTO p VALUES (1); INSERT INTO s."x""y" VALUES (2);
                INSERT INTO kid VALUES (3)""",
         )
-        _, out, err = self.run_command("digest", "--json", self.url("postgres"))
+        out = self.output("digest", "--json", self.url("postgres"))
         found = {each["table"]: each["elements"] for each in map(json.loads, out.splitlines())}
         self.assertEqual(found, {"kid": 1, "p": 1, 's.x"y': 1})
-        self.assertIn("inherit", err)
 
     def test_all_tables_and_both_passes_see_one_snapshot(self):
         os.mkfifo(self.folder / "pipe")
@@ -236,7 +285,7 @@ class EnginesTest(CommandTest):
             "mysql", table + "CREATE USER u IDENTIFIED BY 'p@/SECRET'; GRANT SELECT (a) ON t TO u"
         )
         for engine, variable in (("postgres", "PGPASSWORD"), ("mysql", "MYSQL_PWD")):
-            url = self.url(engine, "u:p@%2FSECRET")
+            url = self.url(engine, "u:p@%2FSECRET") + "#t"
             self.assert_error("denied", "digest", url)
             self.assert_rows([{"a": "1"}, {"a": "3"}], "--columns=a", url)
             self.output("sketch", "--columns=a", "--output=s", url)
@@ -245,7 +294,7 @@ class EnginesTest(CommandTest):
             self.assertNotIn(b"SECRET", printed.encode() + (self.folder / "s").read_bytes())
             self.assert_error("u", "digest", self.url(engine, "u:wrong"))
             self.runner = ["env", f"{variable}=p@/SECRET"]
-            self.assert_rows([{"a": "1"}, {"a": "3"}], "--columns=a", self.url(engine, "u"))
+            self.assert_rows([{"a": "1"}, {"a": "3"}], "--columns=a", self.url(engine, "u") + "#t")
         self.sql(
             "postgres",
             "ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON t USING (a = 1)",

@@ -59,6 +59,35 @@ class ParquetTest(CommandTest):
         for name, status in (("same.csv", 0), ("code.csv", 1)):
             self.assertEqual(self.run_command("check", "--against", name, "manifest")[0], status)
 
+    def test_the_files_of_hive_have_no_ending_and_may_be_empty(self):
+        self.write("t/000000_0", self.copy("whole", "SELECT 1 AS a"))
+        self.write("t/000001_0", "")
+        self.assertEqual(self.output("diff", "t", "whole"), "1 row: same\n")
+
+    def test_values_that_a_legacy_calendar_has_shifted(self):
+        version = "'org.apache.spark.version': '{}'"
+        legacy = version.format("3.5.1") + ", 'org.apache.spark.legacyDateTime': ''"
+        in_utc = legacy + ", 'org.apache.spark.timeZone': 'UTC'"
+        for footer, value, sound in (
+            (legacy, "DATE '1582-10-15'", True),
+            (legacy, "DATE '1582-10-14'", False),
+            (legacy, "[{'x': DATE '0001-01-01'}]", False),
+            (legacy, "TIMESTAMP '1900-01-01 00:00:00.5'", True),
+            (legacy, "TIMESTAMP '1899-12-31'", False),
+            (in_utc, "TIMESTAMP '1899-12-31'", True),
+            (version.format("2.4.8"), "DATE '0001-01-01'", False),
+            (version.format("3.0.0"), "DATE '0001-01-01'", True),
+            ("'writer.date.proleptic': 'false'", "DATE '0001-01-01'", False),
+        ):
+            query = f"SELECT {value} AS v UNION ALL SELECT NULL"
+            data = self.copy("t.parquet", query, f", KV_METADATA {{{footer}}}")
+            if sound:
+                self.assertEqual(
+                    self.digest(data, PARQUET), self.digest(self.copy("u", query), PARQUET)
+                )
+            else:
+                self.assert_refused(data, [PARQUET], "row 1: column 'v'", "Julian")
+
     def test_damage(self):
         query = "SELECT range AS id, md5(range::text) AS v FROM range(20000)"
         data = self.copy("t.parquet", query, ", COMPRESSION gzip, ROW_GROUP_SIZE 8192")

@@ -26,6 +26,7 @@ REPORT = [
     "  ~ id=9  note: NULL -> ''",
     "  ~ id=10  total: 234.66 -> 234.67",
     "  - id=777  total=9.5  note='gift'  seen='b'",
+    "Not compared: view totals.",
     "1 of 3 tables differs. These are all the differences: the digests confirm it.",
 ]
 A, B = "sqlite:a.db", "sqlite:b.db"
@@ -103,8 +104,12 @@ class TablesTest(CommandTest):
             self.assertEqual(self.output("check", "--against", B, "m").count(": OK\n"), 3)
             status, _, err = self.run_command("check", "m")
             self.assertEqual((status, err.count("name the database with --against")), (2, 3))
-        self.write("total", self.output("digest", "--total", A))
-        self.assertEqual(self.output("check", "--against", B, "total"), f"{B}: OK\n")
+        self.assert_error("which table a row is in", "digest", "--total", A)
+        self.write("total", self.output("merge", stdin=self.output("digest", A)))
+        status, out, err = self.run_command("check", "--against", B, "total")
+        self.assertEqual((status, out), (0, f"{B}: OK\n"))
+        self.assertIn("Not compared: the table that each row is in", err)
+        self.assertEqual(self.output("check", "--against", "b.db", "m").count(": OK\n"), 3)
         self.change(DAMAGE + "; DROP TABLE customers; CREATE TABLE extra (a)")
         status, out, _ = self.run_command("check", "--quiet", "--against", B, "m")
         failed = [f"{B}#{name}: FAILED" for name in ("customers", "extra", "orders")]
@@ -160,6 +165,7 @@ class TablesTest(CommandTest):
             "mysql://u:1#SECRET@/db?socket=/nowhere",
             "mariadb://u:a@SECRET@/db?socket=/nowhere",
             "postgresql:///db?host=/nowhere&password=a#SECRET",
+            "postgresql:///db?host=/nowhere&password=a&SECRET=b",
             "postgresql:///db?host=/nowhere&pwd=SECRET",
             "postgresql:///db?host=/nowhere&pw=SECRET",
             "postgresql:///db?host=/nowhere&sslmode=require?password=SECRET",
@@ -168,6 +174,10 @@ class TablesTest(CommandTest):
             "postgresql://u:SECRET/db?host=/nowhere",
             "mysql:///db?socket=/nowhere&ssl-mode=REQUIRED?password=SECRET",
             "mysql:///db?socket=/nowhere&pass=a#SECRET",
+            "postgresql://u;SECRET@/db?host=/nowhere",
+            "postgresql:///db?host=/nowhere&user=u:SECRET",
+            "mysql://u@/db?socket=/nowhere -pSECRET",
+            "sqlite:none.db?key=SECRET",
             "sqlite:none.db?password=SECRET",
             "jdbc:sqlserver://host;user=u;pw=SECRET",
             "oracle://u:SECRET@host/db",

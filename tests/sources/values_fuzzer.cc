@@ -1,4 +1,5 @@
-// The parsers of typed text, of PostgreSQL's arrays and composites, and of URLs.
+// The parsers of typed text, of PostgreSQL's arrays and composites, of URLs, of MySQL's option
+// files and of SQLite's virtual tables.
 
 #include <cstdint>
 #include <optional>
@@ -8,10 +9,13 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/bytes/names.h"
 #include "curvesum/input/databases/address.h"
+#include "curvesum/input/databases/mysql_option_files.h"
 #include "curvesum/input/databases/postgresql_values.h"
+#include "curvesum/input/databases/sqlite_modules.h"
 #include "curvesum/input/databases/url_text.h"
 #include "curvesum/table/spelling.h"
 #include "curvesum/table/type_names.h"
@@ -60,6 +64,25 @@ void CheckPassword(std::string_view text) {
                  (address->place == "host" && address->shown == "mysql://user@host/db"));
 }
 
+// Whatever stands before it, a later line wins, and its value comes back as it was quoted.
+void CheckOptionFile(std::string_view text) {
+  const std::string quoted =
+      absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}});
+  input::MysqlOptions options;
+  input::ParseMysqlOptions(absl::StrCat(text, "\n[client]\npassword = \"", quoted, "\" # note"),
+                           options, [](std::string_view, bool) {});
+  CURVESUM_CHECK(options["password"] == text);
+}
+
+// Nothing in a quoted name is taken for the module or for an option.
+void CheckVirtualTable(std::string_view text) {
+  input::VirtualTable::Parse(text);
+  const input::VirtualTable table = input::VirtualTable::Parse(
+      absl::StrCat("CREATE VIRTUAL TABLE \"", absl::StrReplaceAll(text, {{"\"", "\"\""}}),
+                   "\" USING fts5(a, content='')"));
+  CURVESUM_CHECK(table.is_contentless() && table.options.size() == 1);
+}
+
 }  // namespace
 
 void Fuzz(std::string_view input) {
@@ -67,6 +90,8 @@ void Fuzz(std::string_view input) {
   CheckSpelling(static_cast<ValueType>(choice % table::kTypeNames.size()), input);
   CheckNested(choice, input);
   CheckPassword(input);
+  CheckOptionFile(input);
+  CheckVirtualTable(input);
 }
 
 }  // namespace curvesum::testing

@@ -1,7 +1,8 @@
-"""Real database servers, which listen only on a socket in a private folder."""
+"""Real database servers, which by default listen only on a socket in a private folder."""
 
 import os
 import shlex
+import socket
 import subprocess
 import tempfile
 import time
@@ -13,6 +14,13 @@ from tests.support.leave_root import way_to_leave_root
 
 PREFIX = Path(Path("../databases/prefix.txt").read_text())
 PROGRAMS = PREFIX / "bin"
+
+
+_POSTGRES_LOGINS = """
+local all postgres trust
+local all all scram-sha-256
+host all all 127.0.0.1/32 scram-sha-256
+"""
 
 
 def _run(*command: str | Path, stdin: str = "") -> str:
@@ -45,10 +53,10 @@ class Postgres:
 
 
 class Mysql:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *client: str | Path) -> None:
         self.socket = folder / "socket"
         self.client: list[str | Path] = [
-            PROGRAMS / "mysql",
+            *(client or [PROGRAMS / "mysql"]),
             "--no-defaults",
             "-uroot",
             f"--socket={self.socket}",
@@ -85,6 +93,48 @@ def _private_folder() -> Iterator[Path]:
 
 
 @contextmanager
+def _running(command: list[str | Path], log: Path) -> Iterator[None]:
+    log.touch()
+    with subprocess.Popen(command) as process:
+        try:
+            while "ready for connections" not in log.read_text():
+                if process.poll() is not None:
+                    raise RuntimeError(f"the server ended: {log.read_text()}")
+                time.sleep(0.1)
+            yield
+        finally:
+            process.kill()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def make_certificates(folder: Path) -> None:
+    """Two authorities, right.pem and wrong.pem, and the first one's server.pem for 127.0.0.1."""
+    request: list[str | Path] = [
+        PROGRAMS / "openssl",
+        "req",
+        "-x509",
+        "-config",
+        os.devnull,
+        "-nodes",
+        "-newkey",
+        "rsa:2048",
+    ]
+    signed = ["-CA", f"{folder}/right.pem", "-CAkey", f"{folder}/right.key"]
+    for name in ("right", "wrong", "server"):
+        files = ["-keyout", f"{folder}/{name}.key", "-out", f"{folder}/{name}.pem"]
+        role = (
+            ["subjectAltName=IP:127.0.0.1", *signed]
+            if name == "server"
+            else ["basicConstraints=critical,CA:TRUE"]
+        )
+        _run(*request, f"-subj=/CN={name}", *files, "-addext", *role)
+
+
+@contextmanager
 def postgres(*settings: str) -> Iterator[Postgres]:
     """The user `postgres` needs no password, and any other does."""
     start = shlex.split(way_to_leave_root()) if os.geteuid() == 0 else []
@@ -92,7 +142,7 @@ def postgres(*settings: str) -> Iterator[Postgres]:
         folder.chmod(0o777)
         data = folder / "data"
         _run(*start, PROGRAMS / "initdb", data, "-Upostgres", "-EUTF8", "--no-locale", "--no-sync")
-        (data / "pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
+        (data / "pg_hba.conf").write_text(_POSTGRES_LOGINS)
         own = [f"unix_socket_directories = '{folder}'", "listen_addresses = ''", "fsync = off"]
         with (data / "postgresql.conf").open("a") as file:
             file.write("\n".join([*own, *settings, ""]))
@@ -119,12 +169,38 @@ def mysql(*flags: str) -> Iterator[Mysql]:
         command += ["--innodb-flush-method=nosync", f"--log-error={folder}/log.err"]
         _run(*command, "--initialize-insecure")
         command += ["--skip-networking", "--mysqlx=OFF", f"--socket={server.socket}", *flags]
-        with subprocess.Popen(command) as process:
-            try:
-                while "ready for connections" not in (log := (folder / "log.err").read_text()):
-                    if process.poll() is not None:
-                        raise RuntimeError(f"mysqld ended: {log}")
-                    time.sleep(0.1)
-                yield server
-            finally:
-                process.kill()
+        with _running(command, folder / "log.err"):
+            yield server
+
+
+@contextmanager
+def mariadb(*flags: str) -> Iterator[Mysql]:
+    """Debian's build, for a target that has `@mariadb//:prefix.txt` among its data."""
+    root = Path(Path("../mariadb/prefix.txt").read_text()) / "usr"
+    start = ["env", "LD_LIBRARY_PATH=" + ":".join(map(str, root.glob("lib/*-linux-gnu")))]
+    with _private_folder() as folder:
+        server = Mysql(folder, *start, root / "bin/mariadb")
+        common = [
+            "--no-defaults",
+            f"--basedir={root}",
+            f"--datadir={folder}/data",
+            "--innodb-use-native-aio=OFF",
+        ]
+        _run(
+            *start,
+            root / "bin/mariadb-install-db",
+            *common,
+            "--auth-root-authentication-method=normal",
+            "--skip-name-resolve",
+            "--skip-test-db",
+        )
+        command: list[str | Path] = [*start, root / "sbin/mariadbd", *common]
+        command += ["--user=root"] if os.geteuid() == 0 else []
+        command += [
+            "--skip-networking",
+            f"--socket={server.socket}",
+            f"--log-error={folder}/log.err",
+            *flags,
+        ]
+        with _running(command, folder / "log.err"):
+            yield server

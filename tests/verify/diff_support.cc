@@ -64,7 +64,7 @@ std::unique_ptr<input::Source> SourceOf(std::vector<Rows> readings) {
   return std::make_unique<ListedSource>(std::move(readings));
 }
 
-std::unique_ptr<verify::Side> SideOf(std::vector<Rows> readings, verify::Control& control) {
+std::unique_ptr<verify::Side> SideOf(std::vector<Rows> readings, Control& control) {
   const auto open = [readings = std::move(readings)](const input::InputOptions&, int /*threads*/) {
     return SourceOf(readings);
   };

@@ -24,7 +24,7 @@ std::string Row(uint64_t a, uint64_t b);
 
 // A source that gives readings[i] at its reading number i, and the last at any later one.
 std::unique_ptr<input::Source> SourceOf(std::vector<Rows> readings);
-std::unique_ptr<verify::Side> SideOf(std::vector<Rows> readings, verify::Control& control);
+std::unique_ptr<verify::Side> SideOf(std::vector<Rows> readings, Control& control);
 
 // Takes what it is sent, and has `script` to say.
 class ScriptedLink final : public verify::Link {

@@ -99,7 +99,7 @@ class DiffTest : public ::testing::TestWithParam<Where> {
                                  Counting& listener, std::optional<uint64_t> limit = {}) {
     const verify::DiffOptions options = {
         .limit = limit, .memory = {verify::kLeastMemory}, .threads = 3};
-    verify::Control control;
+    Control control;
     std::jthread server;
     std::array<verify::DiffSide, 2> sides = {
         {{"left", SideOf({left}, control)}, {"right", SideOf(right, control)}}};
@@ -109,13 +109,14 @@ class DiffTest : public ::testing::TestWithParam<Where> {
       EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
       server = std::jthread([&right, end = ends[1]] {
         SocketLink link(end);
-        verify::Control own;
-        Serve(link, [&](const std::string&, verify::MemoryLimits) {
+        Control own;
+        Serve(link, [&](const std::string&, const verify::GivenFlags&, verify::MemoryLimits) {
           return SideOf(right, own);
         }).IgnoreError();
       });
       sides[1].side =
-          verify::OpenRemoteSide(std::make_unique<SocketLink>(ends[0]), "", options.memory).value();
+          verify::OpenRemoteSide(std::make_unique<SocketLink>(ends[0]), "", {}, options.memory)
+              .value();
     }
     return Diff(sides, options, control, listener);
   }
@@ -137,13 +138,14 @@ class DiffTest : public ::testing::TestWithParam<Where> {
 
  private:
   static std::unique_ptr<verify::Side> Sharded(const std::vector<Rows>& readings,
-                                               verify::Control& control) {
+                                               Control& control) {
     auto run = [&readings, &control, done = size_t{0}](const std::string& request,
                                                        const auto& take) mutable {
       const Rows& rows = readings[std::min(done++, readings.size() - 1)];
       const auto middle = rows.begin() + std::ssize(rows) / 2;
       for (const Rows& shard : {Rows(rows.begin(), middle), Rows(middle, rows.end())}) {
-        CURVESUM_RETURN_IF_ERROR(take(AnswerForShard(SourceOf({shard}), request, control).value()));
+        CURVESUM_RETURN_IF_ERROR(
+            take(verify::AnswerForShard(SourceOf({shard}), request, control).value()));
       }
       return absl::OkStatus();
     };

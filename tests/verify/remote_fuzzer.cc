@@ -23,11 +23,11 @@ void Fuzz(std::string_view input) {
   const verify::MemoryLimits memory = {verify::kLeastMemory};
   const uint8_t mode = TakeByte(input);
   if (MayNameMissingCurve(input)) return;
-  verify::Control control;
+  Control control;
   if (mode % 2 == 0) {
     ScriptedLink link(input);
     const auto find =
-        [&](const std::string&,
+        [&](const std::string&, const verify::GivenFlags&,
             verify::MemoryLimits asked) -> absl::StatusOr<std::unique_ptr<verify::Side>> {
       // A real client may have as much memory as its user allows it.
       if (asked.total > memory.total) return absl::ResourceExhaustedError("too much for a test");
@@ -36,7 +36,7 @@ void Fuzz(std::string_view input) {
     Serve(link, find).IgnoreError();
     return;
   }
-  auto remote = verify::OpenRemoteSide(std::make_unique<ScriptedLink>(input), "name", memory);
+  auto remote = verify::OpenRemoteSide(std::make_unique<ScriptedLink>(input), "name", {}, memory);
   if (!remote.ok()) return;
   const std::array<verify::DiffSide, 2> sides = {
       {{"rows", SideOf({kRows}, control)}, {"remote", *std::move(remote)}}};

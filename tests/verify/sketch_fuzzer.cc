@@ -48,7 +48,7 @@ void Fuzz(std::string_view input) {
   if (!parsed.ok()) return;
   CURVESUM_CHECK(parsed->contents.Serialize().value() == bytes);
 
-  verify::Control control;
+  Control control;
   const std::array<verify::DiffSide, 2> sides = {
       {{"sketch",
         SideOfSketch(std::make_shared<const verify::DescribedSketch>(*std::move(parsed)))},

@@ -13,7 +13,6 @@ curvesum_library(
     name = "side",
     srcs = [
         "columns.cc",
-        "control.cc",
         "named_side.cc",
         "part_index.cc",
         "passes.cc",
@@ -24,7 +23,6 @@ curvesum_library(
     ],
     hdrs = [
         "columns.h",
-        "control.h",
         "limits.h",
         "named_side.h",
         "part_index.h",
@@ -38,6 +36,7 @@ curvesum_library(
     linkopts = ["-pthread"],
     deps = [
         "//base:bucket_store",
+        "//base:control",
         "//base:hash_index",
         "//base:json_cursor",
         "//base:json_text",
@@ -51,6 +50,7 @@ curvesum_library(
         "//input:source",
         "//input:wrappers",
         "//input/bytes",
+        "//input/databases:address",
         "//sketch:contents",
         "//table",
         "//table:records",
@@ -136,6 +136,7 @@ curvesum_library(
         "//table",
         "//table:records",
         "//verify:manifest",
+        "//verify:readings",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",

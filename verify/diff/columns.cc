@@ -42,8 +42,13 @@ absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 
         continue;
       }
       if (side == shown) result.common.columns.push_back(column);
-      if (carry_types && adjustable[side])
+      const bool exactly = column.own_type && other->own_type &&
+                           AreIntegerAndFloat(*column.own_type, *other->own_type);
+      // Only one of those two is spelled anew: the float, if it can be.
+      if (adjustable[side] &&
+          (exactly ? !column.own_type->integer || !adjustable[1 - side] : carry_types))
         adjustment.carried_type = CarriedTo(column, other->own_type);
+      if (exactly && !adjustable[0] && !adjustable[1]) result.inexact = column.name;
     }
   }
   result.rows_comparable &= !result.common.columns.empty();

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ struct ColumnComparison {
   std::array<input::Adjustment, 2> adjustments = {};
   // False if no column is common, or if a side that cannot be adjusted has one that is not.
   bool rows_comparable = true;
+  // A column of integers opposite floats, if there is one and neither side can be adjusted.
+  std::optional<std::string> inexact = {};
 
   bool differ() const { return !only[0].empty() || !only[1].empty(); }
 };

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/hash/digest.h"
 #include "curvesum/input/bytes/file.h"
@@ -39,7 +42,9 @@ class Differ {
                control},
         result_{{{{input::WithoutSecrets(given[0].name), !sides_.has_rows(0)},
                   {input::WithoutSecrets(given[1].name), !sides_.has_rows(1)}}},
-                std::move(table)} {}
+                std::move(table)} {
+    if (result_.table) result_.not_compared = std::move(result_.table->not_compared);
+  }
 
   absl::StatusOr<DiffResult> Run() && {
     CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty, ChooseSuiteAndDomain());
@@ -90,6 +95,16 @@ class Differ {
       }
       CURVESUM_RETURN_IF_ERROR(At(sides_.names[side], schema.status()));
       schemas[side] = *std::move(schema);
+      result_.of_lines |= sides_.has_rows(side) && format->format == input::Format::kLines;
+      // Release 0.2 sketched any folder as one table.
+      if (sides_.traits[1 - side].sketch && !format->database.one_table &&
+          format->format != input::Format::kTree && sides_.traits[side].survey.separate_files &&
+          schemas[side].origins.files.size() > 1)
+        result_.not_compared.push_back({"the", "file that each row is in", true});
+      for (input::NotCompared part : schemas[side].not_compared) {
+        if (result_.table && part.kind == "file") part.name.insert(0, result_.table->name + "/");
+        result_.not_compared.push_back(std::move(part));
+      }
     }
     for (const size_t side : {0, 1}) {
       const std::optional<StoredSketch>& stored = sides_.traits[side].sketch;
@@ -103,17 +118,41 @@ class Differ {
     CURVESUM_ASSIGN_OR_RETURN(
         ColumnComparison columns,
         CompareColumns(schemas, {sides_.has_rows(0), sides_.has_rows(1)}, !options_.as_is));
+    CURVESUM_RETURN_IF_ERROR(RequireSoundComparison(schemas, columns));
     result_.schema = columns.common;
     for (const size_t side : {0, 1}) {
       result_.sides[side].only_columns = columns.only[side];
       result_.sides[side].origins = schemas[side].origins;
       for (size_t i = 0; i < columns.adjustments[side].columns.size(); ++i) {
-        if (const auto type = columns.adjustments[side].columns[i].carried_type) {
-          result_.sides[side].carried_types.emplace_back(schemas[side].columns[i].name, type->type);
-        }
+        const input::SourceColumn& column = schemas[side].columns[i];
+        if (const auto type = columns.adjustments[side].columns[i].carried_type;
+            type && type->type != column.type())
+          result_.sides[side].carried_types.emplace_back(column.name, type->type);
       }
+      if (schemas[side].columns.empty() && !schemas[1 - side].columns.empty() &&
+          sides_.has_rows(side))
+        result_.not_compared.push_back({"columns of", result_.sides[side].name});
     }
     return columns;
+  }
+
+  absl::Status RequireSoundComparison(const std::array<input::Schema, 2>& schemas,
+                                      const ColumnComparison& columns) const {
+    if (columns.inexact) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("column ", Quoted(*columns.inexact),
+                       " holds integers in one sketch and floats in the other, "
+                       "which only the data can compare exactly; give one side's data"));
+    }
+    const auto& [left, right] = schemas;
+    if (left.doubtful_header.empty() || right.doubtful_header.empty() ||
+        left.doubtful_header == right.doubtful_header || columns.differ() || !options_.key.empty())
+      return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        "the first rows hold a number, and differ in order or letter case, which counts only if "
+        "they are data; "
+        "pass --no-header if they are, and if they are headers, name a column with --key or "
+        "--columns");
   }
 
   int ThreadsFor(size_t side) const {
@@ -131,6 +170,11 @@ class Differ {
                                           options_.memory, ThreadsFor(side), sides_.threads}));
       return absl::OkStatus();
     }));
+    for (const std::string& name : scans[0].unseen_columns) {
+      if (std::ranges::count(scans[1].unseen_columns, name) == 0) continue;
+      return absl::InvalidArgumentError(
+          absl::StrCat("--columns names ", Quoted(name), ", which neither side has"));
+    }
     MultisetSum gap = empty;
     for (const size_t side : {0, 1}) {
       const absl::StatusOr<Digest> digest = Digest::Parse(scans[side].digest);
@@ -193,6 +237,18 @@ class Differ {
 };
 
 }  // namespace
+
+absl::Status OpenBothSides(const std::array<DiffSide, 2>& sides, Control& control,
+                           const std::function<absl::Status(size_t side)>& open) {
+  const std::string& right = sides[1].name;
+  std::error_code error;
+  const bool may_wait = right == input::kStandardInput || right.starts_with("ssh://") ||
+                        std::filesystem::is_other(right, error);
+  if (input::Dataset::NamesADatabase(sides[0].name) && !may_wait)
+    return control.RunBoth([&] { return open(1); }, [&] { return open(0); });
+  CURVESUM_RETURN_IF_ERROR(open(0));
+  return open(1);
+}
 
 absl::StatusOr<DiffResult> Diff(const std::array<DiffSide, 2>& sides, const DiffOptions& options,
                                 Control& control, DiffListener& listener,

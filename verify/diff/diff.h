@@ -5,14 +5,15 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/limits.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/diff/side.h"
@@ -36,6 +37,12 @@ struct DiffOptions {
   MemoryLimits memory = {};
   std::optional<int> threads = {};
 };
+
+// Calls open(0) and open(1), which make the sides of these names. A database may have to wait for a
+// lock, so if the left is one the right opens meanwhile, unless that could wait for a user or a
+// pipe.
+absl::Status OpenBothSides(const std::array<DiffSide, 2>& sides, Control& control,
+                           const std::function<absl::Status(size_t side)>& open);
 
 // Tells `listener` how the sides differ. It hears nothing unless both have been read to their end.
 // `control` is the one that the sides were given.

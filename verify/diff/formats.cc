@@ -18,11 +18,20 @@ namespace {
 
 using input::Format;
 
+// The lines of a file of JSON, or of one that we would refuse, were asked for when that was made.
+bool FollowsASketchOfLines(const DiffSide& side, const DiffSide& other) {
+  const std::optional<StoredSketch> stored = other.side->traits().sketch;
+  const input::Survey survey = side.side->traits().survey;
+  return stored && !stored->is_table && (!survey.refusal.empty() || survey.extension == "json");
+}
+
 // The flags of `side`, with the format that it tells or else takes from the other.
 GivenFlags FlagsWithFormat(const DiffSide& side, const DiffSide& other) {
-  GivenFlags flags = WithFormatOf(side.flags, side.name, side.side->traits().survey);
-  if (flags.has_format()) return flags;
   const Side::Traits traits = other.side->traits();
+  GivenFlags flags = FollowsASketchOfLines(side, other)
+                         ? side.flags
+                         : WithFormatOf(side.flags, side.name, side.side->traits().survey);
+  if (flags.has_format()) return flags;
   const input::InputOptions theirs =
       WithFormatOf(other.flags, other.name, traits.survey).recipe.input;
   const Format format =
@@ -33,6 +42,7 @@ GivenFlags FlagsWithFormat(const DiffSide& side, const DiffSide& other) {
     flags.SetFormat(Format::kCsv);
   } else if (!traits.sketch || traits.sketch->recipe) {
     flags.SetFormat(format);
+    flags.recipe.input.one_line_end = theirs.one_line_end;
     std::optional<char>& delimiter = flags.recipe.input.table.delimiter;
     // A header shows its own delimiter.
     if (!traits.sketch && !delimiter && flags.recipe.input.table.no_header &&
@@ -88,6 +98,9 @@ bool ChangesTheValues(const Recipe& stored, const GivenFlags& flags) {
 absl::StatusOr<input::InputOptions> FormatOfSide(const DiffSide& side, const DiffSide& other) {
   if (side.side->traits().sketch) return input::InputOptions();
   const std::optional<StoredSketch> stored = other.side->traits().sketch;
+  if (!FollowsASketchOfLines(side, other))
+    CURVESUM_RETURN_IF_ERROR(
+        WithReadableFormatOf(side.flags, side.name, side.side->traits().survey).status());
   GivenFlags flags = FlagsWithFormat(side, other);
   const Format theirs = FlagsWithFormat(other, side).recipe.input.format;
   if (!stored) DropFlagsForTheOther(flags, theirs);

@@ -18,6 +18,7 @@
 #include "curvesum/verify/diff/reports.h"
 #include "curvesum/verify/diff/sides.h"
 #include "curvesum/verify/json_output.h"
+#include "curvesum/verify/not_compared.h"
 
 namespace curvesum::verify {
 namespace {
@@ -105,6 +106,8 @@ class JsonReport final : public DiffListener {
     for (const size_t side : {0, 1})
       json[kSideNames[side]] =
           SideJson(result.sides[side], result.rows != DiffResult::Rows::kNotCompared);
+    if (!result.table || result.table->is_last())
+      json["not_compared"] = JsonList(NamesOf(result.not_compared));
     json["pairs_examined"] = result.pairs_examined;
     Json& findings = json["differing_columns"] = Json::array();
     for (const Finding& finding : result.findings) {

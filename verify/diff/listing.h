@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "absl/status/status.h"
+#include "curvesum/base/control.h"
 #include "curvesum/verify/diff/collect.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/diff/similarity.h"
 

@@ -11,6 +11,7 @@
 #include "curvesum/verify/diff/sketch_file.h"
 #include "curvesum/verify/diff/sketch_side.h"
 #include "curvesum/verify/diff/source_side.h"
+#include "curvesum/verify/readings.h"
 
 namespace curvesum::verify {
 namespace {
@@ -26,10 +27,7 @@ class DatasetSide final : public SourceSide {
 
   Traits traits() const override { return {.survey = survey_}; }
 
-  absl::StatusOr<std::vector<input::TableOutline>> Tables(
-      const input::DatabaseOptions& options) override {
-    return dataset_->Tables(options);
-  }
+  absl::StatusOr<input::TableList> Tables() override { return dataset_->Tables(); }
 
   absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& name) override {
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Dataset> table, dataset_->Table(name));
@@ -45,18 +43,20 @@ class DatasetSide final : public SourceSide {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Side>> OpenLocalSide(const std::string& name,
+                                                    const GivenFlags& flags,
                                                     input::FileOptions options, MemoryLimits memory,
                                                     Control& control) {
   options.spool = true;
-  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Dataset> dataset,
-                            input::Dataset::Find(name, std::move(options)));
+  CURVESUM_ASSIGN_OR_RETURN(
+      std::unique_ptr<input::Dataset> dataset,
+      input::Dataset::Find(name, FindingByName(flags, std::move(options), &control)));
   CURVESUM_ASSIGN_OR_RETURN(const bool is_sketch, dataset->file() != nullptr
                                                       ? StartsLikeASketch(*dataset->file())
                                                       : false);
   if (!is_sketch) return std::make_unique<DatasetSide>(std::move(dataset), control);
   CURVESUM_ASSIGN_OR_RETURN(std::vector<DescribedSketch> sketches,
                             ReadSketches(*dataset->file(), memory.sketch_cells()));
-  return SideOfSketches(std::move(sketches));
+  return SideOfSketches(std::move(sketches), flags.recipe.input.database);
 }
 
 }  // namespace curvesum::verify

@@ -12,10 +12,10 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/hash/multiset_sum.h"
 #include "curvesum/input/source.h"
 #include "curvesum/sketch/cell_table.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/part_index.h"
 #include "curvesum/verify/diff/side.h"
 

@@ -38,13 +38,17 @@ struct Finding {
   std::vector<std::string> flags = {};  // The arguments that would make its cells match.
 };
 
-// Where a table stands among those of two databases.
+// Where a table stands among those of two databases or folders.
 struct TableInSet {
   std::string name;
   size_t index = 0;
   size_t count = 0;
   size_t longest_name = 0;               // In bytes.
   std::optional<size_t> only_side = {};  // Set if the other side has no such table.
+  bool of_folders = false;
+  std::vector<input::NotCompared> not_compared = {};  // For the last: all that came before its own.
+
+  bool is_last() const { return index + 1 == count; }
 };
 
 struct DiffResult {
@@ -78,6 +82,8 @@ struct DiffResult {
   uint64_t pairs_examined = 0;
   std::vector<Finding> findings = {};
   std::vector<std::string> warnings = {};
+  std::vector<input::NotCompared> not_compared = {};  // For the last table, that of them all.
+  bool of_lines = false;
 
   bool columns_differ() const {
     return !sides[0].only_columns.empty() || !sides[1].only_columns.empty();

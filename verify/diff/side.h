@@ -54,6 +54,7 @@ struct ScanResult {
   std::string digest;  // As text.
   int64_t elements = 0;
   std::vector<std::string> warnings = {};
+  std::vector<std::string> unseen_columns = {};  // As in ReadResult.
 };
 
 // The fingerprints whose first word has `index` as its top `bits`.
@@ -109,12 +110,9 @@ class Side {
 
   virtual Traits traits() const = 0;
 
-  // These two are for a database. A table's side is used before the next is asked for, and must not
-  // outlive this one.
-  virtual absl::StatusOr<std::vector<input::TableOutline>> Tables(
-      const input::DatabaseOptions& /*options*/) {
-    return NoDatabase();
-  }
+  // These two are for a database or a folder. A table's side is used before the next is asked for,
+  // and must not outlive this one.
+  virtual absl::StatusOr<input::TableList> Tables() { return NoDatabase(); }
   virtual absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& /*name*/) {
     return NoDatabase();
   }

@@ -11,8 +11,8 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "curvesum/base/control.h"
 #include "curvesum/base/status.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/side.h"
 
 namespace curvesum::verify {

@@ -27,12 +27,13 @@ namespace curvesum::verify {
 namespace {
 
 void ReadNotes(const JsonCursor& notes, DescribedSketch& sketch) {
-  if (notes["flags"].present()) sketch.recipe = ReadRecipe(notes["flags"]);
+  if (notes["flags"].present()) sketch.recipe = ReadRecipe(notes);
   input::Schema& schema = sketch.schema.emplace();
   schema.is_table = notes["columns"].present();
   if (!schema.is_table) return;
   if (notes["table"].present())
-    sketch.table = {ReadBytes(notes["table"]), notes["tables"].LargeCount()};
+    sketch.table = {ReadBytes(notes["table"]), notes["tables"].LargeCount(),
+                    notes["schema"].present() ? ReadBytes(notes["schema"]) : ""};
   for (const JsonCursor& column : notes["columns"].Items())
     schema.columns.push_back(
         {ReadBytes(column["name"]), std::nullopt, ReadOwnType(column), schema.columns.size()});
@@ -98,8 +99,13 @@ absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File& file, siz
 }
 
 absl::Status DescribedSketch::Merge(const DescribedSketch& other) {
-  if (table != other.table)
-    return absl::InvalidArgumentError("the sketches are of different tables");
+  const auto identity = [](const std::optional<SketchedTable>& each) {
+    return each ? std::pair(each->name, each->tables) : std::pair<std::string, uint64_t>();
+  };
+  if (identity(table) != identity(other.table)) {
+    return absl::InvalidArgumentError(
+        "the sketches are of different tables; if a folder is one table, pass --one-table");
+  }
   CURVESUM_RETURN_IF_ERROR(sketch::RequireComparable(other.contents.sum, contents.sum));
   if (schema && other.schema) {
     CURVESUM_ASSIGN_OR_RETURN(
@@ -114,6 +120,18 @@ absl::Status DescribedSketch::Merge(const DescribedSketch& other) {
     contents.notes = other.contents.notes;
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> DescribedSketch::ComparableBytes() const {
+  DescribedSketch plain = *this;
+  if (plain.recipe) plain.recipe->input.narrow = true;
+  if (plain.schema) {
+    for (input::SourceColumn& column : plain.schema->columns) {
+      if (column.own_type) column.own_type = {column.own_type->type};
+    }
+    plain.contents.notes = NotesOf(*plain.schema, plain.recipe, table);
+  }
+  return plain.contents.Serialize();
 }
 
 absl::StatusOr<bool> StartsLikeASketch(input::File& file) {
@@ -135,9 +153,10 @@ absl::StatusOr<bool> StartsLikeASketch(input::File& file) {
 std::string NotesOf(const input::Schema& schema, const std::optional<Recipe>& recipe,
                     const std::optional<SketchedTable>& table) {
   Json notes = Json::object();
-  if (recipe) notes["flags"] = FlagsJson(*recipe);
+  if (recipe) AddRecipe(*recipe, notes);
   if (!schema.is_table) return JsonLine(notes);
   if (table) notes.update({{"table", JsonBytes(table->name)}, {"tables", table->tables}});
+  if (table && !table->schema.empty()) notes["schema"] = JsonBytes(table->schema);
   Json& columns = notes["columns"] = Json::array();
   for (const input::SourceColumn& column : schema.columns) {
     columns.push_back({{"name", JsonBytes(column.name)}});

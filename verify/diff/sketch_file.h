@@ -21,9 +21,8 @@ namespace curvesum::verify {
 // A file can hold the sketches of a database's tables, end to end.
 struct SketchedTable {
   std::string name;
-  uint64_t tables;  // In the file, so that a cut between two shows.
-
-  friend bool operator==(const SketchedTable&, const SketchedTable&) = default;
+  uint64_t tables;          // In the file, so that a cut between two shows.
+  std::string schema = {};  // As in a manifest.
 };
 
 // A sketch, with what its notes say.
@@ -38,6 +37,10 @@ struct DescribedSketch {
   // Adds the sketch of another shard. Fails, and changes nothing, unless it has the same suite,
   // domain and columns.
   absl::Status Merge(const DescribedSketch& other);
+
+  // Its bytes without the notes that release 0.2 did not write, so that equal data gives equal
+  // bytes in any release.
+  absl::StatusOr<std::string> ComparableBytes() const;
 };
 
 // At least one. Fails quickly on one that has more than `most_cells`, or on several that have four

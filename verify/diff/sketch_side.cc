@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
+#include "curvesum/input/databases/address.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/table_pairs.h"
 
@@ -64,8 +66,9 @@ class SketchSide : public Side {
 
 class SketchedTables final : public SketchSide {
  public:
-  explicit SketchedTables(const std::shared_ptr<const std::vector<DescribedSketch>>& tables)
-      : SketchSide({tables, tables->data()}), tables_(tables) {
+  SketchedTables(const std::shared_ptr<const std::vector<DescribedSketch>>& tables,
+                 input::DatabaseOptions choice)
+      : SketchSide({tables, tables->data()}), tables_(tables), choice_(std::move(choice)) {
     for (const DescribedSketch& table : *tables) names_.push_back(table.table->name);
   }
 
@@ -73,16 +76,18 @@ class SketchedTables final : public SketchSide {
     return {.local = false, .survey = {input::Survey::Kind::kDatabase}};
   }
 
-  absl::StatusOr<std::vector<input::TableOutline>> Tables(
-      const input::DatabaseOptions& options) override {
-    CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen, ChooseAmong(names_, options));
-    std::vector<input::TableOutline> outlines;
+  absl::StatusOr<input::TableList> Tables() override {
+    CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen, ChooseAmong(names_, choice_));
+    const std::optional<Recipe>& recipe = tables_->front().recipe;
+    input::TableList list = {.narrow = recipe && recipe->input.narrow};
     for (const size_t i : chosen) {
-      outlines.push_back({names_[i], {}});
+      const std::string& schema = (*tables_)[i].table->schema;
+      list.tables.push_back(
+          {names_[i], {}, input::FragmentFor(names_[i]), schema, !schema.empty()});
       for (const input::SourceColumn& column : (*tables_)[i].schema->columns)
-        outlines.back().columns.push_back(column.name);
+        list.tables.back().columns.push_back(column.name);
     }
-    return outlines;
+    return list;
   }
 
   absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& name) override {
@@ -99,6 +104,7 @@ class SketchedTables final : public SketchSide {
 
  private:
   std::shared_ptr<const std::vector<DescribedSketch>> tables_;
+  input::DatabaseOptions choice_;
   std::vector<std::string> names_;
 };
 
@@ -108,9 +114,10 @@ std::unique_ptr<Side> SideOfSketch(std::shared_ptr<const DescribedSketch> sketch
   return std::make_unique<SketchSide>(std::move(sketch));
 }
 
-std::unique_ptr<Side> SideOfSketches(std::vector<DescribedSketch> sketches) {
+std::unique_ptr<Side> SideOfSketches(std::vector<DescribedSketch> sketches,
+                                     const input::DatabaseOptions& choice) {
   const auto all = std::make_shared<const std::vector<DescribedSketch>>(std::move(sketches));
-  if (all->front().table) return std::make_unique<SketchedTables>(all);
+  if (all->front().table) return std::make_unique<SketchedTables>(all, choice);
   return SideOfSketch({all, all->data()});
 }
 

@@ -12,7 +12,8 @@ namespace curvesum::verify {
 std::unique_ptr<Side> SideOfSketch(std::shared_ptr<const DescribedSketch> sketch);
 
 // For the contents of a file, which are one sketch or one for each table of a database.
-std::unique_ptr<Side> SideOfSketches(std::vector<DescribedSketch> sketches);
+std::unique_ptr<Side> SideOfSketches(std::vector<DescribedSketch> sketches,
+                                     const input::DatabaseOptions& choice);
 
 }  // namespace curvesum::verify
 

@@ -16,6 +16,7 @@
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/passes.h"
 #include "curvesum/verify/readings.h"
+#include "curvesum/verify/table_flags.h"
 
 namespace curvesum::verify {
 namespace {
@@ -66,6 +67,61 @@ absl::StatusOr<Sketched> SketchReading(const Reading& reading, std::optional<Ske
   return result;
 }
 
+// `place` is set for a file of a folder.
+absl::StatusOr<std::vector<Sketched>> SketchDataset(std::unique_ptr<input::Dataset> dataset,
+                                                    const input::Survey& survey,
+                                                    const SketchOptions& options,
+                                                    const std::optional<SketchedTable>& place,
+                                                    Control& control) {
+  const absl::StatusOr<GivenFlags> flags =
+      WithReadableFormatOf(options.flags, dataset->name(), survey);
+  if (!flags.ok()) return At(input::InputName(dataset->name()), flags.status());
+  if (place && !flags->recipe.input.is_table())
+    return At(dataset->name(),
+              absl::InvalidArgumentError("this is no table; pass --format, or --exclude-tables"));
+  const bool many = HasManyTables(dataset->kind(), flags->recipe.input);
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings,
+                            ReadingsOf(std::move(dataset), flags->recipe));
+  std::vector<Sketched> sketches;
+  for (const Reading& reading : readings) {
+    const std::string name = input::InputName(reading.dataset->name());
+    std::optional<SketchedTable> table = place;
+    if (const std::optional<input::TableOutline> outline = reading.dataset->table(); many)
+      table = {outline->name, readings.size(), outline->on_path ? outline->schema : ""};
+    absl::StatusOr<Sketched> sketched = SketchReading(reading, std::move(table), options, control);
+    if (!sketched.ok()) return At(name, sketched.status());
+    for (std::string& warning : sketched->warnings) warning = absl::StrCat(name, ": ", warning);
+    sketches.push_back(*std::move(sketched));
+  }
+  return sketches;
+}
+
+absl::StatusOr<std::vector<Sketched>> SketchEachFile(input::Dataset& folder,
+                                                     const SketchOptions& options,
+                                                     Control& control) {
+  absl::StatusOr<input::TableList> list = folder.Tables();
+  if (!list.ok()) return At(folder.name(), list.status());
+  AssumeNamedColumns(list->tables, options.flags.recipe.input.table.choice);
+  CURVESUM_RETURN_IF_ERROR(
+      At(folder.name(), RequireKnownNames(list->tables, options.flags.recipe.input)));
+  if (list->tables.empty())
+    return At(folder.name(), absl::InvalidArgumentError("it has no tables"));
+  std::vector<Sketched> sketches;
+  for (const input::TableOutline& table : list->tables) {
+    absl::StatusOr<std::unique_ptr<input::Dataset>> file = folder.Table(table.name);
+    if (!file.ok()) return At(folder.name() + table.suffix, file.status());
+    SketchOptions own = options;
+    own.flags = FlagsOfTable(options.flags, table);
+    const input::Survey survey = (*file)->TakeSurvey();
+    CURVESUM_ASSIGN_OR_RETURN(
+        std::vector<Sketched> one,
+        SketchDataset(*std::move(file), survey, own, SketchedTable{table.name, list->tables.size()},
+                      control));
+    sketches.push_back(std::move(one.front()));
+  }
+  return sketches;
+}
+
 }  // namespace
 
 absl::StatusOr<Sketched> SketchSource(input::Source& source, const SketchOptions& options,
@@ -88,26 +144,16 @@ absl::StatusOr<std::vector<Sketched>> SketchNamed(const std::string& name,
                                                   input::FileOptions file_options,
                                                   const SketchOptions& options, Control& control) {
   absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
-      input::Dataset::Find(name, std::move(file_options));
+      input::Dataset::Find(name, FindingByName(options.flags, std::move(file_options), &control));
   absl::StatusOr<std::vector<Sketched>> sketches =
       dataset.ok() ? ReadStored(**dataset, options) : dataset.status();
   if (!sketches.ok()) return At(input::InputName(name), sketches.status());
   if (!sketches->empty()) return sketches;
 
-  const Recipe recipe = WithFormatOf(options.flags, name, (*dataset)->TakeSurvey()).recipe;
-  const bool many = HasManyTables((*dataset)->kind(), recipe.input);
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings,
-                            ReadingsOf(*std::move(dataset), recipe));
-  for (const Reading& reading : readings) {
-    const std::string place = input::InputName(reading.dataset->name());
-    std::optional<SketchedTable> table;
-    if (many) table = {*reading.dataset->table(), readings.size()};
-    absl::StatusOr<Sketched> sketched = SketchReading(reading, std::move(table), options, control);
-    if (!sketched.ok()) return At(place, sketched.status());
-    for (std::string& warning : sketched->warnings) warning = absl::StrCat(place, ": ", warning);
-    sketches->push_back(*std::move(sketched));
-  }
-  return sketches;
+  const input::Survey survey = (*dataset)->TakeSurvey();
+  if (HoldsSeparateTables(survey, options.flags))
+    return SketchEachFile(**dataset, options, control);
+  return SketchDataset(*std::move(dataset), survey, options, std::nullopt, control);
 }
 
 }  // namespace curvesum::verify

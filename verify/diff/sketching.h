@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/hash/suite.h"
 #include "curvesum/input/bytes/file.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/sketch_file.h"
 #include "curvesum/verify/recipe.h"
 
@@ -34,9 +34,9 @@ struct Sketched {
 absl::StatusOr<Sketched> SketchSource(input::Source& source, const SketchOptions& options,
                                       Control& control);
 
-// One sketch, or one for each table of a database. A file that holds sketches already must agree
-// with the options that are given, and they take on a smaller capacity. The name goes before each
-// error and warning.
+// One sketch, or one for each table of a database or of a folder whose files are not parts. A file
+// that holds sketches already must agree with the options that are given, and they take on a
+// smaller capacity. The name goes before each error and warning.
 absl::StatusOr<std::vector<Sketched>> SketchNamed(const std::string& name,
                                                   input::FileOptions file_options,
                                                   const SketchOptions& options, Control& control);

@@ -30,7 +30,7 @@ absl::StatusOr<ScanResult> SourceSide::Scan(const ScanSettings& settings) {
   CURVESUM_ASSIGN_OR_RETURN(whole_, pass.Sketch(memory_.scan_cells(), sum));
   tally_ = pass.tally;
   return ScanResult{sum.digest().ToString(), static_cast<int64_t>(tally_.elements),
-                    std::move(pass.read.warnings)};
+                    std::move(pass.read.warnings), std::move(pass.read.unseen_columns)};
 }
 
 absl::StatusOr<sketch::CellTable> SourceSide::Cells(Partition partition, size_t cells,

@@ -12,8 +12,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/bucket_store.h"
+#include "curvesum/base/control.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/passes.h"
 #include "curvesum/verify/diff/side.h"
 

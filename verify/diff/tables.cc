@@ -13,7 +13,6 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/bytes/names.h"
-#include "curvesum/input/databases/address.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/verify/readings.h"
 #include "curvesum/verify/table_flags.h"
@@ -22,29 +21,46 @@
 namespace curvesum::verify {
 namespace {
 
-using Outlines = std::array<std::vector<input::TableOutline>, 2>;
+using TableLists = std::array<input::TableList, 2>;
 
 bool HasMany(const DiffSide& side) {
   return HasManyTables(side.side->traits().survey.kind, side.flags.recipe.input);
 }
 
-absl::StatusOr<Outlines> OutlinesOf(const std::array<DiffSide, 2>& sides,
-                                    const DiffOptions& options) {
+bool MayBeSplit(const DiffSide& side) {
+  const input::InputOptions& options = side.flags.recipe.input;
+  return side.side->traits().survey.kind == input::Survey::Kind::kFolder &&
+         options.format != input::Format::kTree && !options.database.one_table;
+}
+
+absl::StatusOr<TableLists> ListsOf(const std::array<DiffSide, 2>& sides,
+                                   const DiffOptions& options) {
   for (const size_t side : {0, 1}) {
-    if (HasMany(sides[side])) continue;
+    if (HasMany(sides[side]) || MayBeSplit(sides[side])) continue;
+    if (const auto stored = sides[side].side->traits().sketch; stored && !stored->is_table)
+      return At(
+          input::InputName(sides[side].name),
+          absl::InvalidArgumentError("it is a sketch of lines, and the other side has tables; for "
+                                     "the lines of a database's file, pass --format lines"));
     return At(input::InputName(sides[1 - side].name),
-              absl::InvalidArgumentError("it stands for all its tables, but the other side is one; "
-                                         "add #TABLE to its URL, or pass a query"));
+              absl::InvalidArgumentError(
+                  "it stands for all its tables, but the other side is one; "
+                  "add #TABLE to its URL, pass a query, or sketch a folder with --one-table"));
   }
-  Outlines outlines;
+  TableLists lists;
   std::vector<input::TableOutline> all;
   for (const size_t side : {0, 1}) {
-    absl::StatusOr<std::vector<input::TableOutline>> tables =
-        sides[side].side->Tables(sides[side].flags.recipe.input.database);
-    if (!tables.ok()) return At(input::InputName(sides[side].name), tables.status());
-    all.insert(all.end(), tables->begin(), tables->end());
-    outlines[side] = *std::move(tables);
+    absl::StatusOr<input::TableList> list = sides[side].side->Tables();
+    if (!list.ok()) return At(input::InputName(sides[side].name), list.status());
+    lists[side] = *std::move(list);
+    if (MayBeSplit(sides[side]))
+      AssumeNamedColumns(lists[side].tables, sides[side].flags.recipe.input.table.choice,
+                         options.key);
+    all.insert(all.end(), lists[side].tables.begin(), lists[side].tables.end());
   }
+  for (const size_t side : {0, 1})
+    CURVESUM_RETURN_IF_ERROR(At(input::InputName(sides[side].name),
+                                RequireComplete(lists[side], lists[1 - side].narrow)));
   // The key has the names that the columns have after either side's renames.
   input::InputOptions renames = {
       .table = {.choice = {.rename = sides[0].flags.recipe.input.table.choice.rename}}};
@@ -55,15 +71,12 @@ absl::StatusOr<Outlines> OutlinesOf(const std::array<DiffSide, 2>& sides,
     CURVESUM_RETURN_IF_ERROR(RequireKnownNames(all, side.flags.recipe.input));
   if (all.empty())
     return absl::InvalidArgumentError("neither side has a table that this user can see");
-  return outlines;
+  return lists;
 }
 
 absl::StatusOr<DiffSide> SideOfTable(const DiffSide& database, const input::TableOutline& table) {
-  DiffSide side = {input::WithoutSecrets(database.name) + input::FragmentFor(table.name), nullptr,
-                   database.flags};
-  table::ColumnChoice& choice = side.flags.recipe.input.table.choice;
-  choice = ChoiceFor(table, choice);
-  if (choice.columns.empty()) side.flags.names.erase("columns");
+  DiffSide side = {input::WithoutSecrets(database.name) + table.suffix, nullptr,
+                   FlagsOfTable(database.flags, table)};
   absl::StatusOr<std::unique_ptr<Side>> opened = database.side->Table(table.name);
   if (!opened.ok()) return At(side.name, opened.status());
   side.side = *std::move(opened);
@@ -72,10 +85,12 @@ absl::StatusOr<DiffSide> SideOfTable(const DiffSide& database, const input::Tabl
 
 absl::StatusOr<DiffResult> ReportOneSided(const std::array<DiffSide, 2>& sides, TableInSet table,
                                           DiffListener& listener) {
+  std::vector<input::NotCompared> not_compared = std::move(table.not_compared);
   const DiffResult result = {
       .sides = {{{input::WithoutSecrets(sides[0].name)}, {input::WithoutSecrets(sides[1].name)}}},
       .table = std::move(table),
-      .rows = DiffResult::Rows::kNotCompared};
+      .rows = DiffResult::Rows::kNotCompared,
+      .not_compared = std::move(not_compared)};
   CURVESUM_RETURN_IF_ERROR(listener.Begin(result));
   CURVESUM_RETURN_IF_ERROR(listener.End());
   return result;
@@ -84,23 +99,32 @@ absl::StatusOr<DiffResult> ReportOneSided(const std::array<DiffSide, 2>& sides, 
 }  // namespace
 
 bool HaveManyTables(const std::array<DiffSide, 2>& sides) {
-  return std::ranges::any_of(sides, HasMany);
+  const auto is_separate = [](const DiffSide& side) {
+    return HoldsSeparateTables(side.side->traits().survey, side.flags);
+  };
+  return std::ranges::any_of(sides, HasMany) ||
+         (std::ranges::all_of(sides, MayBeSplit) && std::ranges::any_of(sides, is_separate));
 }
 
 absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>& sides,
                                                    const DiffOptions& options, Control& control,
                                                    DiffListener& listener) {
-  CURVESUM_ASSIGN_OR_RETURN(const Outlines outlines, OutlinesOf(sides, options));
-  std::array<std::vector<std::string>, 2> names;
+  CURVESUM_ASSIGN_OR_RETURN(const TableLists lists, ListsOf(sides, options));
+  TablePairs tables = PairTables(lists);
   size_t longest_name = 0;
-  for (const size_t side : {0, 1}) {
-    for (const input::TableOutline& table : outlines[side])
-      longest_name = std::max(longest_name, names[side].emplace_back(table.name).size());
-  }
-  const std::vector<TablePair> pairs = PairTables(names);
+  for (const TablePair& pair : tables.pairs)
+    longest_name = std::max(longest_name, pair.name.size());
+
   std::vector<DiffResult> results;
-  for (const auto& [name, places] : pairs) {
-    TableInSet table = {name, results.size(), pairs.size(), longest_name};
+  for (const auto& [name, places] : tables.pairs) {
+    if (!results.empty())
+      std::ranges::copy(results.back().not_compared, std::back_inserter(tables.not_compared));
+    TableInSet table = {.name = name,
+                        .index = results.size(),
+                        .count = tables.pairs.size(),
+                        .longest_name = longest_name,
+                        .of_folders = std::ranges::all_of(sides, MayBeSplit)};
+    if (table.is_last()) table.not_compared = tables.not_compared;
     if (!places[0] || !places[1]) {
       table.only_side = places[0] ? 0 : 1;
       CURVESUM_ASSIGN_OR_RETURN(results.emplace_back(),
@@ -110,10 +134,10 @@ absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>
     std::array<DiffSide, 2> own_sides;
     for (const size_t side : {0, 1}) {
       CURVESUM_ASSIGN_OR_RETURN(own_sides[side],
-                                SideOfTable(sides[side], outlines[side][*places[side]]));
+                                SideOfTable(sides[side], lists[side].tables[*places[side]]));
     }
     DiffOptions own_options = options;
-    own_options.key = NamesFor(outlines[0][*places[0]], options.key,
+    own_options.key = NamesFor(lists[0].tables[*places[0]], options.key,
                                own_sides[0].flags.recipe.input.table.choice);
     CURVESUM_ASSIGN_OR_RETURN(results.emplace_back(),
                               Diff(own_sides, own_options, control, listener, std::move(table)));

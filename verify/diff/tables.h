@@ -1,4 +1,4 @@
-// `curvesum diff` for two whole databases.
+// `curvesum diff` for two whole databases, or for folders that are compared file by file.
 
 #ifndef CURVESUM_VERIFY_DIFF_TABLES_H_
 #define CURVESUM_VERIFY_DIFF_TABLES_H_
@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/verify/diff/control.h"
+#include "curvesum/base/control.h"
 #include "curvesum/verify/diff/diff.h"
 #include "curvesum/verify/diff/result.h"
 
 namespace curvesum::verify {
 
-// Whether either side stands for all the tables of a database.
+// Whether either side stands for all the tables of a database, or both are folders and one has
+// files that are not named as parts.
 bool HaveManyTables(const std::array<DiffSide, 2>& sides);
 
 // Diff for each table in turn. A table on only one side is a difference.

@@ -21,6 +21,7 @@
 #include "curvesum/verify/diff/cell_text.h"
 #include "curvesum/verify/diff/reports.h"
 #include "curvesum/verify/diff/sides.h"
+#include "curvesum/verify/not_compared.h"
 
 namespace curvesum::verify {
 namespace {
@@ -67,6 +68,20 @@ std::string LinesOf(const Places& places, const input::Origins& meaning) {
   return text;
 }
 
+std::string_view NounFor(const DiffResult& result) {
+  if (result.schema.is_table) return "row";
+  return result.of_lines ? "line" : "element";
+}
+
+// What a comparison of only the common columns has shown.
+std::string VerdictOnCommonColumns(const DiffResult& result) {
+  const size_t common = result.schema.columns.size();
+  const size_t others = result.sides[0].only_columns.size() + result.sides[1].only_columns.size();
+  return absl::StrCat(result.rows_differ() ? "These are all the differences" : "The rows are equal",
+                      " in the ", Counted(common, "common column"), ". The values of the ",
+                      Counted(others, "column"), " that only one side has were not compared.");
+}
+
 // What follows the number of rows.
 std::string Outcome(const DiffResult& result) {
   if (result.table && result.table->only_side)
@@ -78,8 +93,10 @@ std::string Outcome(const DiffResult& result) {
   }
   if (result.rows == Rows::kEstimated)
     return absl::StrCat("different, with about ", ShowCount(result.estimate), " on only one side");
-  if (!result.rows_differ())
-    return result.columns_differ() ? "equal in the common columns" : "same";
+  if (!result.rows_differ()) {
+    if (result.columns_differ()) return "equal in the common columns";
+    return result.schema.is_table ? "same" : "same, in any order";
+  }
   const uint64_t changed = result.changed.value_or(0);
   std::vector<std::string> parts;
   if (changed != 0) parts.push_back(ShowCount(changed) + " changed");
@@ -127,6 +144,7 @@ class TextReport final : public DiffListener {
         absl::StrAppend(&text, indent, "types applied to the ", kSideNames[side], ": ",
                         Joined(types, ", "), "\n");
     }
+    if (!result.table) text += NotCompared();
     return print_(result.table ? LineOfTable(result) + text
                                : absl::StrCat(text, Overview(result), "\n"));
   }
@@ -152,7 +170,7 @@ class TextReport final : public DiffListener {
       if (!lines.empty()) absl::StrAppend(&text, before, lines, "\n");
     };
     add(indent, Joined(findings, "\n" + indent));
-    if (!result.table || !result.complete()) add(indent, Verdict());
+    if (!result.table || !result.complete() || result.columns_differ()) add(indent, Verdict());
     if (result.table) add("", VerdictOnTables());
     return print_(text);
   }
@@ -160,6 +178,11 @@ class TextReport final : public DiffListener {
  private:
   std::string Painted(std::string_view colour, std::string_view text) const {
     return colour_ ? absl::StrCat(colour, text, "\x1b[0m") : std::string(text);
+  }
+
+  std::string NotCompared() const {
+    const std::string line = NotComparedLine(result_->not_compared);
+    return line.empty() ? "" : line + "\n";
   }
 
   std::string Note(std::string_view text) const {
@@ -232,9 +255,8 @@ class TextReport final : public DiffListener {
                           ShowCount(result.capacity),
                           " that differ. Make it again with a larger --capacity.");
     }
-    if (result.all_shown) {
-      return result.rows_differ() ? kAllShown : "Only the columns differ.";
-    }
+    if (result.all_shown)
+      return result.columns_differ() ? VerdictOnCommonColumns(result) : kAllShown;
     return absl::StrCat("The digests confirm the counts, but --limit left ",
                         result.shown == 0 ? "all" : "some", " of the differences out.");
   }
@@ -243,13 +265,17 @@ class TextReport final : public DiffListener {
   std::string VerdictOnTables() {
     const TableInSet& table = *result_->table;
     differing_tables_ += result_->same() ? 0 : 1;
-    all_complete_ &= result_->complete() || table.only_side;
-    if (table.index + 1 < table.count) return "";
+    all_complete_ &= (result_->complete() && !result_->columns_differ()) || table.only_side;
+    one_sided_ |= table.only_side.has_value();
+    if (!table.is_last()) return "";
+    std::string text = NotCompared();
+    if (table.of_folders && one_sided_)
+      text += "The folders were compared file by file. If each is one table, pass --one-table.\n";
     if (differing_tables_ == 0)
-      return table.count == 1
-                 ? "The table is the same."
-                 : absl::StrCat("All ", ShowCount(table.count), " tables are the same.");
-    return absl::StrCat(ShowCount(differing_tables_), " of ", Counted(table.count, "table"),
+      return text + (table.count == 1
+                         ? "The table is the same."
+                         : absl::StrCat("All ", ShowCount(table.count), " tables are the same."));
+    return absl::StrCat(text, ShowCount(differing_tables_), " of ", Counted(table.count, "table"),
                         differing_tables_ == 1 ? " differs." : " differ.", all_complete_ ? " " : "",
                         all_complete_ ? kAllShown : "");
   }
@@ -259,6 +285,7 @@ class TextReport final : public DiffListener {
   const DiffResult* result_ = nullptr;
   uint64_t differing_tables_ = 0;
   bool all_complete_ = true;
+  bool one_sided_ = false;
   std::vector<size_t>
       order_;  // Of the columns: the key, and then the others as the source has them.
 };
@@ -279,8 +306,7 @@ std::string ColumnsOnlyOn(const DiffResult& result, size_t side) {
 std::string Overview(const DiffResult& result) {
   if (result.rows == Rows::kNotCompared) return Outcome(result);
   const auto& [left, right] = result.sides;
-  std::string text =
-      Counted(std::max<int64_t>(left.elements, 0), result.schema.is_table ? "row" : "element");
+  std::string text = Counted(std::max<int64_t>(left.elements, 0), NounFor(result));
   if (right.elements != left.elements)
     absl::StrAppend(&text, " left, ", ShowCount(std::max<int64_t>(right.elements, 0)), " right");
   return absl::StrCat(text, ": ", Outcome(result));

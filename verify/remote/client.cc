@@ -45,11 +45,10 @@ class RemoteSide final : public Side {
 
   Traits traits() const override { return {.sketch = sketch_, .local = false, .survey = survey_}; }
 
-  absl::StatusOr<std::vector<input::TableOutline>> Tables(
-      const input::DatabaseOptions& options) override {
-    std::vector<input::TableOutline> tables;
-    CURVESUM_RETURN_IF_ERROR(Ask(MessageKind::kTables, Encode(options), tables));
-    return tables;
+  absl::StatusOr<input::TableList> Tables() override {
+    input::TableList list;
+    CURVESUM_RETURN_IF_ERROR(Ask(MessageKind::kTables, "", list));
+    return list;
   }
 
   absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& name) override {
@@ -158,11 +157,12 @@ class RemoteSide final : public Side {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Side>> OpenRemoteSide(std::unique_ptr<Link> link,
-                                                     std::string_view name, MemoryLimits memory) {
+                                                     std::string_view name, const GivenFlags& flags,
+                                                     MemoryLimits memory) {
   auto connection = std::make_shared<Connection>(Connection{std::move(link)});
   CURVESUM_RETURN_IF_ERROR(connection->messenger.ReceiveGreeting());
   auto side = std::make_unique<RemoteSide>(std::move(connection), memory);
-  CURVESUM_RETURN_IF_ERROR(side->Choose(MessageKind::kFind, Encode(name, memory.total)));
+  CURVESUM_RETURN_IF_ERROR(side->Choose(MessageKind::kFind, Encode(name, flags, memory.total)));
   return side;
 }
 

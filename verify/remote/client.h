@@ -14,7 +14,8 @@ namespace curvesum::verify {
 // The source or sketch called `name` at the other end of `link`, where Serve runs. That end is
 // trusted as a digest is, but each row that it sends is hashed again.
 absl::StatusOr<std::unique_ptr<Side>> OpenRemoteSide(std::unique_ptr<Link> link,
-                                                     std::string_view name, MemoryLimits memory);
+                                                     std::string_view name, const GivenFlags& flags,
+                                                     MemoryLimits memory);
 
 }  // namespace curvesum::verify
 

@@ -32,7 +32,7 @@ class Link {
 inline constexpr std::string_view kGreeting =
     "\x89"
     "curvesum diff ";
-inline constexpr int kProtocolVersion = 1;
+inline constexpr int kProtocolVersion = 2;
 
 // Each request has one reply, kDone or kFailed. Before that, kFetch has a kElement for each
 // element.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/verify/diff/control.h"
+#include "curvesum/base/control.h"
 #include "curvesum/verify/remote/link.h"
 
 namespace curvesum::verify {

@@ -39,7 +39,7 @@ class Server {
 
  private:
   absl::StatusOr<std::string> Answer(const Message& request) {
-    if (side_ != nullptr && request.kind == MessageKind::kTables) return Tables(request.body);
+    if (side_ != nullptr && request.kind == MessageKind::kTables) return Encoded(found_->Tables());
     if (side_ != nullptr && request.kind == MessageKind::kTable) return Table(request.body);
     // The first three come once each, in order. Choosing a table stands for the first.
     if (std::min(request.kind, MessageKind::kCells) != next_) return MalformedMessage();
@@ -70,9 +70,10 @@ class Server {
 
   absl::StatusOr<std::string> Find(std::string_view request) {
     std::string name;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, name, memory_.total));
+    GivenFlags flags;
+    CURVESUM_RETURN_IF_ERROR(Decode(request, name, flags, memory_.total));
     if (!IsValid(memory_)) return MalformedMessage();
-    CURVESUM_ASSIGN_OR_RETURN(found_, find_(name, memory_));
+    CURVESUM_ASSIGN_OR_RETURN(found_, find_(name, flags, memory_));
     return Use(*found_);
   }
 
@@ -80,12 +81,6 @@ class Server {
     side_ = &side;
     next_ = MessageKind::kOpen;
     return Encode(side.traits().sketch, side.traits().survey);
-  }
-
-  absl::StatusOr<std::string> Tables(std::string_view request) {
-    input::DatabaseOptions options;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, options));
-    return Encoded(found_->Tables(options));
   }
 
   absl::StatusOr<std::string> Table(std::string_view request) {

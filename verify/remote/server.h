@@ -13,8 +13,8 @@
 
 namespace curvesum::verify {
 
-using SideFinder = std::function<absl::StatusOr<std::unique_ptr<Side>>(const std::string& name,
-                                                                       MemoryLimits memory)>;
+using SideFinder = std::function<absl::StatusOr<std::unique_ptr<Side>>(
+    const std::string& name, const GivenFlags& flags, MemoryLimits memory)>;
 
 // Answers one client until it leaves. A request that fails is the last: the client is told why, and
 // the result is OK unless the link itself failed.

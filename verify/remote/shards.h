@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/side.h"
 
 namespace curvesum::verify {

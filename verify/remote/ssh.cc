@@ -24,12 +24,13 @@
 namespace curvesum::verify {
 namespace {
 
-absl::StatusOr<std::unique_ptr<Side>> OpenOverSsh(const std::string& url, const SshOptions& ssh,
-                                                  MemoryLimits memory, Control& control) {
+absl::StatusOr<std::unique_ptr<Side>> OpenOverSsh(const std::string& url, const GivenFlags& flags,
+                                                  const SshOptions& ssh, MemoryLimits memory,
+                                                  Control& control) {
   CURVESUM_ASSIGN_OR_RETURN(const SshAddress address, SshAddress::Parse(url));
   CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> command, SshCommand(address, ssh));
   CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Link> link, StartLinkedProcess(command, control));
-  return OpenRemoteSide(std::move(link), address.source, memory);
+  return OpenRemoteSide(std::move(link), address.source, flags, memory);
 }
 
 // It moves both streams aside, so that no source can be one of them.
@@ -76,14 +77,14 @@ std::string PathOf(const std::string& source) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name,
+absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name, const GivenFlags& flags,
                                                input::FileOptions file_options,
                                                const SshOptions& ssh, MemoryLimits memory,
                                                Control& control) {
   absl::StatusOr<std::unique_ptr<Side>> side =
       SshAddress::IsOne(name) && access(name.c_str(), F_OK) != 0
-          ? OpenOverSsh(name, ssh, memory, control)
-          : OpenLocalSide(name, std::move(file_options), memory, control);
+          ? OpenOverSsh(name, flags, ssh, memory, control)
+          : OpenLocalSide(name, flags, std::move(file_options), memory, control);
   if (!side.ok()) return At(input::InputName(name), side.status());
   return side;
 }
@@ -91,8 +92,8 @@ absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name,
 absl::Status ServeStandardStreams() {
   StandardLink link;
   Control control([&] { return link.RequireClient(); });
-  return Serve(link, [&](const std::string& source, MemoryLimits memory) {
-    return OpenLocalSide(PathOf(source), {}, memory, control);
+  return Serve(link, [&](const std::string& source, const GivenFlags& flags, MemoryLimits memory) {
+    return OpenLocalSide(PathOf(source), flags, {}, memory, control);
   });
 }
 

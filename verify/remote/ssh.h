@@ -8,8 +8,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/input/bytes/file.h"
-#include "curvesum/verify/diff/control.h"
 #include "curvesum/verify/diff/limits.h"
 #include "curvesum/verify/diff/side.h"
 #include "curvesum/verify/remote/ssh_address.h"
@@ -18,7 +18,7 @@ namespace curvesum::verify {
 
 // What `name` stands for as a side of a diff: a dataset, a sketch, or either of them over ssh. An
 // existing path wins over a URL. An error begins with the name.
-absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name,
+absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name, const GivenFlags& flags,
                                                input::FileOptions file_options,
                                                const SshOptions& ssh, MemoryLimits memory,
                                                Control& control);

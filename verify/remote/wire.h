@@ -36,32 +36,40 @@ concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
 // Each of these lists the members of a structure, for a Writer and a Reader alike.
 void Members(auto& visit, Is<Fingerprint> auto& x) { visit.Raw(x.words); }
-void Members(auto& visit, Is<table::OwnType> auto& x) { visit(x.type, x.integer); }
+void Members(auto& visit, Is<table::OwnType> auto& x) { visit(x.type, x.integer, x.float_bits); }
 void Members(auto& visit, Is<input::SourceColumn> auto& x) {
   visit(x.name, x.given_type, x.own_type, x.position);
 }
+void Members(auto& visit, Is<input::NotCompared> auto& x) { visit(x.kind, x.name, x.uncovered); }
 void Members(auto& visit, Is<input::Schema> auto& x) {
-  visit(x.is_table, x.columns, x.key, x.origins.unit, x.origins.files);
+  visit(x.is_table, x.columns, x.key, x.origins.unit, x.origins.files, x.not_compared,
+        x.doubtful_header);
 }
 void Members(auto& visit, Is<input::Survey> auto& x) {
-  visit(x.kind, x.extension, x.partition_columns);
+  visit(x.kind, x.extension, x.refusal, x.partition_columns, x.separate_files, x.all_are_tables);
 }
-void Members(auto& visit, Is<input::TableOutline> auto& x) { visit(x.name, x.columns); }
-void Members(auto& visit, Is<input::DatabaseOptions> auto& x) {
-  visit(x.query, x.tables, x.exclude_tables);
+void Members(auto& visit, Is<input::TableOutline> auto& x) {
+  visit(x.name, x.columns, x.suffix, x.schema, x.on_path, x.late, x.is_file);
+}
+void Members(auto& visit, Is<input::TableList> auto& x) {
+  visit(x.tables, x.not_compared, x.incomplete, x.narrow);
 }
 void Members(auto& visit, Is<input::Adjustment::Column> auto& x) { visit(x.kept, x.carried_type); }
 void Members(auto& visit, Is<Recipe> auto& x) {
   ForEachFlag([&](std::string_view /*name*/, auto& value) { visit(value); }, x);
-  visit(x.input.table.choice.may_be_absent, x.input.json.quote_strings_except);
+  visit(x.input.table.choice.may_be_absent, x.input.json.quote_strings_except, x.input.narrow,
+        x.input.one_line_end);
 }
+void Members(auto& visit, Is<GivenFlags> auto& x) { visit(x.recipe, x.names); }
 void Members(auto& visit, Is<StoredSketch> auto& x) {
   visit(x.suite, x.domain, x.cells, x.recipe, x.has_schema, x.is_table);
 }
 void Members(auto& visit, Is<ScanSettings> auto& x) {
   visit(x.suite, x.domain, x.adjustment.columns, x.memory.total, x.threads);
 }
-void Members(auto& visit, Is<ScanResult> auto& x) { visit(x.digest, x.elements, x.warnings); }
+void Members(auto& visit, Is<ScanResult> auto& x) {
+  visit(x.digest, x.elements, x.warnings, x.unseen_columns);
+}
 void Members(auto& visit, Is<Partition> auto& x) { visit(x.bits, x.index); }
 void Members(auto& visit, Is<Places> auto& x) {
   visit(x.copies, x.origins[0], x.origins[1], x.origins[2], x.origins[3]);

@@ -1,15 +1,16 @@
-#ifndef CURVESUM_VERIFY_DIFF_CONTROL_H_
-#define CURVESUM_VERIFY_DIFF_CONTROL_H_
+#ifndef CURVESUM_BASE_CONTROL_H_
+#define CURVESUM_BASE_CONTROL_H_
 
 #include <atomic>
 #include <functional>
 #include <mutex>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 
-namespace curvesum::verify {
+namespace curvesum {
 
 // Lets a job be stopped, on all its threads, by its caller or by a failure on one side.
 class Control {
@@ -24,17 +25,30 @@ class Control {
   absl::Status RunBoth(const std::function<absl::Status()>& here,
                        const std::function<absl::Status()>& beside);
 
+  // For work that may wait without calling Check. If this thread has to poll, it does so while
+  // another works.
+  absl::Status Watch(const std::function<absl::Status()>& work);
+
+  // Runs work that nothing can interrupt on another thread. If the job stops, the work is left to
+  // end by itself, so it must own all that it uses.
+  absl::Status WatchOrLeave(std::function<void()> work);
+
+  // `interrupt` makes a wait fail. It is called when the job stops, on any thread.
+  void OnStop(std::function<void()> interrupt);
+
  private:
+  bool polls_here() const { return poll_ && std::this_thread::get_id() == owner_; }
   void Run(const std::function<absl::Status()>& work);
   absl::Status status();
 
   std::function<absl::Status()> poll_;
   std::thread::id owner_ = std::this_thread::get_id();
   std::atomic<bool> stopped_ = false;
-  std::mutex mutex_;
+  std::mutex mutex_;  // Guards the rest.
   absl::Status status_;
+  std::vector<std::function<void()>> interrupts_;
 };
 
-}  // namespace curvesum::verify
+}  // namespace curvesum
 
-#endif  // CURVESUM_VERIFY_DIFF_CONTROL_H_
+#endif  // CURVESUM_BASE_CONTROL_H_

@@ -1,0 +1,32 @@
+// Folders in which a log, and not the listing, says which files belong to the table.
+
+#ifndef CURVESUM_INPUT_FOLDERS_TABLE_LOGS_H_
+#define CURVESUM_INPUT_FOLDERS_TABLE_LOGS_H_
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace curvesum::input {
+
+// Fails if `folder`, which has these names in it, is that of a Delta, Iceberg, Hudi or
+// transactional Hive table.
+absl::Status RefuseTableWithALog(const std::string& folder, std::span<const std::string> names);
+
+// Fails too if it is such a table's `data` folder, or one of its partitions. For a partition of
+// Spark's streaming output, it gives the path of the log.
+absl::StatusOr<std::optional<std::string>> LogAbove(const std::string& folder);
+
+// The folder of Spark's streaming log.
+inline constexpr const char* kSparkLog = "_spark_metadata";
+
+// The names, without their folders, of the files that the log at this path has committed.
+absl::StatusOr<std::set<std::string>> CommittedFiles(const std::string& log);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_FOLDERS_TABLE_LOGS_H_
