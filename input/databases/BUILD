@@ -191,6 +191,7 @@ curvesum_library(
         "//input/bytes",
         "//input/typed:table",
         "//table/arrow",
+        "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -1,15 +1,18 @@
 #include "curvesum/input/databases/adbc_session.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
@@ -136,6 +139,8 @@ absl::Status AdbcSession::Open(const DatabaseAddress& address) {
 }
 
 absl::StatusOr<ArrowStream> AdbcSession::Query(const std::string& sql) {
+  querying_ = true;
+  const absl::Cleanup done = [this] { querying_ = false; };
   if (interrupted_) return absl::CancelledError("stopped");
   if (statement_.private_data != nullptr)
     CURVESUM_RETURN_IF_ERROR(Call(AdbcStatementRelease, &statement_));
@@ -166,7 +171,12 @@ std::string AdbcSession::Vendor() {
 
 void AdbcSession::Interrupt() {
   interrupted_ = true;
-  Call(AdbcConnectionCancel, &connection_).IgnoreError();
+  // A query that is only about to start would forget a single request.
+  for (int tries = 0; tries < 500; ++tries) {
+    const bool last = !querying_;
+    if (!Call(AdbcConnectionCancel, &connection_).ok() || last) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 std::string AdbcSession::Option(const char* name) {

@@ -51,6 +51,7 @@ class AdbcSession {
 
   bool duckdb_ = false;
   std::atomic<bool> interrupted_ = false;
+  std::atomic<bool> querying_ = false;
   std::vector<std::string> secrets_;
   AdbcDatabase database_ = {};
   AdbcConnection connection_ = {};

@@ -30,6 +30,10 @@ def setUpModule():
 class EnginesTest(CommandTest):
     def setUp(self):
         super().setUp()
+        # DuckDB 1.5.1 compares the text of an error after freeing it: duckdb/duckdb#21584.
+        self.write("asan.txt", "interceptor_via_fun:duckdb_adbc::StatementExecuteQuery\n")
+        options = f"suppressions={self.folder}/asan.txt:print_suppressions=0"
+        self.runner = ["env", f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}:{options}"]
         self.name = self.id().rpartition(".")[2][:40]
         PG.run(f"CREATE DATABASE {self.name}")
         MY.run(f"CREATE DATABASE {self.name} CHARACTER SET utf8mb4")
