@@ -28,6 +28,7 @@ py_binary(
         "release.py",
         "report.py",
         "timing.py",
+        "//bench/calls:sections.py",
         "//bench/cli:diff.py",
         "//bench/cli:sections.py",
         "//bench/cli:sources.py",
@@ -40,6 +41,7 @@ py_binary(
         "//bench/service:sections.py",
     ],
     data = [
+        "//bench/calls",
         "//bench/cli:run_reladiff.py",
         "//bench/curve",
         "//bench/hash",

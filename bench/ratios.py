@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import timing
+from bench.calls.sections import latency
 from bench.cli.diff import diff, spark_diff
 from bench.cli.sections import lines, small_files, tables
 from bench.cli.sources import databases, files, tree
@@ -29,6 +30,7 @@ from bench.service.sections import service
 SECTIONS: dict[str, Callable[[Run], None]] = {
     "peers": peers,
     "release": release,
+    "latency": latency,
     "multiset": multiset,
     "long-elements": long_elements,
     "lines": lines,
@@ -68,11 +70,15 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--release", type=users_path, help="a checkout of version 0.1.0 for `release` to build"
     )
+    parser.add_argument(
+        "--baseline", type=users_path, help="a checkout of version 0.2.0 for `latency` to build"
+    )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"no section is named {unknown[0]!r}")
-    if arguments.release and not (arguments.release / "bazelw").is_file():
-        parser.error(f"{arguments.release} is not a checkout of curvesum")
+    for checkout in (arguments.release, arguments.baseline):
+        if checkout and not (checkout / "bazelw").is_file():
+            parser.error(f"{checkout} is not a checkout of curvesum")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     return arguments
@@ -98,7 +104,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         yardstick = find_yardstick(arguments.yardstick, backend, Path(folder))
         run = Run(
-            backend, arguments.rounds, Path(folder), yardstick, arguments.chart, arguments.release
+            backend,
+            arguments.rounds,
+            Path(folder),
+            yardstick,
+            arguments.chart,
+            arguments.release,
+            arguments.baseline,
         )
         for name in arguments.sections or SECTIONS:
             print(f"{name}:", flush=True)

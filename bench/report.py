@@ -17,6 +17,7 @@ class Run:
     yardstick: Probe | None
     chart: Path | None
     release: Path | None
+    baseline: Path | None
 
     def measure(self, *probes: Probe) -> Times:
         """The best times of the probes, with the yardstick's as Y if there is one."""
