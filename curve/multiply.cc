@@ -40,9 +40,9 @@ absl::StatusOr<Point> Compute(Curve curve, std::string_view scalar, Product prod
 }
 
 template <class... Arguments>
-absl::StatusOr<Point> ComputeAndWipe(const Arguments&... arguments) {
-  return internal::WipingStack(internal::kMultiplyStackBytes,
-                               [&] { return Compute(arguments...); });
+absl::StatusOr<Point> ComputeAndWipe(Curve curve, const Arguments&... arguments) {
+  return internal::WipingStack(MultiplyStackBytes(CurveAccess::SpecOf(curve)),
+                               [&] { return Compute(curve, arguments...); });
 }
 
 const Comb& GeneratorComb(const PreparedCurve& curve) {

@@ -33,21 +33,8 @@ absl::Status CheckScalars(const PointBatch& points, std::span<const Scalar> scal
   return CurveAccess::CheckSameCurve(curve, "batch", other->curve(), "scalar");
 }
 
-void MultiplyOneByOne(const PreparedCurve& curve, const PointStore& in,
-                      std::span<const Scalar> scalars, PointStore& out) {
-  PointArray array(curve, internal::Timing::kConstant);
-  array.Resize(in.size());
-  for (size_t i = 0; i < in.size(); ++i) {
-    array.Set(
-        i, MultiplySecretly(curve, internal::PointWords::Read(in.coordinates(i), in.spec().words()),
-                            CurveAccess::WordsOf(scalars[i % scalars.size()])));
-  }
-  out.Encode(0, array);
-}
-
-void MultiplyInLanes(const PreparedCurve& curve, const PointStore& in,
-                     std::span<const Scalar> scalars, BatchMultiplier& multiplier,
-                     PointStore& out) {
+void MultiplyAll(const PreparedCurve& curve, const PointStore& in, std::span<const Scalar> scalars,
+                 BatchMultiplier& multiplier, PointStore& out) {
   PointArray array(curve, internal::Timing::kConstant);
   if (scalars.size() == 1) multiplier.SetAllScalars(CurveAccess::WordsOf(scalars[0]));
   for (size_t first = 0; first < in.size(); first += BatchMultiplier::kBatchSize) {
@@ -59,24 +46,23 @@ void MultiplyInLanes(const PreparedCurve& curve, const PointStore& in,
   }
 }
 
+// On gls254 a batch in lanes pays for 63 inversions.
+size_t LeastForLanes(const internal::CurveSpec& spec) {
+  if (!spec.quadratic()) return 3;
+  const internal::Backend backend = internal::ActiveBackendOrDie();
+  return backend == internal::Backend::avx512 ? 21 : backend == internal::Backend::avx2 ? 25 : 12;
+}
+
 // There is one scalar, or one for each point.
 PointBatch Products(const PointBatch& points, std::span<const Scalar> scalars) {
   const PointStore& in = CurveAccess::StoreOf(points);
   auto out = std::make_shared<PointStore>(in.spec(), in.size());
-  // On gls254 a batch pays for 63 inversions, which are dear without GFNI.
-  const size_t least_for_lanes =
-      in.spec().quadratic() && internal::ActiveBackendOrDie() != internal::Backend::avx512 ? 12 : 3;
-  const bool in_lanes = in.size() >= least_for_lanes;
+  const bool in_lanes = in.size() >= LeastForLanes(in.spec());
   const PreparedCurve& curve =
       CurveAccess::Prepare(points.curve(), in_lanes ? Width::kLanes : Width::kSingle);
-  if (in_lanes) {
-    BatchMultiplier multiplier(curve);
-    internal::WipingStack(multiplier.StackBytes(),
-                          [&] { MultiplyInLanes(curve, in, scalars, multiplier, *out); });
-  } else if (in.size() > 0) {
-    internal::WipingStack(internal::kMultiplyStackBytes,
-                          [&] { MultiplyOneByOne(curve, in, scalars, *out); });
-  }
+  BatchMultiplier multiplier(curve, in.size());
+  internal::WipingStack(multiplier.StackBytes(),
+                        [&] { MultiplyAll(curve, in, scalars, multiplier, *out); });
   return CurveAccess::BatchOf(std::move(out));
 }
 

@@ -53,6 +53,7 @@ curvesum_library(
     name = "multiply_arithmetic",
     hdrs = [
         "comb.h",
+        "doubling.h",
         "endomorphism.h",
         "halve.h",
         "ladder.h",

@@ -54,6 +54,8 @@ struct Affine {
     y.Store(to + F::kStride);
   }
 
+  CURVESUM_INLINE Affine operator-() const { return {x, x + y}; }
+
   friend CURVESUM_INLINE typename F::Word IsIdentity(const Affine& p) {
     return IsZero(p.x) & IsZero(p.y);
   }

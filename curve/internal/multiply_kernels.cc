@@ -1,6 +1,7 @@
 #include "curvesum/curve/internal/multiply_kernels.h"
 
 #include "curvesum/curve/internal/comb.h"
+#include "curvesum/curve/internal/doubling.h"
 #include "curvesum/curve/internal/endomorphism.h"
 #include "curvesum/curve/internal/halve.h"
 #include "curvesum/curve/internal/ladder.h"
@@ -13,7 +14,8 @@ template <int kM, class P>
 constexpr MultiplyKernels KernelsOfEachWidth() {
   MultiplyKernels table = {};
   if constexpr (kM != 127 || P::kLanes == 1) table.ladder = Ladder<CurveField<kM, P>>;
-  if constexpr (kM == 127) table.split_multiply = SplitMultiply<Gf254<P>>;
+  if constexpr (kM == 127 && P::kLanes == 1) table.split_multiply = MultiplyByDoubling;
+  if constexpr (kM == 127 && P::kLanes > 1) table.split_multiply = MultiplyByHalving<Gf254<P>>;
   return table;
 }
 

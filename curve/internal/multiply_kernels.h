@@ -40,7 +40,7 @@ struct HalvingConstants {
 inline constexpr size_t kMaxSplitBatch = 256;
 inline constexpr size_t kSplitScalarWords = 4;
 constexpr size_t SplitWorkWords(size_t lanes) {
-  return 6 * 8 * lanes + DivisionScratchWords(2, 127, lanes);
+  return lanes == 1 ? 0 : 7 * 8 * lanes + DivisionScratchWords(3, 127, lanes);
 }
 
 // Affine points have (0, 0) for the identity, and are canonical as results.
@@ -49,7 +49,7 @@ struct MultiplyKernels {
   // Multiplies a pack of any points of the curve by the low `bits` bits of a pack of scalars.
   void (*ladder)(const CurveConstants& curve, const uint64_t* k, int bits, uint64_t* point);
   // Only on gls254: multiplies points of the subgroup by scalars that split_scalar.h has prepared
-  // for this width. With one lane it takes one point. `work` is aligned to a cache line.
+  // for this width. `work` is aligned to a cache line.
   void (*split_multiply)(const CurveConstants& curve, const uint64_t* scalars, size_t packs,
                          uint64_t* points, uint64_t* work);
 

@@ -40,8 +40,8 @@ class PointStore {
 
   const CurveSpec* spec_;
   size_t size_;
-  WordBuffer coordinates_;
-  std::vector<char, CacheLineAllocator<char>> bytes_;
+  std::vector<uint64_t, RawAllocator<uint64_t, alignof(std::max_align_t)>> coordinates_;
+  std::vector<char, RawAllocator<char, alignof(std::max_align_t)>> bytes_;
 };
 
 // Lanes pay for themselves from a few points on.

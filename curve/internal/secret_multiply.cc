@@ -20,22 +20,27 @@ AffinePoint MultiplySecretly(const PreparedCurve& curve, const AffinePoint& poin
   if (!curve.spec().quadratic())
     return MultiplyByLadder(curve, point, k, ScalarRing::For(curve.spec()).bits());
   PointWords words(curve.spec(), point);
-  alignas(64) uint64_t work[SplitWorkWords(1)];
   MultiplyKernelsOf(curve).split_multiply(curve.constants(), Split(k, Width::kSingle).data(), 1,
-                                          words.data(), work);
+                                          words.data(), /*work=*/nullptr);
   return words.point();
+}
+
+BatchMultiplier::BatchMultiplier(const PreparedCurve& curve, size_t points)
+    : curve_(&curve), capacity_(curve.PacksFor(std::min(points, kBatchSize)) * curve.lanes()) {
+  const size_t words = capacity_ * curve.spec().words();
+  std::fill_n(scalars_.Reserve(words), words, 0);
 }
 
 Words BatchMultiplier::Prepare(const ScalarWords& k) const {
   if (!curve_->spec().quadratic()) return k;
   Words halves;
-  std::ranges::copy(Split(k, Width::kLanes), halves.word);
+  std::ranges::copy(Split(k, curve_->width()), halves.word);
   return halves;
 }
 
 void BatchMultiplier::Store(size_t i, const Words& prepared) {
   const size_t words = curve_->spec().words();
-  uint64_t* const out = &scalars_[PackedOffset(i, words, curve_->lanes())];
+  uint64_t* const out = scalars_.data() + PackedOffset(i, words, curve_->lanes());
   for (size_t w = 0; w < words; ++w) out[w * curve_->lanes()] = prepared.word[w];
 }
 
@@ -43,7 +48,7 @@ void BatchMultiplier::SetScalar(size_t i, const ScalarWords& k) { Store(i, Prepa
 
 void BatchMultiplier::SetAllScalars(const ScalarWords& k) {
   const Words prepared = Prepare(k);
-  for (size_t i = 0; i < kBatchSize; ++i) Store(i, prepared);
+  for (size_t i = 0; i < capacity_; ++i) Store(i, prepared);
 }
 
 void BatchMultiplier::Multiply(PointArray& points) {
@@ -55,12 +60,13 @@ void BatchMultiplier::Multiply(PointArray& points) {
   }
   const size_t stride = curve_->spec().words() * curve_->lanes();
   for (size_t at = 0; at < packs * stride; at += stride) {
-    kernels.ladder(curve_->constants(), &scalars_[at], ScalarRing::For(curve_->spec()).bits(),
-                   points.data() + 2 * at);
+    kernels.ladder(curve_->constants(), scalars_.data() + at,
+                   ScalarRing::For(curve_->spec()).bits(), points.data() + 2 * at);
   }
 }
 
 size_t BatchMultiplier::StackBytes() const {
+  if (curve_->width() == Width::kSingle) return MultiplyStackBytes(curve_->spec());
   constexpr size_t kPacksOfTheLadder = 16;
   return PointArrayStackBytes(*curve_) +
          StackBytesOfPacks(kPacksOfTheLadder, curve_->spec().words(), curve_->lanes());

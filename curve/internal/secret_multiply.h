@@ -23,19 +23,18 @@ AffinePoint MultiplyByLadder(const PreparedCurve& curve, const AffinePoint& poin
 AffinePoint MultiplySecretly(const PreparedCurve& curve, const AffinePoint& point,
                              const ScalarWords& k);
 
-// The same for arrays of points in lanes. It keeps its memory between them, and wipes it at the
-// end.
+// The same for arrays of points, of either width. It keeps its memory between them, and wipes it at
+// the end.
 class BatchMultiplier {
  public:
   static constexpr size_t kBatchSize = kMaxSplitBatch;
 
-  explicit BatchMultiplier(const PreparedCurve& curve)
-      : curve_(&curve), scalars_(kBatchSize * curve.spec().words()) {}
+  // Its batches have at most `points` points, and at most kBatchSize.
+  BatchMultiplier(const PreparedCurve& curve, size_t points);
 
-  // The scalar of point i in all later batches, or of all the points. Requires i < kBatchSize.
+  // The scalar of point i in all later batches, or of all the points.
   void SetScalar(size_t i, const ScalarWords& k);
   void SetAllScalars(const ScalarWords& k);
-  // Requires at most kBatchSize points.
   void Multiply(PointArray& points);
 
   // The stack to wipe after these.
@@ -45,9 +44,10 @@ class BatchMultiplier {
   Words Prepare(const ScalarWords& k) const;
   void Store(size_t i, const Words& prepared);
 
-  const PreparedCurve* curve_;
-  std::vector<uint64_t, WipingAllocator<uint64_t>> scalars_;
+  Scratch<kMaxLanes * kSplitScalarWords> scalars_{/*secret=*/true};
   Scratch<1> work_{/*secret=*/true};
+  const PreparedCurve* curve_;
+  size_t capacity_;  // in whole packs
 };
 
 // The multiples of one point G, with no doubling: row i of a table holds d 2^(wi) G for the odd d
@@ -72,6 +72,10 @@ class Comb {
 // The stack to wipe after the functions above and those of ScalarRing. The deepest chain of calls,
 // which ends in an inversion in GF(2^571), takes about half of this.
 inline constexpr size_t kMultiplyStackBytes = size_t{24} << 10;
+// A closer bound for one curve, where the difference is a noticeable part of a multiplication.
+constexpr size_t MultiplyStackBytes(const CurveSpec& spec) {
+  return spec.quadratic() ? size_t{16} << 10 : kMultiplyStackBytes;
+}
 
 }  // namespace curvesum::internal
 

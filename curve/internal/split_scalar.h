@@ -13,8 +13,8 @@ namespace curvesum::internal {
 // (a + 2^128 - 1) / 2, and then the same for b. So the two bits e stand for the digit 2e - 3.
 using SplitScalar = std::array<uint64_t, kSplitScalarWords>;
 
-// For the kernel of that width. The one for lanes divides by 4^63, so it is given 4^63 k. No branch
-// or address depends on k.
+// For the kernel of that width. Both divide by 1 + i, and the one for lanes also by 4^63, so this
+// splits that multiple of k. No branch or address depends on it.
 SplitScalar Split(const ScalarWords& k, Width width);
 
 }  // namespace curvesum::internal

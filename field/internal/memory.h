@@ -12,23 +12,31 @@
 
 namespace curvesum::internal {
 
-// Allocates at the start of a cache line, and does not initialise new items.
-template <class T>
-struct CacheLineAllocator {
+// Does not initialise new items. An alignment beyond malloc's own makes small blocks much dearer.
+template <class T, size_t kAlignment>
+struct RawAllocator {
   using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
-
-  CacheLineAllocator() = default;
   template <class U>
-  explicit CacheLineAllocator(const CacheLineAllocator<U>& /*other*/) {}
+  struct rebind {  // NOLINT(readability-identifier-naming)
+    using other = RawAllocator<U, kAlignment>;
+  };
 
-  T* allocate(size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), kAlignment)); }
-  void deallocate(T* p, size_t /*n*/) { ::operator delete(p, kAlignment); }
+  RawAllocator() = default;
+  template <class U>
+  explicit RawAllocator(const RawAllocator<U, kAlignment>& /*other*/) {}
+
+  T* allocate(size_t n) {
+    return static_cast<T*>(::operator new(n * sizeof(T), std::align_val_t{kAlignment}));
+  }
+  void deallocate(T* p, size_t /*n*/) { ::operator delete(p, std::align_val_t{kAlignment}); }
   void construct(T* /*p*/) {}
   void construct(T* p, const T& value) { *p = value; }
 
-  friend bool operator==(const CacheLineAllocator&, const CacheLineAllocator&) = default;
+  friend bool operator==(const RawAllocator&, const RawAllocator&) = default;
 };
+
+template <class T>
+using CacheLineAllocator = RawAllocator<T, 64>;
 
 using WordBuffer = std::vector<uint64_t, CacheLineAllocator<uint64_t>>;
 

@@ -5,6 +5,7 @@
 //   Native                     its widest vector of words
 //   Clmul<odd>(a, b)           in each 128 bits, the carry-less product of the even or odd words;
 //                              for Native and for Vector128
+//   kMultiplierBytes           the size of the widest vector for which that is one instruction
 //   TopBits(v)                 the top bit of each byte, as an integer
 //   LoadPrefix(from, size)     as LoadPrefixByCopy, for a size of at most 64; or else
 //   LoadMaskedWords(from, m)   the 32-bit words that m has set, and zeros. Reads no others

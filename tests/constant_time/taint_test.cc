@@ -158,11 +158,14 @@ TEST_P(TaintTest, ScalarsAndBatches) {
   EXPECT_TRUE(KeepsSecret([&] { return words(*Scalar::Decode(curve(), k.Encode())); }));
   const Point p = Point::Generator(curve());
   Taint(BytesOf(p));
-  const size_t count = is_default_curve() ? 16 : 3;
-  EXPECT_TRUE(KeepsSecret([&] {
-    const PointBatch batch = *PointBatch::Of(curve(), std::vector(count, p));
-    return std::string(MultiplyBatch(batch, std::vector(count, k))->packed());
-  }));
+  // On gls254 the first has points that share a vector and one that does not, and the second halves.
+  for (const size_t count : {3, 25}) {
+    EXPECT_TRUE(KeepsSecret([&] {
+      const PointBatch batch = *PointBatch::Of(curve(), std::vector(count, p));
+      return std::string(MultiplyBatch(batch, std::vector(count, k))->packed());
+    }));
+    if (!is_default_curve()) break;
+  }
 }
 
 // The library itself marks its random bytes as secret, and what it sends as public.

@@ -185,7 +185,7 @@ TEST_P(WipeTest, Multiplication) {
 TEST_P(WipeTest, ScalarsAndBatches) {
   const auto k = [&] { return Scalar::Reduce(curve(), std::string_view(secret_).substr(0, 80)); };
   EXPECT_EQ(TracesOf(secret_, [&] { k().Inverse().Multiply(-k())->Add(k()).IgnoreError(); }), "");
-  for (const size_t count : {2, 17}) {
+  for (const size_t count : {2, 7, 25}) {
     const PointBatch points =
         *PointBatch::Of(curve(), std::vector(count, Point::Generator(curve())));
     EXPECT_EQ(TracesOfCall(secret_, [&] { return MultiplyBatch(points, k()); }), "") << count;

@@ -127,8 +127,8 @@ TEST_P(MultiplyTest, TakesScalarsUpToTheLimit) {
   }
 }
 
-// Those of gls254 include scalars with a half of zero, of one, or of nearly 2^127, both as they are
-// and as a batch scales them. The small ones make the last addition exceptional.
+// Those of gls254 include scalars with a half of zero, of one, or of nearly 2^127, once they are
+// scaled for doubling or for halving. The small ones make the last addition exceptional.
 std::vector<Scalar> EdgeScalars(Curve curve) {
   const auto of = [&](std::string_view hex) {
     std::string bytes;
@@ -145,7 +145,7 @@ std::vector<Scalar> EdgeScalars(Curve curve) {
   std::vector<Scalar> scalars;
   for (const Scalar& a : parts) {
     for (const Scalar& b : parts) {
-      scalars.push_back(*a.Add(*b.Multiply(i)));
+      scalars.push_back(*a.Add(*b.Multiply(i))->Multiply(of("01").Add(i)->Inverse()));
       scalars.push_back(*scalars.back().Multiply(power.Inverse()));
     }
   }
@@ -176,11 +176,38 @@ TEST_P(MultiplyTest, MultipliesABatchByEdgeScalars) {
   }
 }
 
+// Take a small multiple of the Gaussian prime, and negate the digits of one term of the last
+// addition. The two terms are then equal. These are all such scalars that Split spells that way,
+// for a point that takes one, two and four places of a vector.
+TEST_P(MultiplyTest, AddsEqualPointsLast) {
+  if (curve() != Curve()) return;
+  const Point p = RandomPoint();
+  for (const std::string_view hex :
+       {"0fcda1a01ea979273eb17bb46c7fc931fec5140519a8aa4afa4b2c7c1f095f2f",
+        "0971d521298a540be5fffc4834ea8cf62583878f1f5d36b2e99a7d0b534cee5a",
+        "18b4233971dd140751b7c96c080be5db44011786363a3b9848883b5d91ef626e",
+        "12208320f796dfb9b7711c7f89318eba47ffeb8bc2951d4839896ddeb0506802"}) {
+    std::string k;
+    ASSERT_TRUE(absl::HexStringToBytes(hex, &k));
+    const Point expected = Expected(p, k);
+    // An identity or a zero scalar beside it must do no harm.
+    const Point points[] = {p, Point(), p};
+    const Scalar scalars[] = {Scalar::Reduce(curve(), k), Scalar::Reduce(curve(), k), Scalar()};
+    for (size_t count = 1; count <= 3; ++count) {
+      const PointBatch products =
+          *MultiplyBatch(*PointBatch::Of(curve(), {points, count}), {scalars, count});
+      for (size_t i = 0; i < count; ++i)
+        EXPECT_EQ(products[i], i == 0 ? expected : Point()) << hex << ", " << i << " of " << count;
+    }
+  }
+}
+
 TEST_P(MultiplyTest, TakesBatchesOfAnySize) {
   std::vector<size_t> sizes = {0, 1, 2, 3, 9};
   const bool quick = !slow() && m() <= 163;
   if (quick)
-    sizes.insert(sizes.end(), {4, 7, 8, 15, 16, 17, 63, 64, 65, 255, 256, 257, 1023, 1024, 1025});
+    sizes.insert(sizes.end(),
+                 {4, 5, 6, 7, 8, 15, 16, 17, 25, 63, 64, 65, 255, 256, 257, 1023, 1024, 1025});
   if (quick && curve() == Curve()) sizes.push_back(4097);
   // Point i is r_i G, so every answer is a multiple of the generator.
   const Scalar key = Scalar::Reduce(curve(), RandomScalar());

@@ -11,6 +11,11 @@ namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
 struct Isa : X86 {
   using Native = Vector256;
+#if defined(__VPCLMULQDQ__) || defined(CURVESUM_SIMDE)
+  static constexpr int kMultiplierBytes = 32;
+#else
+  static constexpr int kMultiplierBytes = 16;
+#endif
   static constexpr MapForm kArrayForm = MapForm::kNibbles;
   static constexpr bool kSquaresWithoutMultiplier = false;
 

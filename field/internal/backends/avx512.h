@@ -10,6 +10,7 @@ namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
 struct Isa : X86 {
   using Native = Vector512;
+  static constexpr int kMultiplierBytes = 64;
   static constexpr MapForm kArrayForm = MapForm::kBlocks;
   static constexpr bool kSquaresWithoutMultiplier = true;
 

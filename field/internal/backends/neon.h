@@ -12,6 +12,7 @@ namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
 struct Isa {
   using Native = Vector128;
+  static constexpr int kMultiplierBytes = 16;
   static constexpr MapForm kArrayForm = MapForm::kNibbles;
   static constexpr bool kSquaresWithoutMultiplier = false;
 

@@ -10,6 +10,7 @@ namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
 struct Isa : X86 {
   using Native = Vector128;
+  static constexpr int kMultiplierBytes = 16;
   static constexpr MapForm kArrayForm = MapForm::kNibbles;
   static constexpr bool kSquaresWithoutMultiplier = false;
 
