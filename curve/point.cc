@@ -1,5 +1,7 @@
 #include "curvesum/curve/point.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "curvesum/curve/internal/curve_access.h"
 #include "curvesum/curve/internal/point_array.h"
@@ -30,7 +32,10 @@ absl::StatusOr<Point> Point::Decode(Curve curve, std::string_view bytes) {
 }
 
 std::string Point::Encode() const {
-  return EncodePoint(CurveAccess::Prepare(curve_), CurveAccess::CoordinatesOf(*this));
+  internal::AffinePoint point = CurveAccess::CoordinatesOf(*this);
+  if (!compressed_y_) return EncodePoint(CurveAccess::Prepare(curve_), point);
+  std::ranges::copy(*compressed_y_, point.y.word);
+  return EncodeCompressed(CurveAccess::SpecOf(curve_), point);
 }
 
 absl::StatusOr<std::string> Point::EncodeUncompressed() const {

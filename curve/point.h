@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -45,6 +46,8 @@ class Point {
   friend struct internal::CurveAccess;
 
   std::array<uint64_t, 18> coordinates_ = {};
+  // What the encoding holds besides x, if that came with the point. Finding it takes an inversion.
+  std::optional<std::array<uint64_t, 4>> compressed_y_;
   Curve curve_;
 };
 

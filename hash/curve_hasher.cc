@@ -35,11 +35,8 @@ class CurveHasher::Mapper {
 
   Point One(std::string_view message) const {
     const PreparedCurve& curve = PreparedCurve::For(spec(), backend_, Width::kSingle);
-    return WipingStack(MessageMapper::StackBytes(curve), [&] {
-      ExpandedBytes expanded(/*secret=*/true);
-      PointArray points(curve, Timing::kConstant);
-      Map({&message, 1}, expanded, points);
-      return CurveAccess::PointOf(curve_, points.Get(0));
+    return WipingStack(mapper_.StackBytesOfOne(curve, message.size()), [&] {
+      return CurveAccess::MappedPointOf(curve_, mapper_.MapOne(message, curve));
     });
   }
 
@@ -59,17 +56,12 @@ class CurveHasher::Mapper {
     ExpandedBytes expanded(/*secret=*/true);
     PointArray points(curve, Timing::kConstant);
     for (size_t first = 0; first < messages.size(); first += mapper_.batch_size()) {
-      Map(messages.subspan(first, std::min(messages.size() - first, mapper_.batch_size())),
-          expanded, points);
+      mapper_.Map(messages.subspan(first, std::min(messages.size() - first, mapper_.batch_size())),
+                  expanded, points);
+      points.MultiplyByCofactor();
+      points.Canonicalize();
       batch.Encode(first, points);
     }
-  }
-
-  void Map(std::span<const std::string_view> messages, ExpandedBytes& expanded,
-           PointArray& points) const {
-    mapper_.Map(messages, expanded, points);
-    points.MultiplyByCofactor();
-    points.Canonicalize();
   }
 
   Curve curve_;

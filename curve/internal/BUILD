@@ -24,11 +24,15 @@ curvesum_library(
     hdrs = [
         "affine.h",
         "compression.h",
+        "lambda.h",
         "map.h",
         "map_in_pairs.h",
+        "map_one.h",
+        "products.h",
     ],
     deps = [
         ":interface",
+        ":multiply_interface",
         "//field/internal:arithmetic",
         "//invert/internal:arithmetic",
     ],
@@ -57,8 +61,6 @@ curvesum_library(
         "endomorphism.h",
         "halve.h",
         "ladder.h",
-        "lambda.h",
-        "products.h",
     ],
     deps = [
         ":arithmetic",

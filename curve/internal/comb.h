@@ -31,8 +31,8 @@ void SumOfRows(const CurveConstants& curve, const uint64_t* table, const uint8_t
     return ScanRow<F>(table + i * kCombEntries * 2 * F::kWords, digits[i]);
   };
   Projective<F> sum = entry(0);
-  for (size_t i = 1; i < rows - 1; ++i) sum = IncompleteSum(sum, entry(i), /*affine=*/true);
-  const Projective<F> last = IncompleteSum(sum, entry(rows - 1), /*affine=*/true);
+  for (size_t i = 1; i < rows - 1; ++i) sum = IncompleteSum(sum, entry(i), AffineTerms::kSecond);
+  const Projective<F> last = IncompleteSum(sum, entry(rows - 1), AffineTerms::kSecond);
   const Projective<F> twice = Twice(curve, sum);
   const typename F::Word equal = IsZero(last.x);
   sum = {Select(equal, twice.x, last.x), Select(equal, twice.l, last.l),

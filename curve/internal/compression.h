@@ -18,6 +18,16 @@ namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 template <class F>
 inline constexpr bool kStoresW = F::kDegree == 254;
 
+// What the bytes of a point hold besides x, from s = y/x. Both are zero for the identity.
+template <class F>
+CURVESUM_INLINE F CompressedY(const CurveConstants& curve, const F& x, const F& s) {
+  if constexpr (kStoresW<F>) {
+    return Keep(~IsZero(x), Square(x + s) + F::Broadcast(curve.a));
+  } else {
+    return s;
+  }
+}
+
 // CurveKernels::compress.
 template <class F>
 void CompressPoints(const CurveConstants& curve, uint64_t* points, size_t packs,
@@ -29,9 +39,7 @@ void CompressPoints(const CurveConstants& curve, uint64_t* points, size_t packs,
       [&](size_t i) CURVESUM_LAMBDA { return NormOrOne(F::Load(points + i * kStride)); },
       [&](size_t i, const Base& inverse_norm) CURVESUM_LAMBDA {
         const auto [x, y] = Affine<F>::Load(points + i * kStride);
-        F stored = y * TimesConjugate(x, inverse_norm);
-        if constexpr (kStoresW<F>)
-          stored = Keep(~IsZero(x), Square(x + stored) + F::Broadcast(curve.a));
+        const F stored = CompressedY(curve, x, y * TimesConjugate(x, inverse_norm));
         Affine<F>{Canonical(x), Canonical(stored)}.Store(points + i * kStride);
       });
 }

@@ -38,6 +38,13 @@ struct CurveAccess {
     return point;
   }
 
+  static Point MappedPointOf(Curve curve, const MappedPoint& mapped) {
+    Point point = PointOf(curve, AffinePoint{mapped.x, mapped.y});
+    const uint64_t* words = mapped.compressed_y.word;
+    point.compressed_y_ = {words[0], words[1], words[2], words[3]};
+    return point;
+  }
+
   static Words WordsOf(const Scalar& k) { return std::bit_cast<Words>(k.words_); }
   // Requires a value below the order.
   static Scalar ScalarOf(Curve curve, const Words& value) {

@@ -4,6 +4,7 @@
 #include "curvesum/curve/internal/compression.h"
 #include "curvesum/curve/internal/map.h"
 #include "curvesum/curve/internal/map_in_pairs.h"
+#include "curvesum/curve/internal/map_one.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 namespace {
@@ -70,6 +71,7 @@ struct Make {
     CurveKernels table = {};
     table.map = MapToCurve<F>;
     if constexpr (kM == 127 && P::kLanes > 1) table.map_in_pairs = MapInPairs<F>;
+    if constexpr (P::kLanes == 1) table.map_one = MapOne<F>;
     table.add = AddPoints<F>;
     table.canonicalize = Canonicalize;
     table.compress = CompressPoints<F>;

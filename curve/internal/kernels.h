@@ -25,6 +25,11 @@ struct CurveConstants {
   const void* half_trace;
 };
 
+// A canonical point of the subgroup, and what `compress` would leave in its y.
+struct MappedPoint {
+  Words x, y, compressed_y;
+};
+
 enum class Verdict : uint8_t { kValid, kOffCurve, kOutsideSubgroup };
 
 // All that take `packs` require 0 < packs * lanes <= kMaxBatch, and share one inversion.
@@ -41,6 +46,11 @@ struct CurveKernels {
   // leaves. Null where it would save nothing.
   size_t (*map_in_pairs)(const CurveConstants& curve, const uint64_t* uniform, size_t uniform_words,
                          size_t packs, uint64_t* points, uint64_t* scratch);
+
+  // For one message: `map`, the sum of its pieces and the product with the cofactor. `out` starts
+  // as zeros. Null unless the width is kSingle.
+  void (*map_one)(const CurveConstants& curve, const uint64_t* uniform, size_t uniform_words,
+                  size_t pieces, MappedPoint& out);
 
   // sums += terms, for any points of the curve. `terms` may be `sums`. Without `constant_time`, the
   // packs in which no special case arises take a shorter path.

@@ -39,45 +39,53 @@ CURVESUM_INLINE F TimesA(const CurveConstants& curve, const F& v) {
 }
 
 // With T = L^2 + L Z + a Z^2, the double is (T^2, (X Z)^2 + T L Z + T^2 + T Z^2, T Z^2): 4M + 4S,
-// and 1M more for a general a. Z stays zero if it is. Constant-time.
+// and 1M more for a general a, or 3M less if `affine` says that Z = 1. Otherwise Z stays zero if it
+// is. Constant-time.
 template <class F>
-CURVESUM_NOINLINE Projective<F> Twice(const CurveConstants& curve, const Projective<F>& p) {
-  const F lz = Product(p.l, p.z);
+CURVESUM_NOINLINE Projective<F> Twice(const CurveConstants& curve, const Projective<F>& p,
+                                      bool affine = false) {
+  const F lz = affine ? p.l : Product(p.l, p.z);
   const F zz = Square(p.z);
   const F ll = Square(p.l);
-  const F xz = Product(p.x, p.z);
+  const F xz = affine ? p.x : Product(p.x, p.z);
   const F t = ll + lz + TimesA(curve, zz);
-  const F z = Product(t, zz);
+  const F z = affine ? t : Product(t, zz);
   const F x = Square(t);
   return {x, ProductPlusSquare(t, lz, xz) + x + z, z};
 }
+
+// Which terms of a sum have Z = 1.
+enum class AffineTerms : uint8_t { kNeither, kSecond, kBoth };
 
 // With U = X1 Z2, V = X2 Z1, A = L1 Z2 + L2 Z1 and B = (U + V)^2, the sum is
 //
 //   (A U A V, (A V + B)^2 + A B Z2 (L1 + Z1), A B Z2 Z1).
 //
-// That is 11M + 2S, or 8M + 2S if `affine` says that Z2 = 1. It is right unless a point is the
-// identity or the two are equal, which are just the cases that give X = 0. Constant-time.
+// That is 11M + 2S, or 8M + 2S if Z2 = 1, or 5M + 2S if also Z1 = 1. It is right unless a point is
+// the identity or the two are equal, which are just the cases that give X = 0. Constant-time.
 template <class F>
 CURVESUM_NOINLINE Projective<F> IncompleteSum(const Projective<F>& p, const Projective<F>& q,
-                                              bool affine) {
-  const F v = Product(q.x, p.z);
-  const F a = affine ? p.l + Product(q.l, p.z) : SumOfProducts(p.l, q.z, q.l, p.z);
+                                              AffineTerms terms) {
+  const bool affine = terms != AffineTerms::kNeither;
+  const auto times_z1 = [&](const F& factor) CURVESUM_LAMBDA {
+    return terms == AffineTerms::kBoth ? factor : Product(factor, p.z);
+  };
+  const F v = times_z1(q.x);
+  const F a = affine ? p.l + times_z1(q.l) : SumOfProducts(p.l, q.z, q.l, p.z);
   const F u = affine ? p.x : Product(p.x, q.z);
   const F b = Square(u + v);
   const F av = Product(a, v);
   const F ab = affine ? Product(a, b) : Product(Product(a, q.z), b);
   const F au = Product(a, u);
-  return {
-      .x = Product(au, av), .l = ProductPlusSquare(ab, p.l + p.z, av + b), .z = Product(ab, p.z)};
+  return {.x = Product(au, av), .l = ProductPlusSquare(ab, p.l + p.z, av + b), .z = times_z1(ab)};
 }
 
 template <class F>
 CURVESUM_NOINLINE void AddVartime(const CurveConstants& curve, LambdaPoint& sum,
-                                  const Projective<F>& q, bool affine) {
+                                  const Projective<F>& q, AffineTerms terms) {
   const auto is_zero = [](const F& v) CURVESUM_LAMBDA { return F::Pack::Any(IsZero(v)); };
   const auto p = Projective<F>::Load(sum);
-  const Projective<F> r = IncompleteSum(p, q, affine);
+  const Projective<F> r = IncompleteSum(p, q, terms);
   if (__builtin_expect(!is_zero(r.x), 1)) return r.Store(sum);
   if (is_zero(p.z)) return q.Store(sum);
   if (!is_zero(q.z)) Twice(curve, p).Store(sum);

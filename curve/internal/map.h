@@ -94,11 +94,11 @@ struct Mapper {
         });
   }
 
-  // Then calls take(i, x, t, s) for each pack in order.
-  template <class Take>
+  // Then calls take(i, x, t, s) for each pack in order. kGroups is as for SolveQuadratics.
+  template <size_t kGroups = 1, class Take>
   CURVESUM_INLINE void SolveForS(Take take) const {
     const F a = CoefficientA<F>(curve);
-    SolveQuadratics<F>(
+    SolveQuadratics<F, kGroups>(
         curve.half_trace, total,
         [&](size_t i) CURVESUM_LAMBDA {
           return F::Load(points + i * kStride) + F::Load(points + i * kStride + F::kStride) + a;

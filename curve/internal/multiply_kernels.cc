@@ -46,13 +46,13 @@ struct Make<kM, Single> {
                   bool negate) {
     auto q = Projective<F>::Load(term);
     if (negate) q.l = q.l + q.z;
-    AddVartime(curve, sum, q, /*affine=*/false);
+    AddVartime(curve, sum, q, AffineTerms::kNeither);
   }
 
   static void AddAffine(const CurveConstants& curve, LambdaPoint& sum, const LambdaAffine& term,
                         bool negate) {
     const F l = AddBit(F::Load(term.lambda.word), Single::Broadcast(negate));
-    AddVartime<F>(curve, sum, {F::Load(term.x.word), l, F::One()}, /*affine=*/true);
+    AddVartime<F>(curve, sum, {F::Load(term.x.word), l, F::One()}, AffineTerms::kSecond);
   }
 
   static void Double(const CurveConstants& curve, LambdaPoint& point, int times) {

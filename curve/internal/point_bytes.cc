@@ -67,6 +67,13 @@ absl::StatusOr<AffinePoint> DecodeUncompressed(const PreparedCurve& curve, std::
   return point;
 }
 
+size_t WriteSecCompressed(const CurveSpec& spec, const AffinePoint& point, char* out) {
+  const uint64_t finite = point.is_identity() ? 0 : 1;
+  out[0] = static_cast<char>(finite * kCompressedEven | (point.y.word[0] & 1));
+  ToBigEndian(point.x, spec.bytes(), out + 1);
+  return 1 + finite * spec.bytes();
+}
+
 }  // namespace
 
 size_t WriteCompressed(const PointArray& compressed, size_t i, char* out) {
@@ -78,11 +85,15 @@ size_t WriteCompressed(const PointArray& compressed, size_t i, char* out) {
     }
     return CompressedSize(spec);
   }
-  const AffinePoint point = compressed.Get(i);
-  const uint64_t finite = point.is_identity() ? 0 : 1;
-  out[0] = static_cast<char>(finite * kCompressedEven | (point.y.word[0] & 1));
-  ToBigEndian(point.x, spec.bytes(), out + 1);
-  return 1 + finite * spec.bytes();
+  return WriteSecCompressed(spec, compressed.Get(i), out);
+}
+
+std::string EncodeCompressed(const CurveSpec& spec, const AffinePoint& compressed) {
+  if (spec.quadratic())
+    return {reinterpret_cast<const char*>(compressed.y.word), CompressedSize(spec)};
+  std::string bytes(CompressedSize(spec), '\0');
+  bytes.resize(WriteSecCompressed(spec, compressed, bytes.data()));
+  return bytes;
 }
 
 std::string EncodePoint(const PreparedCurve& curve, const AffinePoint& point) {
@@ -90,9 +101,7 @@ std::string EncodePoint(const PreparedCurve& curve, const AffinePoint& point) {
   one.Resize(1);
   one.Set(0, point);
   one.Compress();
-  std::string bytes(CompressedSize(curve.spec()), '\0');
-  bytes.resize(WriteCompressed(one, 0, bytes.data()));
-  return bytes;
+  return EncodeCompressed(curve.spec(), one.Get(0));
 }
 
 std::string EncodeUncompressed(const CurveSpec& spec, const AffinePoint& point) {

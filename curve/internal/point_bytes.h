@@ -22,6 +22,9 @@ constexpr size_t CompressedSize(const CurveSpec& spec) {
 // CompressedSize bytes.
 size_t WriteCompressed(const PointArray& compressed, size_t i, char* out);
 
+// The bytes of one such point, of whose y only the first four words count.
+std::string EncodeCompressed(const CurveSpec& spec, const AffinePoint& compressed);
+
 struct BadPoint {
   size_t index;
   absl::Status why;

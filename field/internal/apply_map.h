@@ -290,14 +290,13 @@ CURVESUM_INLINE void ApplyToGroup(const void* matrix, F* group) {
 
 // For packs 0 to count - 1, a group at a time: collects load(i), calls transform(group), and hands
 // the results to store(i, result). The last group is filled up with copies, which are dropped.
-template <class F, class Load, class Transform, class Store>
+template <class F, size_t kSize = kGroupSize<F>, class Load, class Transform, class Store>
 CURVESUM_INLINE void ForEachGroup(size_t count, Load load, Transform transform, Store store) {
-  for (size_t first = 0; first < count; first += kGroupSize<F>) {
-    F group[kGroupSize<F>];
-    for (size_t i = 0; i < kGroupSize<F>; ++i)
-      group[i] = load(first + i < count ? first + i : first);
+  for (size_t first = 0; first < count; first += kSize) {
+    F group[kSize];
+    for (size_t i = 0; i < kSize; ++i) group[i] = load(first + i < count ? first + i : first);
     transform(group);
-    for (size_t i = 0; i < kGroupSize<F>; ++i) {
+    for (size_t i = 0; i < kSize; ++i) {
       if (first + i < count) store(first + i, group[i]);
     }
   }

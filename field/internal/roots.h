@@ -62,8 +62,9 @@ CURVESUM_INLINE void SolveInBase(const void* half_trace, F* group) {
 
 // Calls root(i, s) for i = 0 to count - 1, where s is one of the two roots of s^2 + s = c(i), which
 // differ by 1. Where Tr(c) = 1 there is none, and s means nothing. `half_trace` is what
-// Field::HalfTraceMatrix gives for the base field.
-template <class F, class C, class Root>
+// Field::HalfTraceMatrix gives for the base field. GF(2^254) takes two maps in a row, so there it
+// works on kGroups groups at once, which the CPU can overlap.
+template <class F, size_t kGroups = 1, class C, class Root>
 CURVESUM_INLINE void SolveQuadratics(const void* half_trace, size_t count, C c, Root root) {
   using Base = typename F::Base;
   if constexpr (F::kDegree == Base::kDegree) {
@@ -72,10 +73,14 @@ CURVESUM_INLINE void SolveQuadratics(const void* half_trace, size_t count, C c, 
   } else {
     // By components, s1^2 + s1 = c1 and s0^2 + s0 = c0 + s1^2. Adding 1 to s1 flips the trace of
     // the second right-hand side, so exactly one s1 leads to a solution.
-    constexpr size_t kSize = kGroupSize<F>;
+    constexpr size_t kSize = kGroups * kGroupSize<F>;
+    const auto solve = [&](Base* packs) CURVESUM_LAMBDA {
+      CURVESUM_UNROLL
+      for (size_t i = 0; i < kSize; i += kGroupSize<F>) SolveInBase(half_trace, packs + i);
+    };
     Base s1[kSize];
     size_t next = 0;
-    ForEachGroup<Base>(
+    ForEachGroup<Base, kSize>(
         count,
         [&](size_t i) CURVESUM_LAMBDA {
           const F right = c(i);
@@ -83,14 +88,14 @@ CURVESUM_INLINE void SolveQuadratics(const void* half_trace, size_t count, C c, 
           return right.x0() + right.x1();
         },
         [&](Base* s0) CURVESUM_LAMBDA {
-          SolveInBase(half_trace, s1);
+          solve(s1);
           for (size_t i = 0; i < kSize; ++i) {
             const Base right = s0[i] + s1[i];
             const typename F::Word flip = Trace(right);
             s0[i] = AddBit(right, flip);
             s1[i] = AddBit(s1[i], flip);
           }
-          SolveInBase(half_trace, s0);
+          solve(s0);
         },
         [&](size_t i, const Base& s0) CURVESUM_LAMBDA { root(i, F::Of(s0, s1[i % kSize])); });
   }

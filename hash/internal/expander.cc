@@ -18,6 +18,9 @@ class Blake3Expander final : public Expander {
     keyed_.Hash(messages, width, words(), out);
   }
 
+  // One chunk goes straight to the kernel.
+  bool HasSmallFrames(size_t size) const override { return size <= kBlake3ChunkBytes; }
+
  private:
   static Blake3::Key KeyFor(Backend backend, std::string_view tag, size_t length) {
     std::string material = {static_cast<char>(length >> 8), static_cast<char>(length)};

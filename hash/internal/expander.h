@@ -39,6 +39,9 @@ class Expander {
   virtual void Expand(std::span<const std::string_view> messages, Width width,
                       uint64_t* out) const = 0;
 
+  // Whether Expand needs at most 3 KiB of stack for one message of that size.
+  virtual bool HasSmallFrames(size_t /*size*/) const { return false; }
+
  protected:
   explicit Expander(size_t length) : length_(length) {}
 

@@ -38,6 +38,14 @@ class MessageMapper {
     return std::max(kExpanderFrames, PointArrayStackBytes(curve));
   }
 
+  // The same after MapOne, for a message of that size. Only on gls254 is the wiping a noticeable
+  // part of the time.
+  size_t StackBytesOfOne(const PreparedCurve& curve, size_t size) const {
+    constexpr size_t kOnGls254 = 6000;
+    return curve.spec().quadratic() && expander_->HasSmallFrames(size) ? kOnGls254
+                                                                       : StackBytes(curve);
+  }
+
   // The first step of Map. Afterwards word w of message i is at
   // expanded.data()[PackedOffset(i, words(), lanes) + w * lanes], with the lanes of `curve`.
   void Expand(std::span<const std::string_view> messages, const PreparedCurve& curve,
@@ -52,6 +60,15 @@ class MessageMapper {
            PointArray& points) const {
     Expand(messages, points.curve(), expanded);
     points.AssignMapped(expanded.data(), words(), pieces_, messages.size());
+  }
+
+  // One message, all the way to the subgroup. `curve` has Width::kSingle.
+  MappedPoint MapOne(std::string_view message, const PreparedCurve& curve) const {
+    uint64_t uniform[2 * kMaxWords];
+    expander_->Expand({&message, 1}, Width::kSingle, uniform);
+    MappedPoint point;
+    curve.kernels().map_one(curve.constants(), uniform, words(), pieces_, point);
+    return point;
   }
 
  private:

@@ -126,6 +126,9 @@ TEST_P(TaintTest, HashToCurve) {
     const std::string password = SecretMessages(1, 11, 11)[0];
     EXPECT_TRUE(KeepsSecret([&] { return hasher.HashToCurve(password); })) << hash;
     EXPECT_TRUE(KeepsSecret([&] { return hasher.EncodeToCurve(password); })) << hash;
+    if (is_default_curve()) {
+      EXPECT_TRUE(KeepsSecret([&] { return hasher.HashToCurve(password).Encode(); })) << hash;
+    }
     // BLAKE3 has a path for each of these.
     for (const auto& [shortest, longest] : {std::pair{32, 32}, {1, 64}, {1, 127}, {1, 5000}}) {
       const std::vector<std::string> messages = SecretMessages(17, shortest, longest);
@@ -158,7 +161,8 @@ TEST_P(TaintTest, ScalarsAndBatches) {
   EXPECT_TRUE(KeepsSecret([&] { return words(*Scalar::Decode(curve(), k.Encode())); }));
   const Point p = Point::Generator(curve());
   Taint(BytesOf(p));
-  // On gls254 the first has points that share a vector and one that does not, and the second halves.
+  // On gls254 the first has points that share a vector and one that does not, and the second
+  // halves.
   for (const size_t count : {3, 25}) {
     EXPECT_TRUE(KeepsSecret([&] {
       const PointBatch batch = *PointBatch::Of(curve(), std::vector(count, p));

@@ -202,7 +202,9 @@ TEST_P(WipeTest, KeyedHashing) {
 TEST_P(WipeTest, HashToCurve) {
   for (const std::string_view hash : {"-blake3", "-sha512"}) {
     const CurveHasher hasher = CurveHasher::Create(suite(hash), "wipe").value();
-    for (const std::string_view message : Messages(2)) {
+    // BLAKE3 has a path for each of these.
+    for (const size_t size : {9, 32, 100, 1024, 1025, 5000}) {
+      const std::string_view message = std::string_view(secret_).substr(0, size);
       EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.HashToCurve(message); }), "") << hash;
       EXPECT_EQ(TracesOfCall(secret_, [&] { return hasher.EncodeToCurve(message); }), "") << hash;
     }

@@ -109,6 +109,37 @@ TEST_P(CurveTest, ZeroInTheMapSpoilsNoNeighbour) {
   }
 }
 
+TEST_P(CurveTest, MapsOneMessageWithAnySpecialCase) {
+  testing::Random random(2);
+  std::vector<std::string> inputs =
+      testing::RandomMessages(random, 2, spec().bytes(), spec().bytes());
+  // w + 1 maps to the negative, and with a = 0, zero maps to the point of order 2.
+  inputs.push_back(inputs[0]);
+  (spec().quadratic() ? inputs[2].front() : inputs[2].back()) ^= 1;
+  inputs.emplace_back(spec().bytes(), '\0');
+  const std::vector<AffinePoint> points = Map(Width::kSingle, inputs);
+  ASSERT_EQ(points[2], -points[0]);
+  const auto check = [&](const std::string& bytes, const AffinePoint& sum) {
+    uint64_t uniform[2 * kMaxWords] = {};
+    std::memcpy(uniform, bytes.data(), bytes.size());
+    MappedPoint mapped;
+    curve().kernels().map_one(curve().constants(), uniform, (bytes.size() + 7) / 8,
+                              bytes.size() / spec().bytes(), mapped);
+    const AffinePoint expected = slow_curve().Times(spec().cofactor, sum);
+    EXPECT_EQ((AffinePoint{mapped.x, mapped.y}), expected);
+    EXPECT_EQ(EncodeCompressed(spec(), {mapped.x, mapped.compressed_y}),
+              EncodePoint(curve(), expected));
+  };
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    SCOPED_TRACE(i);
+    check(inputs[i], points[i]);
+    for (size_t j = 0; j < inputs.size(); ++j) {
+      SCOPED_TRACE(j);
+      check(inputs[i] + inputs[j], slow_curve().Add(points[i], points[j]));
+    }
+  }
+}
+
 TEST_P(CurveTest, AddsEverySpecialCaseInsideABatch) {
   const std::vector<AffinePoint> plain = RandomPoints(48);
   const AffinePoint p = plain[0];
