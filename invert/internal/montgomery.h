@@ -39,16 +39,19 @@ CURVESUM_INLINE void DivideByEach(const Program& program, const F& numerator, si
   static_assert(sizeof(Term) ==
                 DivisionScratchWords(1, F::kDegree, F::Pack::kLanes) * sizeof(uint64_t));
   auto* terms = reinterpret_cast<Term*>(scratch);
+  // One lane is bound by latency, so it leaves out the products with 1 at the first divisor.
+  constexpr bool kSingle = F::Pack::kLanes == 1;
   F product = F::One();
   for (size_t i = 0; i < packs; ++i) {
     const F x = divisor(i);
     terms[i] = {x, product};
-    product = product * x;
+    product = kSingle && i == 0 ? x : product * x;
   }
   F rest = RunProgram(program, product) * numerator;
   for (size_t i = packs; i-- > 0;) {
-    const F result = rest * terms[i].product_before;
-    rest = rest * terms[i].x;
+    const bool first = kSingle && i == 0;
+    const F result = first ? rest : rest * terms[i].product_before;
+    if (!first) rest = rest * terms[i].x;
     quotient(i, result);
   }
 }
