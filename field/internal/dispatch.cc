@@ -88,6 +88,14 @@ std::string_view NameOf(Backend backend) { return RowOf(backend).name; }
 
 Backend SourceOf(Backend backend) { return RowOf(backend).source; }
 
+Vendor VendorOfThisCpu() {
+#if defined(__x86_64__)
+  __builtin_cpu_init();
+  if (__builtin_cpu_is("intel")) return Vendor::kIntel;
+#endif
+  return Vendor::kOther;
+}
+
 std::vector<Backend> SupportedBackends() {
   std::vector<Backend> supported;
   for (int i = 0; i < kBackendCount; ++i) {

@@ -34,6 +34,10 @@ absl::StatusOr<Backend> BackendFromName(std::string_view name);
 absl::StatusOr<Backend> ActiveBackend();
 Backend ActiveBackendOrDie();
 
+// Who made a CPU, as far as that changes which code is fastest.
+enum class Vendor : uint8_t { kOther, kIntel };
+Vendor VendorOfThisCpu();
+
 // False for a field that this build leaves out of the back end, as some test builds do.
 bool HasField(Backend backend, int m);
 

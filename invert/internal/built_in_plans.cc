@@ -13,8 +13,8 @@ const EmbeddedPlan* Find(const EmbeddedPlans& file, PlanKey key) {
   return nullptr;
 }
 
-const EmbeddedPlan& FindDefault(const PlanKey& key) {
-  const EmbeddedPlan* plan = nullptr;
+const EmbeddedPlan& FindDefault(const PlanKey& key, Vendor vendor) {
+  const EmbeddedPlan* plan = vendor == Vendor::kIntel ? Find(kIntelPlans, key) : nullptr;
   for (const Backend backend : LendersOfDefaults(key.backend)) {
     if (plan == nullptr) plan = Find(kDefaultPlans, {backend, key.m, key.use});
   }
@@ -31,14 +31,14 @@ Plan Copy(const EmbeddedPlan& plan) {
 Plan BuiltInPlan(Backend backend, int m, PlanUse use) {
   const PlanKey key = {backend, m, use};
   const EmbeddedPlan* chosen = Find(kChosenPlans, key);
-  return Copy(chosen != nullptr ? *chosen : FindDefault(key));
+  return Copy(chosen != nullptr ? *chosen : FindDefault(key, VendorOfThisCpu()));
 }
 
-Plan DefaultPlan(const PlanKey& key) { return Copy(FindDefault(key)); }
+Plan DefaultPlan(const PlanKey& key, Vendor vendor) { return Copy(FindDefault(key, vendor)); }
 
 PlanOrigin OriginOf(const PlanKey& key) {
   if (const EmbeddedPlan* chosen = Find(kChosenPlans, key)) return {kChosenPlans.file, chosen->cpu};
-  return {.file = {}, .cpu = FindDefault(key).cpu};
+  return {.file = {}, .cpu = FindDefault(key, VendorOfThisCpu()).cpu};
 }
 
 }  // namespace curvesum::internal

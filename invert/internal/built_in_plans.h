@@ -14,7 +14,8 @@ namespace curvesum::internal {
 Plan BuiltInPlan(Backend backend, int m, PlanUse use);
 
 // The plan in invert/plans/default.json. Where that has none, LendersOfDefaults says whose it is.
-Plan DefaultPlan(const PlanKey& key);
+// For Intel, invert/plans/intel.json comes first.
+Plan DefaultPlan(const PlanKey& key, Vendor vendor = VendorOfThisCpu());
 
 struct PlanOrigin {
   std::string_view file;  // empty for a default

@@ -1,6 +1,7 @@
 #include "curvesum/invert/internal/inverter.h"
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "curvesum/field/internal/lazy.h"
@@ -35,8 +36,11 @@ Inverter::Inverter(const Field& field, const Plan& plan, PlanUse use)
   CURVESUM_CHECK(ValidatePlan(plan, field.m(), use).ok());
   kernels_ = &kernels->For(field.m(), WidthOf(use));
 
-  const StraightLine& line = kernels_->straight_lines[use == PlanUse::kVariableTime];
-  program_.invert = line.plan == SignatureOf(plan) ? line.invert : kernels_->interpret;
+  program_.invert = kernels_->interpret;
+  const std::string signature = SignatureOf(plan);
+  for (const StraightLine& line : kernels_->straight_lines) {
+    if (line.plan != nullptr && line.plan == signature) program_.invert = line.invert;
+  }
   program_.form = MapFormOf(field, plan.block_bits, use);
   const std::vector<int> tables = TablesOf(plan);
   const size_t map_bytes = StoredMapBytes(field.m(), program_.form);

@@ -17,9 +17,9 @@ struct Make {
     Canonical(F::SquareInline(kChain(program, F::Load(in)))).StoreForCaller(out);
   }
 
-  template <PlanUse kUse>
+  template <PlanUse kUse, bool kForIntel>
   static constexpr StraightLine StraightLineFor() {
-    using Chosen = Chain<Backend::CURVESUM_KERNEL_NAMESPACE, kM, kUse>;
+    using Chosen = Chain<Backend::CURVESUM_KERNEL_NAMESPACE, kM, kUse, kForIntel>;
     return {Chosen::kPlan, Invert<Chosen::template Run<F>>};
   }
 
@@ -71,16 +71,21 @@ struct Make {
     }
   }
 
+  template <PlanUse... kUses>
+  static constexpr InvertKernels TableFor() {
+    return {
+        .interpret = Invert<Interpret<F>>,
+        .straight_lines = {StraightLineFor<kUses, false>()..., StraightLineFor<kUses, true>()...},
+        .invert_batch = InvertBatch,
+    };
+  }
+
   static constexpr InvertKernels kTable = [] {
-    InvertKernels table = {
-        .interpret = Invert<Interpret<F>>, .straight_lines = {}, .invert_batch = InvertBatch};
     if constexpr (P::kLanes == 1) {
-      table.straight_lines[0] = StraightLineFor<PlanUse::kConstantTime>();
-      table.straight_lines[1] = StraightLineFor<PlanUse::kVariableTime>();
+      return TableFor<PlanUse::kConstantTime, PlanUse::kVariableTime>();
     } else {
-      table.straight_lines[0] = StraightLineFor<PlanUse::kLanes>();
+      return TableFor<PlanUse::kLanes>();
     }
-    return table;
   }();
 };
 

@@ -65,8 +65,8 @@ struct StraightLine {
 struct InvertKernels {
   // One pack, by any program.
   decltype(Program::invert) interpret;
-  // The same for the built-in plans. With one lane, the second is for variable time.
-  StraightLine straight_lines[2];
+  // The same for the built-in plans. There is one for each of this width's uses and each vendor.
+  StraightLine straight_lines[4];
   // Any number of elements, each of whole words and one after another rather than in packs.
   // `scratch` has InvertBatchScratchWords.
   void (*invert_batch)(const Program& program, const uint64_t* in, uint64_t* out, size_t count,

@@ -7,7 +7,8 @@ package(default_visibility = [
     "//tests:__subpackages__",
 ])
 
-# The plans to build with. Whatever the file lacks comes from default.json.
+# The plans to build with. Whatever the file lacks comes from default.json, or on Intel's
+# CPUs first from intel.json.
 label_flag(
     name = "file",
     build_setting_default = ":none.json",
@@ -29,6 +30,12 @@ embedded_plans(
 )
 
 embedded_plans(
+    name = "intel_plans",
+    src = "intel.json",
+    variable = "kIntelPlans",
+)
+
+embedded_plans(
     name = "chosen_plans",
     src = ":file",
     variable = "kChosenPlans",
@@ -39,6 +46,7 @@ curvesum_library(
     srcs = [
         ":chosen_plans",
         ":default_plans",
+        ":intel_plans",
     ],
     hdrs = ["embedded.h"],
     plain = True,  # So that a test can link other chosen plans.
@@ -49,11 +57,12 @@ genrule(
     name = "chains_header",
     srcs = [
         "default.json",
+        "intel.json",
         ":file",
         ":chosen_plans",  # So that a bad file is reported once, with its remedy.
     ],
     outs = ["chains.h"],
-    cmd = "$(execpath :write_chains) $(execpath default.json) $(execpath :file) $@",
+    cmd = "$(execpath :write_chains) $(execpath default.json) $(execpath intel.json) $(execpath :file) $@",
     tools = [":write_chains"],
 )
 

@@ -23,6 +23,8 @@ struct EmbeddedPlans {
 };
 
 extern const EmbeddedPlans kDefaultPlans;
+// The defaults that differ on Intel's CPUs.
+extern const EmbeddedPlans kIntelPlans;
 // Those of the file that --//invert/plans:file names.
 extern const EmbeddedPlans kChosenPlans;
 

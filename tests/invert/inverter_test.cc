@@ -48,6 +48,16 @@ TEST_P(InverterTest, OnlyTheBuiltInPlansAreCompiledAndTheInterpreterAgrees) {
   }
 }
 
+TEST_P(InverterTest, TheDefaultsOfEachVendorAreCompiled) {
+  constexpr PlanUse kUse = PlanUse::kVariableTime;
+  if (!OriginOf({backend(), m(), kUse}).file.empty()) return;
+  for (const Vendor vendor : {Vendor::kOther, Vendor::kIntel}) {
+    const Inverter inverter(field(), DefaultPlan({backend(), m(), kUse}, vendor), kUse);
+    EXPECT_TRUE(inverter.is_compiled());
+    ExpectInverts(inverter);
+  }
+}
+
 // Such a step can overlap the one before it, and some back ends have other code for it.
 TEST_P(InverterTest, AStepMaySquareTheOlderOfItsValues) {
   Plan plan = BuiltInPlan(backend(), m(), PlanUse::kConstantTime);

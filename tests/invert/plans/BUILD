@@ -18,6 +18,7 @@ curvesum_test(
     data = [
         "//invert/plans:costs",
         "//invert/plans:default.json",
+        "//invert/plans:intel.json",
     ],
     tags = ["no-sanitizer"],
     deps = [

@@ -18,6 +18,8 @@ TEST(DefaultPlans, FollowFromTheCostFiles) {
 
 TEST(DefaultPlans, EveryBackEndHasThoseOfItsSourceOrElseANeighbours) {
   const PlansFile file = ParseFile(kDefaults, ParsePlansFile).value();
+  const PlansFile intel = ParseFile("invert/plans/intel.json", ParsePlansFile).value();
+  ASSERT_FALSE(intel.empty());
   for (int i = 0; i < kBackendCount; ++i) {
     const auto backend = static_cast<Backend>(i);
     for (const FieldSpec& field : kFields) {
@@ -26,7 +28,11 @@ TEST(DefaultPlans, EveryBackEndHasThoseOfItsSourceOrElseANeighbours) {
         if (!file.contains(source)) {
           source.backend = backend == Backend::neon ? Backend::pclmul : Backend::avx2;
         }
-        EXPECT_EQ(DefaultPlan({backend, field.m, use}), file.at(source).plan) << Describe(source);
+        const PlanKey key = {backend, field.m, use};
+        EXPECT_EQ(DefaultPlan(key, Vendor::kOther), file.at(source).plan) << Describe(source);
+        EXPECT_EQ(DefaultPlan(key, Vendor::kIntel),
+                  (intel.contains(source) ? intel : file).at(source).plan)
+            << Describe(source);
       }
     }
   }
