@@ -25,16 +25,16 @@ template <class F>
 class ChunkedPower {
  public:
   static CURVESUM_INLINE F Of(const void* matrix, const F& x) {
-    return Sum(Four::ProductInline(ImagesOfChunks(matrix, x), Weights(matrix)));
+    return Sum(Four::ProductInChain(ImagesOfChunks(matrix, x), Weights(matrix)));
   }
 
   // Of(matrix, x) * factor, for when x is not known before the factor: the weights then meet the
   // factor while the matrix is at work.
   static CURVESUM_INLINE F Times(const void* matrix, const F& x, const F& factor) {
-    const Four weighted = Four::ProductInline(
+    const Four weighted = Four::ProductInChain(
         Weights(matrix),
         Four::Generate([&](int i) CURVESUM_LAMBDA { return Q::InEach(factor.word[i]); }));
-    return Sum(Four::ProductInline(ImagesOfChunks(matrix, x), weighted));
+    return Sum(Four::ProductInChain(ImagesOfChunks(matrix, x), weighted));
   }
 
  private:

@@ -139,7 +139,7 @@ Backend ActiveBackendOrDie() {
 namespace {
 
 template <size_t kIndex, typename... Arguments>
-TwoWords FindAndMultiply(Arguments... arguments) {
+CURVESUM_RETURNS_VECTORS LowWords FindAndMultiply(Arguments... arguments) {
   const MultiplyOne found =
       FieldKernelsFor(ActiveBackendOrDie(), kFields[kIndex].m, Width::kSingle).multiply_one;
   active_multiply_one[kIndex].store(found, std::memory_order_relaxed);

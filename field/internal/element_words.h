@@ -35,9 +35,18 @@ auto* FirstWord(Storage& words) {
 template <int kM>
 inline ElementWords<kM> ProductOfElements(const ElementWords<kM>& a, const ElementWords<kM>& b) {
   constexpr int kWords = WordsOf(kM);
+  // As an integer, an odd last word would travel to an integer register and back.
+  using OneWord = uint32_t __attribute__((vector_size(8)));
+  using Halves = uint32_t __attribute__((vector_size(16)));
   const auto two = [](const ElementWords<kM>& x, int i) {
-    TwoWords words = {i < kWords ? x[i] : 0, 0};
-    if (i + 1 < kWords) std::memcpy(&words, FirstWord(x) + i, sizeof words);
+    TwoWords words = {};
+    if (i + 1 < kWords) {
+      std::memcpy(&words, FirstWord(x) + i, sizeof words);
+    } else if (i < kWords) {
+      OneWord last;
+      std::memcpy(&last, FirstWord(x) + i, sizeof last);
+      words = __builtin_bit_cast(TwoWords, __builtin_shufflevector(last, last, 0, 1, -1, -1));
+    }
     return words;
   };
   TwoWords b_rest[5];
@@ -46,11 +55,20 @@ inline ElementWords<kM> ProductOfElements(const ElementWords<kM>& a, const Eleme
   if (kWords > 8) b_rest[4] = two(b, 8);
   TwoWords out[5];
   constexpr int kIndex = FieldIndex(kM);
-  const TwoWords first = active_multiply_one[kIndex].load(std::memory_order_relaxed)(
+  const LowWords low = active_multiply_one[kIndex].load(std::memory_order_relaxed)(
       two(a, 0), two(a, 2), two(a, 4), two(a, 6), two(a, 8), two(b, 0), two(b, 2), b_rest, out);
   ElementWords<kM> product;
-  std::memcpy(&product, &first, sizeof first);
-  if (kWords > 2) std::memcpy(FirstWord(product) + 2, out + 1, sizeof product - sizeof first);
+#pragma GCC unroll 5
+  for (int i = 0; i < kWords; i += 2) {
+    const TwoWords pair = (i / 2 < LowWords::kPairs ? low.pair : out)[i / 2];
+    if (i + 1 < kWords) {
+      std::memcpy(FirstWord(product) + i, &pair, sizeof pair);
+    } else {
+      const auto halves = __builtin_bit_cast(Halves, pair);
+      const OneWord last = __builtin_shufflevector(halves, halves, 0, 1);
+      std::memcpy(FirstWord(product) + i, &last, sizeof last);
+    }
+  }
   return product;
 }
 

@@ -16,23 +16,27 @@ struct Make {
     }
   }
 
-  static TwoWords MultiplyOne(TwoWords a0, TwoWords a1, TwoWords a2, TwoWords a3, TwoWords a4,
-                              TwoWords b0, TwoWords b1, const TwoWords* b_rest, TwoWords* out) {
+  static CURVESUM_RETURNS_VECTORS LowWords MultiplyOne(TwoWords a0, TwoWords a1, TwoWords a2,
+                                                       TwoWords a3, TwoWords a4, TwoWords b0,
+                                                       TwoWords b1, const TwoWords* b_rest,
+                                                       TwoWords* out) {
     using One = Gf2m<kM, Single>;
     const auto word = [](TwoWords two, int i)
                           CURVESUM_LAMBDA { return i % 2 == 0 ? two : Zip<uint64_t, 1>(two, two); };
     const TwoWords a[] = {a0, a1, a2, a3, a4};
-    const One product = Canonical(
-        One::ProductInline(One::Generate([&](int i) CURVESUM_LAMBDA { return word(a[i / 2], i); }),
-                           One::Generate([&](int i) CURVESUM_LAMBDA {
-                             return word(i < 2 ? b0 : i < 4 ? b1 : b_rest[i / 2], i);
-                           })));
+    const One product = One::CanonicalProduct(
+        One::Generate([&](int i) CURVESUM_LAMBDA { return word(a[i / 2], i); }),
+        One::Generate([&](int i) CURVESUM_LAMBDA {
+          return word(i < 2 ? b0 : i < 4 ? b1 : b_rest[i / 2], i);
+        }));
     const auto two_from = [&](int i) CURVESUM_LAMBDA {
       return Zip<uint64_t, 0>(product.word[i], product.word[i + 1 < One::kWords ? i + 1 : i]);
     };
+    LowWords low = {};
     CURVESUM_UNROLL
-    for (int i = 2; i < One::kWords; i += 2) out[i / 2] = two_from(i);
-    return two_from(0);
+    for (int i = 0; i < One::kWords; i += 2)
+      (i / 2 < LowWords::kPairs ? low.pair : out)[i / 2] = two_from(i);
+    return low;
   }
 
   static void MultiplyAddSquare(const uint64_t* a, const uint64_t* b, const uint64_t* c,

@@ -40,6 +40,22 @@ using TwoWords = uint64_t __attribute__((vector_size(16)));
 
 static_assert(kMaxWords <= 10);
 
+// The words of a product that come back in registers. The usual convention of x86-64 returns one
+// vector, and Clang has another that returns four. The tag keeps the linker from mixing the two.
+#if defined(__x86_64__) && defined(__clang__)
+#define CURVESUM_RETURNS_VECTORS __attribute__((swiftcall))
+struct [[gnu::abi_tag("four")]] LowWords {
+  static constexpr int kPairs = 4;
+  TwoWords pair[kPairs];
+};
+#else
+#define CURVESUM_RETURNS_VECTORS
+struct LowWords {
+  static constexpr int kPairs = 1;
+  TwoWords pair[kPairs];
+};
+#endif
+
 // Inputs may be any polynomials that fit the field's words, and outputs are fully reduced. An
 // output may be one of the inputs. All but apply_table run in constant time.
 struct FieldKernels {
@@ -49,11 +65,14 @@ struct FieldKernels {
   MapForm array_form;
 
   void (*multiply)(const uint64_t* a, const uint64_t* b, uint64_t* out, size_t packs);
-  // One product with the least latency, to which each trip through memory adds a fifth. The words
-  // of a come in registers, and those of b up to b_rest[2]. Returns the first two words of the
-  // product, and writes the others from out[1] on. It is the same for both widths.
-  TwoWords (*multiply_one)(TwoWords a0, TwoWords a1, TwoWords a2, TwoWords a3, TwoWords a4,
-                           TwoWords b0, TwoWords b1, const TwoWords* b_rest, TwoWords* out);
+  // One product with the least latency, to which each trip through memory adds a fifth. Its factors
+  // must be canonical. The words of a come in registers, and those of b up to b_rest[2]. It writes
+  // the words that it does not return from out[LowWords::kPairs] on, and is the same for both
+  // widths.
+  LowWords(CURVESUM_RETURNS_VECTORS* multiply_one)(TwoWords a0, TwoWords a1, TwoWords a2,
+                                                   TwoWords a3, TwoWords a4, TwoWords b0,
+                                                   TwoWords b1, const TwoWords* b_rest,
+                                                   TwoWords* out);
   // a * b + c^2, with one reduction.
   void (*multiply_add_square)(const uint64_t* a, const uint64_t* b, const uint64_t* c,
                               uint64_t* out, size_t packs);

@@ -47,6 +47,8 @@ struct LanesOf {
   using Word = typename I::Native;
   using Product = Products<Word, 2>;
   static constexpr int kLanes = sizeof(Word) / sizeof(uint64_t);
+  // Whether all the lanes work for one element, so that latency counts for more than throughput.
+  static constexpr bool kIsOneElement = false;
 
   static CURVESUM_INLINE Word Load(const uint64_t* from) { return LoadUnaligned<Word>(from); }
   static CURVESUM_INLINE void Store(uint64_t* to, Word word) { StoreUnaligned(to, word); }
@@ -78,6 +80,7 @@ struct SingleOf {
   using Word = Vector128;
   using Product = Products<Word, 1>;
   static constexpr int kLanes = 1;
+  static constexpr bool kIsOneElement = true;
 
   static CURVESUM_INLINE Word Load(const uint64_t* from) { return Word{*from, 0}; }
   static CURVESUM_INLINE void Store(uint64_t* to, Word word) { *to = word[0]; }
@@ -105,6 +108,7 @@ template <class I = Isa>
 struct QuartersOf : LanesOf<I> {
   using Word = typename I::Native;
   using Product = Products<Word, 1>;
+  static constexpr bool kIsOneElement = true;
 
   static CURVESUM_INLINE Product Multiply(Word a, Word b) { return {{I::template Clmul<0>(a, b)}}; }
   static CURVESUM_INLINE WordPair<Word> Split(const Product& p) {

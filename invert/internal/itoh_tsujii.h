@@ -19,8 +19,8 @@ inline constexpr bool kWeighsFactor =
 // base^(2^squarings) * factor.
 template <class F>
 CURVESUM_INLINE F SquaringStep(int squarings, F base, const F& factor) {
-  for (int k = 0; k < squarings; ++k) base = F::SquareInline(base);
-  return F::ProductInline(base, factor);
+  for (int k = 0; k < squarings; ++k) base = F::SquareInChain(base);
+  return F::ProductInChain(base, factor);
 }
 
 // The same by a stored map: a table with blocks of kBits, or for 0 a matrix. If kEarlyBase, the
@@ -28,20 +28,21 @@ CURVESUM_INLINE F SquaringStep(int squarings, F base, const F& factor) {
 template <int kBits, bool kEarlyBase, class F>
 CURVESUM_INLINE F MapStep(const void* map, const F& base, const F& factor) {
   if constexpr (kBits != 0) {
-    return F::ProductInline(ApplyTable<kBits, /*kUnrolled=*/true>(map, base), factor);
+    return F::ProductInChain(ApplyTable<kBits, /*kUnrolled=*/true>(map, base), factor);
   } else if constexpr (kPowerForm<typename F::Pack> != MapForm::kChunks) {
-    return F::ProductInline(F::template Call<ApplyToPack<F>>(map, base), factor);
+    return F::ProductInChain(F::template Call<ApplyToPack<F>>(map, base), factor);
   } else if constexpr (kEarlyBase || !kWeighsFactor<F>) {
-    return F::ProductInline(ChunkedPower<F>::Of(map, base), factor);
+    return F::ProductInChain(ChunkedPower<F>::Of(map, base), factor);
   } else {
     return ChunkedPower<F>::Times(map, base, factor);
   }
 }
 
 // Calls a step of straight-line code. Between long steps, a trip through memory is hardly felt.
-template <auto kStep, class How, class F>
+// Unrolled tables make the steps of a plan longer.
+template <bool kHasTables, auto kStep, class How, class F>
 CURVESUM_INLINE F Step(How how, const F& base, const F& factor) {
-  if constexpr (F::kWords <= (F::Pack::kLanes == 1 ? 4 : 2)) {
+  if constexpr (F::kWords <= (F::Pack::kLanes > 1 ? 2 : kHasTables ? 4 : 5)) {
     return kStep(how, base, factor);
   } else {
     return F::template Outlined<kStep>(how, base, factor);
@@ -53,7 +54,7 @@ CURVESUM_INLINE F InterpretStep(MapForm form, const Instruction& step, const F& 
                                 const F& factor) {
   if (step.map == nullptr) return SquaringStep(step.squarings, base, factor);
   if constexpr (F::Pack::kLanes == 1) {
-    if (IsTable(form)) return F::ProductInline(ApplyTable(form, step.map, base), factor);
+    if (IsTable(form)) return F::ProductInChain(ApplyTable(form, step.map, base), factor);
   }
   if (kWeighsFactor<F> && step.base < step.factor) return MapStep<0, true>(step.map, base, factor);
   return MapStep<0, false>(step.map, base, factor);

@@ -14,7 +14,7 @@ struct Make {
 
   template <F (*kChain)(const Program&, F)>
   static void Invert(const Program& program, const uint64_t* in, uint64_t* out) {
-    Canonical(F::SquareInline(kChain(program, F::Load(in)))).StoreForCaller(out);
+    Canonical(F::SquareInChain(kChain(program, F::Load(in)))).StoreForCaller(out);
   }
 
   template <PlanUse kUse, bool kForIntel>

@@ -21,7 +21,8 @@ std::string StatementOf(const Plan& plan, size_t index) {
   const std::string call = table ? absl::StrFormat("MapStep<%d, %v, F>>(program.steps[%d].map",
                                                    plan.block_bits, a - b < b, index)
                                  : absl::StrFormat("SquaringStep<F>>(%d", b);
-  return absl::StrFormat("    const F x%d = Step<%s, x%d, x%d);\n", a, call, a - b, b);
+  return absl::StrFormat("    const F x%d = Step<%v, %s, x%d, x%d);\n", a, plan.block_bits != 0,
+                         call, a - b, b);
 }
 
 std::string CodeOf(const Plan& plan, size_t number) {
