@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "curvesum/hash/curve_hasher.h"
 #include "curvesum/hash/multiset.h"
 #include "curvesum/invert/internal/built_in_plans.h"
 #include "curvesum/invert/internal/inverter.h"
@@ -26,6 +27,8 @@ using internal::PlanUse;
 constexpr int kDigestField = 127;
 // A batch of a digest's elements shares one each for the map, the pairs and the sum.
 constexpr int kInversionsPerBatch = 3;
+// One message takes one for the map, and one for all that follows.
+constexpr int kInversionsPerMessage = 2;
 
 // For each field, a job's time with the tuned plan over that with the default.
 using Ratios = std::map<int, double>;
@@ -57,6 +60,13 @@ Job DigestJob(Backend backend) {
       }
       set.AddAll(views);
     }
+  }};
+}
+
+Job HashToCurveJob(Backend backend) {
+  const internal::ScopedBackend scoped(backend);
+  return {.run = [hasher = CurveHasher::Create(Suite(), "tune").value()](int repeats) {
+    for (int i = 0; i < repeats; ++i) hasher.HashToCurve("a message");
   }};
 }
 
@@ -104,36 +114,40 @@ std::string DescribeJobGains(std::span<const PlanKey> keys, std::span<const Outc
   const std::vector<Backend> backends = internal::SupportedBackends();
   std::vector<std::vector<Job>> groups(1);
   for (const Backend backend : backends) groups.front().push_back(DigestJob(backend));
+  groups.push_back({HashToCurveJob(tuned)});
 
   std::map<PlanUse, Ratios> ratios;
-  std::vector<int> batch_fields;  // of the other groups
-  double saved_per_batch = 0;
+  std::vector<int> batch_fields;    // of the later groups
+  std::map<PlanUse, double> saved;  // by one inversion in kDigestField
   for (size_t i = 0; i < keys.size(); ++i) {
     const double ratio = outcomes[i].ratios[kDefaultRival].median;
     const bool lanes = keys[i].use == PlanUse::kLanes;
     ratios[keys[i].use][keys[i].m] = lanes ? 1 : ratio;
+    if (keys[i].m == kDigestField)
+      saved[keys[i].use] = outcomes[i].nanoseconds.median * (1 / ratio - 1);
     if (!lanes || outcomes[i].plan == DefaultPlan(keys[i])) continue;
     batch_fields.push_back(keys[i].m);
     groups.push_back(
         {InvertBatchJob(keys[i], outcomes[i].plan), InvertBatchJob(keys[i], DefaultPlan(keys[i]))});
-    if (keys[i].m == kDigestField)
-      saved_per_batch = kInversionsPerBatch * outcomes[i].nanoseconds.median * (1 / ratio - 1);
   }
 
   const std::vector<std::vector<Timing>> timings = TimeJobs(groups, options);
   for (size_t i = 0; i < batch_fields.size(); ++i) {
-    const Estimate ratio = EstimateRatio(timings[i + 1][0].samples, timings[i + 1][1].samples);
+    const Estimate ratio = EstimateRatio(timings[i + 2][0].samples, timings[i + 2][1].samples);
     if (ratio.high < 1 || ratio.low > 1) ratios[PlanUse::kLanes][batch_fields[i]] = ratio.median;
   }
   const size_t own = std::ranges::find(backends, tuned) - backends.begin();
-  Ratios digest;
-  if (ratios[PlanUse::kLanes].contains(kDigestField))
-    digest[kDigestField] = 1 - saved_per_batch / timings.front()[own].nanoseconds.median;
+  const auto ratio_of_job = [&](PlanUse use, int inversions, const Timing& job) {
+    if (!saved.contains(use)) return Ratios();
+    return Ratios{{kDigestField, 1 - inversions * saved[use] / job.nanoseconds.median}};
+  };
+  const Ratios message = ratio_of_job(PlanUse::kConstantTime, kInversionsPerMessage, timings[1][0]);
+  const Ratios digest = ratio_of_job(PlanUse::kLanes, kInversionsPerBatch, timings[0][own]);
   return absl::StrCat("The time that each job saves over the default plans:\n",
                       GainLine("Invert", ratios[PlanUse::kConstantTime]),
                       GainLine("InvertVartime", ratios[PlanUse::kVariableTime]),
                       GainLine("InvertBatch", ratios[PlanUse::kLanes]),
-                      GainLine("gls254 digests", digest),
+                      GainLine("HashToCurve", message), GainLine("gls254 digests", digest),
                       BackendAdvice(tuned, backends, timings.front()));
 }
 

@@ -123,15 +123,22 @@ TEST(JobGains, FollowFromTheOutcomes) {
     }
   }
   const std::string text = DescribeJobGains(keys, outcomes, {.seconds = 0});
-  for (const char* line :
-       {"  Invert:          nothing",
-        "  InvertVartime:   10.0% on average, and 19.0% in GF(2^163)\n",
-        "  InvertBatch:     nothing", "  gls254 digests:  nothing", " portable "}) {
+  for (const char* line : {"  Invert:          nothing",
+                           "  InvertVartime:   10.0% on average, and 19.0% in GF(2^163)\n",
+                           "  InvertBatch:     nothing", "  HashToCurve:     nothing",
+                           "  gls254 digests:  nothing", " portable "}) {
     EXPECT_NE(text.find(line), std::string::npos) << line << text;
   }
   const std::string without_127 =
       DescribeJobGains(std::span(keys).last(3), std::span(outcomes).last(3), {.seconds = 0});
   EXPECT_NE(without_127.find("pass --field 127"), std::string::npos) << without_127;
+
+  outcomes[0].ratios[kDefaultRival].median = 0.5;  // for Invert in GF(2^127)
+  const std::string faster = DescribeJobGains(keys, outcomes, {.seconds = 0});
+  const size_t line = faster.find("  HashToCurve:");
+  ASSERT_NE(line, std::string::npos) << faster;
+  EXPECT_TRUE(faster.substr(0, faster.find('\n', line)).ends_with("% in GF(2^127)")) << faster;
+  EXPECT_NE(faster.find("  gls254 digests:  nothing"), std::string::npos) << faster;
 }
 
 TEST(Measure, WritesEveryUseWithTheKindsThatItAllows) {
