@@ -25,16 +25,6 @@ build --experimental_disk_cache_gc_max_size=20G
 _LIBRARY_TESTS = [
     f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash", "oprf", "sketch")
 ]
-# Between them, these build all of the library and run each of its kernels.
-_MAIN_LIBRARY_TESTS = [
-    "//tests/compatibility:program_test",
-    "//tests/curve:multiply_test",
-    "//tests/field:arithmetic_test",
-    "//tests/hash:multiset_test",
-    "//tests/hash:vectors_test",
-    "//tests/invert:invert_test",
-    "//tests/oprf:oprf_test",
-]
 
 
 def _lint(name: str) -> Tally:
@@ -90,14 +80,12 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
     reduced = plain or ["--define=fields=few"]
     native = plain or [*reduced, "--define=simde=none"]
     text_only = ["--define=readers=none"]  # TSan cannot see into the prebuilt libraries.
-    for_gcc = _LIBRARY_TESTS if full else _MAIN_LIBRARY_TESTS
     only = "--build_tests_only", "//..."
     steps: dict[str, Callable[[], Tally]] = {
         **{name: partial(_lint, name) for name in linters.NAMES},
         "test": partial(_test, *plain, "//..."),
         "public": partial(_test_public_vectors, *plain),
         "x86": partial(_test, *plain, "//tests/cpus:x86_test"),
-        "pip": partial(_test_outside_bazel, "tests.install.pip_check.CloneTest"),
         "asan": partial(
             _test, *reduced, "--config=asan", *only, "--test_tag_filters=-no-sanitizer"
         ),
@@ -109,11 +97,14 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
             *only,
             "--test_tag_filters=threads,-no-sanitizer",
         ),
-        "gcc": partial(_test, *native, "--platform_suffix=gcc", *for_gcc, compiler="gcc"),
-        "arm": partial(_test, *reduced, "--config=arm", "//tests/cpus:arm_test"),
         "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }
     if full:
+        steps["gcc"] = partial(
+            _test, *plain, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"
+        )
+        steps["arm"] = partial(_test, *plain, "--config=arm", "//tests/cpus:arm_test")
+        steps["pip"] = partial(_test_outside_bazel, "tests.install.pip_check.CloneTest")
         steps["mariadb"] = partial(_test, *plain, "//tests/sources:mariadb_test")
         steps["includes"] = _check_includes
         steps["msan"] = partial(_test, "--config=msan", "//tests/constant_time:msan_test")

@@ -1,6 +1,6 @@
 """The two ways to `pip install`, each in a clean virtual environment.
 
-pip runs Bazel, so these are no Bazel tests. `.ci/run pip` and `.ci/full pip-git` start them.
+pip runs Bazel, so these are no Bazel tests. `.ci/full pip pip-git` starts them.
 """
 
 import os
