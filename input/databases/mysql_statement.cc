@@ -118,6 +118,7 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
       break;
     case MYSQL_TYPE_BIT:
       type.integer = true;
+      slot.holds_bits = true;
       use_bytes();
       break;
     case MYSQL_TYPE_FLOAT:
@@ -218,7 +219,7 @@ void MysqlStatement::Spell(size_t position, size_t cell, table::SpelledRows& row
   }
   const std::string_view bytes(slot.bytes.data(), slot.length);
   const ValueType type = columns_[position].type.type;
-  if (!columns_[position].type.integer)
+  if (!slot.holds_bits)
     return rows.RespellOrSet(cell, type == ValueType::kHex ? ValueType::kText : type, bytes);
   uint64_t number = 0;
   for (const char byte : bytes) number = number << 8 | static_cast<uint8_t>(byte);

@@ -54,6 +54,7 @@ class MysqlStatement {
  private:
   // Where the library puts one column's value.
   struct Slot {
+    bool holds_bits = false;  // Whether `bytes` are a big-endian number, and not text.
     uint64_t integer = 0;
     float single = 0;
     double real = 0;

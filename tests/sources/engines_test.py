@@ -223,7 +223,10 @@ class EnginesTest(CommandTest):
             self.assert_error("only the data", "diff", "floats", "integers")
             if engine != "sqlite":
                 self.sql(engine, f"CREATE TABLE d (v decimal(12)); INSERT INTO d VALUES ({lost})")
+                self.assert_rows([{"v": str(lost)}], self.url(engine) + "#d")
                 self.assertFalse(self.diff(self.url(engine) + "#d", floats)[1]["same"])
+                self.sql(engine, f"UPDATE d SET v = {kept}")
+                self.assertTrue(self.diff(self.url(engine) + "#d", floats)[1]["same"])
         for engine in ("postgres", "duckdb"):
             flags = [
                 f"--{side}-query=SELECT ARRAY[1700000100, 1]::{kind}[] AS v"
