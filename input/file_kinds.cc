@@ -60,6 +60,12 @@ absl::Status NotAsLines(std::string_view advice) {
       absl::StrCat(advice, ", or pass --format lines to take its lines in any order"));
 }
 
+absl::Status NotAsLines(std::string_view extension, const Unread& format) {
+  return NotAsLines(absl::StrCat("a .", extension, " file is ", format.advice));
+}
+
+constexpr std::string_view kPackings[] = {".gz", ".gzip", ".zst", ".zstd"};
+
 constexpr std::string_view kJsonDocument =
     "this is JSON, but not one object a line; convert it with `jq -c '.[]'` or `jq -c .`";
 
@@ -103,7 +109,7 @@ bool IsADump(std::string_view text) {
 }  // namespace
 
 std::string_view WithoutExtension(std::string_view path) {
-  for (const std::string_view packing : {".gz", ".gzip", ".zst", ".zstd"}) {
+  for (const std::string_view packing : kPackings) {
     if (absl::EndsWithIgnoreCase(path, packing)) path.remove_suffix(packing.size());
   }
   const size_t dot = path.find_last_of("./");
@@ -114,7 +120,7 @@ std::string ExtensionOf(std::string_view path) {
   std::string_view endings = path.substr(WithoutExtension(path).size());
   absl::ConsumePrefix(&endings, ".");
   const std::string first = absl::AsciiStrToLower(endings.substr(0, endings.find('.')));
-  return first == "gz" || first == "gzip" || first == "zst" || first == "zstd" ? "" : first;
+  return std::ranges::count(kPackings, "." + first) != 0 ? "" : first;
 }
 
 std::optional<Format> FormatOfExtension(std::string_view extension) {
@@ -131,8 +137,7 @@ absl::StatusOr<std::string> RecogniseFile(std::string_view path, File& file,
   if (FormatOfExtension(extension) && extension != "json") return extension;
   const std::string top = TopOfText(file, options);
   if (top.starts_with(kParquetMagic)) return "parquet";
-  if (const Unread* unread = UnreadFormatOf(extension))
-    return NotAsLines(absl::StrCat("a .", extension, " file is ", unread->advice));
+  if (const Unread* unread = UnreadFormatOf(extension)) return NotAsLines(extension, *unread);
   if (const absl::Status foreign = RefuseForeignFormat(top); !foreign.ok())
     return NotAsLines(foreign.message());
   const std::string_view text = absl::StripLeadingAsciiWhitespace(top);
@@ -147,7 +152,7 @@ absl::Status RefuseIfUnsafeAsLines(std::string_view path, File& file) {
   CURVESUM_RETURN_IF_ERROR(RefuseIfNamedLikeATable(path));
   const std::string extension = ExtensionOf(path);
   if (const Unread* unread = UnreadFormatOf(extension); unread != nullptr && unread->is_text)
-    return NotAsLines(absl::StrCat("a .", extension, " file is ", unread->advice));
+    return NotAsLines(extension, *unread);
   if (extension == "json" && OpensADocument(FirstLineOf(TopOfText(file, {}))))
     return NotAsLines(kJsonDocument);
   const std::string_view head = path != kStandardInput && file.seekable_descriptor() >= 0

@@ -77,6 +77,17 @@ std::optional<std::string_view> TakeAfter(char separator, std::string_view& text
   return std::exchange(text, text.substr(0, at)).substr(at + 1);
 }
 
+// After a wrong separator, what follows a server's parameter would be quoted as a part of it.
+absl::Status RefuseSlipIn(std::string_view name, std::string_view value) {
+  if (IsSecretParameter(name)) return absl::OkStatus();
+  const bool holds_flags = name == "options";
+  if (value.find_first_of(holds_flags ? "?" : "?=") != std::string_view::npos ||
+      WithoutAssignedSecret(value) != value)
+    return Ambiguous();
+  if (name == "user" && MayHoldAPassword(value)) return SlipInUser();
+  return !holds_flags && absl::StrContains(value, " -p") ? Ambiguous() : absl::OkStatus();
+}
+
 absl::Status ReadParameters(std::string_view text, bool server, DatabaseAddress& address) {
   std::string_view separator = "?";
   for (const std::string_view parameter : absl::StrSplit(text, '&', absl::SkipEmpty())) {
@@ -86,14 +97,7 @@ absl::Status ReadParameters(std::string_view text, bool server, DatabaseAddress&
       return absl::InvalidArgumentError(
           "a parameter of the URL has no value; in a value, write & as %26");
     const std::string name = PercentDecoded(written);
-    // After a wrong separator, the next parameter would be quoted as a part of this one.
-    if (server && !IsSecretParameter(name) &&
-        (value->find_first_of(name == "options" ? "?" : "?=") != std::string_view::npos ||
-         WithoutAssignedSecret(*value) != *value))
-      return Ambiguous();
-    if (server && name == "user" && MayHoldAPassword(*value)) return SlipInUser();
-    if (server && name != "options" && !IsSecretParameter(name) && absl::StrContains(*value, " -p"))
-      return Ambiguous();
+    if (server) CURVESUM_RETURN_IF_ERROR(RefuseSlipIn(name, *value));
     address.parameters.emplace_back(name, PercentDecoded(*value));
     const bool shown = MayBeShown(name, *value, server);
     if (shown) absl::StrAppend(&address.shown, std::exchange(separator, "&"), parameter);

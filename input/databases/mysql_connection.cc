@@ -40,8 +40,8 @@ constexpr std::array kSettings = {
 };
 constexpr const char* kMysqlTimeouts = "SET max_execution_time = 0";
 constexpr const char* kMariadbTimeouts =
-    "SET max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = "
-    "0";
+    "SET max_statement_time = 0, idle_transaction_timeout = 0, "
+    "idle_readonly_transaction_timeout = 0";
 
 // The library's ways of logging in lie beside this plugin.
 std::string FolderOfLogins() {

@@ -15,9 +15,6 @@ NO_ROWS = (
 )
 
 
-# A column of no values has the null type.
-
-
 def _arrow_rows(
     table: _arrow.Source, stream: _native.Stream, choice: ColumnChoice, empty_as_null: bool
 ) -> _arrow.Input:

@@ -429,10 +429,8 @@ std::string ArrowCells::Problem(int64_t slot) const {
     return "the Arrow array is corrupt: a value lies outside its buffer";
   if (type_.first_sound_day && MayBeShifted(slot)) {
     return "the value is so old that the writer's legacy calendar, which is Julian before 1582, "
-           "has "
-           "shifted it: read the file with Spark, write it again with the rebase mode CORRECTED, "
-           "or "
-           "leave the column out";
+           "has shifted it: read the file with Spark, write it again with the rebase mode "
+           "CORRECTED, or leave the column out";
   }
   if (type_.storage == Storage::kDateMilliseconds &&
       Load<int64_t>(values_, slot) % kMillisecondsPerDay != 0) {

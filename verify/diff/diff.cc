@@ -150,9 +150,8 @@ class Differ {
       return absl::OkStatus();
     return absl::InvalidArgumentError(
         "the first rows hold a number, and differ in order or letter case, which counts only if "
-        "they are data; "
-        "pass --no-header if they are, and if they are headers, name a column with --key or "
-        "--columns");
+        "they are data; pass --no-header if they are, and if they are headers, name a column with "
+        "--key or --columns");
   }
 
   int ThreadsFor(size_t side) const {

@@ -115,6 +115,7 @@ absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>
   for (const TablePair& pair : tables.pairs)
     longest_name = std::max(longest_name, pair.name.size());
 
+  const bool of_folders = std::ranges::all_of(sides, MayBeSplit);
   std::vector<DiffResult> results;
   for (const auto& [name, places] : tables.pairs) {
     if (!results.empty())
@@ -123,7 +124,7 @@ absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>
                         .index = results.size(),
                         .count = tables.pairs.size(),
                         .longest_name = longest_name,
-                        .of_folders = std::ranges::all_of(sides, MayBeSplit)};
+                        .of_folders = of_folders};
     if (table.is_last()) table.not_compared = tables.not_compared;
     if (!places[0] || !places[1]) {
       table.only_side = places[0] ? 0 : 1;
