@@ -148,7 +148,7 @@ def prefix_dependencies():
         "isal",
         headers = {"isal": ["isa-l"]},
         libraries = {"isal": ["libisal"]},
-        packages = Label("//input/bytes:libraries.yml"),
+        packages = Label("//input/storage:libraries.yml"),
     )
     _unless_defined(reader_libraries, "readers")
     _unless_defined(_prefix_repo, "tools", programs = {":openssl": "openssl"})

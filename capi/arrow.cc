@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "curvesum/base/status.h"
-#include "curvesum/input/arrow/arrow_source.h"
+#include "curvesum/input/formats/arrow/arrow_source.h"
 #include "curvesum/table/arrow/type.h"
 #include "curvesum/table/columns.h"
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum.h"
-#include "curvesum/input/arrow/stream.h"
+#include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/source.h"
 
 namespace curvesum::capi {

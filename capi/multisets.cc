@@ -8,7 +8,7 @@
 #include "curvesum/capi/outputs.h"
 #include "curvesum/hash/multiset.h"
 #include "curvesum/hash/multiset_sum.h"
-#include "curvesum/verify/digest.h"
+#include "curvesum/verify/manifest/digest.h"
 
 struct curvesum_multiset {
   curvesum::Multiset elements;

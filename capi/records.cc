@@ -7,9 +7,9 @@
 #include "curvesum/capi/errors.h"
 #include "curvesum/capi/inputs.h"
 #include "curvesum/capi/outputs.h"
-#include "curvesum/table/record_layout.h"
-#include "curvesum/table/spelling.h"
-#include "curvesum/table/type_names.h"
+#include "curvesum/record/record_layout.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/type_names.h"
 
 namespace curvesum::capi {
 namespace {
@@ -22,7 +22,7 @@ absl::StatusOr<std::vector<ValueType>> TypesOf(curvesum_batch types, size_t colu
   }
   std::vector<ValueType> result(columns, ValueType::kText);
   for (size_t i = 0; i < names.size(); ++i) {
-    const absl::StatusOr<ValueType> type = table::TypeNamed(names[i]);
+    const absl::StatusOr<ValueType> type = record::TypeNamed(names[i]);
     if (!type.ok()) return At(absl::StrCat("types[", i, "]"), type.status());
     result[i] = *type;
   }
@@ -31,20 +31,20 @@ absl::StatusOr<std::vector<ValueType>> TypesOf(curvesum_batch types, size_t colu
 
 class RecordList {
  public:
-  RecordList(std::vector<table::FieldWriter> fields, std::vector<ValueType> types)
+  RecordList(std::vector<record::FieldWriter> fields, std::vector<ValueType> types)
       : fields_(std::move(fields)), types_(std::move(types)) {}
 
   // `nulls` may be null.
   absl::Status Add(Views cells, const bool* nulls) {
-    for (const table::FieldWriter& field : fields_) {
+    for (const record::FieldWriter& field : fields_) {
       const size_t i = field.column();
       std::optional<std::string_view> value;
       if (nulls == nullptr || !nulls[i]) {
-        value =
-            types_[i] == ValueType::kText ? cells[i] : table::Respelled(types_[i], cells[i], room_);
+        value = types_[i] == ValueType::kText ? cells[i]
+                                              : record::Respelled(types_[i], cells[i], room_);
         if (!value) {
           return At(absl::StrCat("row ", starts_.size(), ", column ", Quoted(field.name())),
-                    table::NotOfType(types_[i], cells[i]));
+                    record::NotOfType(types_[i], cells[i]));
         }
       }
       field.AppendTo(bytes_, value);
@@ -60,7 +60,7 @@ class RecordList {
   }
 
  private:
-  std::vector<table::FieldWriter> fields_;
+  std::vector<record::FieldWriter> fields_;
   std::vector<ValueType> types_;
   std::string bytes_;
   std::vector<size_t> starts_ = {0};  // Of each record, and of the next.
@@ -76,7 +76,7 @@ extern "C" curvesum_code curvesum_encode_records(curvesum_batch names, curvesum_
     CURVESUM_REQUIRE(records);
     CURVESUM_ASSIGN_OR_RETURN(const auto header, ViewsOf(names, "names"));
     CURVESUM_ASSIGN_OR_RETURN(
-        auto fields, table::LayOutRecord(std::vector<std::string>(header.begin(), header.end())));
+        auto fields, record::LayOutRecord(std::vector<std::string>(header.begin(), header.end())));
     CURVESUM_ASSIGN_OR_RETURN(auto column_types, TypesOf(types, names.count));
     CURVESUM_ASSIGN_OR_RETURN(BatchReader reader, BatchReader::Of(cells, "cells"));
     if (cells.count % names.count != 0) {

@@ -19,10 +19,10 @@
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/hash/multiset_sum.h"
 #include "curvesum/input/dataset.h"
-#include "curvesum/verify/check.h"
-#include "curvesum/verify/check_tables.h"
-#include "curvesum/verify/manifest.h"
-#include "curvesum/verify/not_compared.h"
+#include "curvesum/verify/manifest/check.h"
+#include "curvesum/verify/manifest/check_tables.h"
+#include "curvesum/verify/manifest/manifest.h"
+#include "curvesum/verify/report/not_compared.h"
 
 namespace curvesum::cli {
 namespace {

@@ -1,8 +1,8 @@
 #ifndef CURVESUM_CLI_COMMANDS_H_
 #define CURVESUM_CLI_COMMANDS_H_
 
+#include "curvesum/cli/arguments/requests.h"
 #include "curvesum/cli/console.h"
-#include "curvesum/cli/requests.h"
 
 namespace curvesum::cli {
 

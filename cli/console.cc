@@ -16,7 +16,7 @@
 #include "absl/strings/str_split.h"
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/databases/url_text.h"
+#include "curvesum/input/engines/url_text.h"
 
 namespace curvesum::cli {
 namespace {

@@ -15,9 +15,9 @@
 #include "curvesum/cli/progress.h"
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/diff/reports.h"
 #include "curvesum/verify/diff/tables.h"
-#include "curvesum/verify/remote/ssh.h"
+#include "curvesum/verify/report/reports.h"
+#include "curvesum/verify/sides/remote/ssh.h"
 
 namespace curvesum::cli {
 namespace {

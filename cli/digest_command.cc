@@ -10,10 +10,10 @@
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/guards.h"
 #include "curvesum/cli/progress.h"
-#include "curvesum/input/bytes/names.h"
-#include "curvesum/verify/digest.h"
-#include "curvesum/verify/manifest.h"
-#include "curvesum/verify/readings.h"
+#include "curvesum/input/storage/names.h"
+#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/manifest/digest.h"
+#include "curvesum/verify/manifest/manifest.h"
 
 namespace curvesum::cli {
 namespace {

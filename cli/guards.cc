@@ -9,9 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/cli/console.h"
-#include "curvesum/input/bytes/file.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/input/file_kinds.h"
+#include "curvesum/input/storage/file.h"
 
 namespace curvesum::cli {
 

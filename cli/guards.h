@@ -10,8 +10,8 @@
 #include "absl/status/statusor.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/verify/readings.h"
-#include "curvesum/verify/recipe.h"
+#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/recipe.h"
 
 namespace curvesum::cli {
 

@@ -9,13 +9,13 @@
 #include "curvesum/base/json_text.h"
 #include "curvesum/base/text.h"
 #include "curvesum/base/version.h"
+#include "curvesum/cli/arguments/requests.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
-#include "curvesum/cli/requests.h"
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/suite.h"
 #include "curvesum/invert/plans_in_use.h"
-#include "curvesum/verify/json_output.h"
+#include "curvesum/verify/manifest/json_output.h"
 
 namespace curvesum::cli {
 namespace {

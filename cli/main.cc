@@ -9,10 +9,10 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/working_directory.h"
-#include "curvesum/cli/arguments.h"
+#include "curvesum/cli/arguments/arguments.h"
+#include "curvesum/cli/arguments/requests.h"
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
-#include "curvesum/cli/requests.h"
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/field/backend.h"
 

@@ -9,9 +9,9 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/input/bytes/file.h"
-#include "curvesum/verify/manifest.h"
-#include "curvesum/verify/merge.h"
+#include "curvesum/input/storage/file.h"
+#include "curvesum/verify/manifest/manifest.h"
+#include "curvesum/verify/manifest/merge.h"
 
 namespace curvesum::cli {
 namespace {

@@ -13,8 +13,8 @@
 #include "curvesum/cli/guards.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/hash/curve_hasher.h"
-#include "curvesum/input/bytes/names.h"
-#include "curvesum/verify/readings.h"
+#include "curvesum/input/storage/names.h"
+#include "curvesum/verify/job/readings.h"
 
 namespace curvesum::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/storage/file.h"
 
 namespace curvesum::cli {
 

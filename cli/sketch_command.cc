@@ -15,8 +15,8 @@
 #include "curvesum/cli/commands.h"
 #include "curvesum/cli/console.h"
 #include "curvesum/cli/progress.h"
-#include "curvesum/verify/diff/sketch_file.h"
 #include "curvesum/verify/diff/sketching.h"
+#include "curvesum/verify/sides/sketch_file.h"
 
 namespace curvesum::cli {
 namespace {

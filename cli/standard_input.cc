@@ -9,7 +9,7 @@
 #include <optional>
 #include <utility>
 
-#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/storage/file.h"
 
 namespace curvesum::cli {
 

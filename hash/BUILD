@@ -11,12 +11,6 @@ curvesum_library(
 )
 
 curvesum_library(
-    name = "value_type_header",
-    hdrs = ["value_type.h"],
-    visibility = ["//table:__subpackages__"],
-)
-
-curvesum_library(
     name = "digest",
     srcs = [
         "digest.cc",
@@ -84,6 +78,7 @@ curvesum_library(
     hdrs = [
         "curve_hasher.h",
         "record.h",
+        "value_type.h",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -91,13 +86,12 @@ curvesum_library(
         ":multiset_header",
         ":suite_header",
         ":sum",
-        ":value_type_header",
         "//base:text",
         "//curve/internal",
         "//curve/internal:curve_access",
         "//hash/internal",
         "//hash/internal:suite_access",
-        "//table:records",
+        "//record",
         "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",

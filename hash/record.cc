@@ -6,13 +6,13 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/text.h"
-#include "curvesum/table/record_layout.h"
-#include "curvesum/table/spelling.h"
+#include "curvesum/record/record_layout.h"
+#include "curvesum/record/spelling.h"
 
 namespace curvesum {
 namespace {
 
-using table::kSpellingRoom;
+using record::kSpellingRoom;
 
 constexpr std::string_view kOutOfRange = "its year has more than seven digits";
 
@@ -47,30 +47,30 @@ Record& Record::AddNull(std::string_view name) {
 Record& Record::AddText(std::string_view name, std::string_view text, ValueType type) {
   if (type == ValueType::kText) {
     AddField(name, text);
-  } else if (std::string room; const auto spelling = table::Respelled(type, text, room)) {
+  } else if (std::string room; const auto spelling = record::Respelled(type, text, room)) {
     AddField(name, spelling);
   } else {
-    Fail(name, table::NotOfType(type, text).message());
+    Fail(name, record::NotOfType(type, text).message());
   }
   return *this;
 }
 
 Record& Record::AddBool(std::string_view name, bool value) {
-  return AddText(name, table::SpellBool(value));
+  return AddText(name, record::SpellBool(value));
 }
 
 Record& Record::AddNumber(std::string_view name, double value) {
-  AddSpelled(name, kSpellingRoom, [=](char* out) { return table::SpellFloat(value, out); });
+  AddSpelled(name, kSpellingRoom, [=](char* out) { return record::SpellFloat(value, out); });
   return *this;
 }
 
 Record& Record::AddNumber(std::string_view name, float value) {
-  AddSpelled(name, kSpellingRoom, [=](char* out) { return table::SpellFloat(value, out); });
+  AddSpelled(name, kSpellingRoom, [=](char* out) { return record::SpellFloat(value, out); });
   return *this;
 }
 
 Record& Record::AddDate(std::string_view name, int64_t days) {
-  if (!AddSpelled(name, kSpellingRoom, std::bind_front(table::SpellDate, days))) {
+  if (!AddSpelled(name, kSpellingRoom, std::bind_front(record::SpellDate, days))) {
     Fail(name, kOutOfRange);
   }
   return *this;
@@ -81,7 +81,8 @@ Record& Record::AddTimestamp(std::string_view name, int64_t seconds, int64_t nan
   const int64_t borrow = nanoseconds % kBillion < 0 ? 1 : 0;
   const auto fraction = static_cast<uint32_t>(nanoseconds % kBillion + borrow * kBillion);
   if (__builtin_add_overflow(seconds, nanoseconds / kBillion - borrow, &seconds) ||
-      !AddSpelled(name, kSpellingRoom, std::bind_front(table::SpellTimestamp, seconds, fraction))) {
+      !AddSpelled(name, kSpellingRoom,
+                  std::bind_front(record::SpellTimestamp, seconds, fraction))) {
     Fail(name, kOutOfRange);
   }
   return *this;
@@ -89,10 +90,10 @@ Record& Record::AddTimestamp(std::string_view name, int64_t seconds, int64_t nan
 
 absl::StatusOr<std::string> Record::Encode() const {
   if (!first_error_.ok()) return first_error_;
-  const absl::StatusOr<std::vector<table::FieldWriter>> fields = table::LayOutRecord(names_);
+  const absl::StatusOr<std::vector<record::FieldWriter>> fields = record::LayOutRecord(names_);
   if (!fields.ok()) return fields.status();
   std::string bytes;
-  for (const table::FieldWriter& field : *fields) field.AppendTo(bytes, values_[field.column()]);
+  for (const record::FieldWriter& field : *fields) field.AppendTo(bytes, values_[field.column()]);
   return bytes;
 }
 

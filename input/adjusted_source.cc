@@ -14,10 +14,10 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/record/record_layout.h"
+#include "curvesum/record/text_cursor.h"
 #include "curvesum/table/cell_rule.h"
 #include "curvesum/table/record_buffer.h"
-#include "curvesum/table/record_layout.h"
-#include "curvesum/table/text_cursor.h"
 
 namespace curvesum::input {
 namespace {
@@ -79,12 +79,12 @@ class AdjustedSource final : public Source {
                                table::CellRule::Room& room) const {
     char* out = records.next();
     for (size_t i = 0; i < writers_.size(); ++i) {
-      const std::string_view field = table::TakeField(record);
+      const std::string_view field = record::TakeField(record);
       if (!adjustment_.columns[i].kept) continue;
       const table::Cell value =
-          adjustment_.columns[i].carried_type ? table::ValueIn(field) : std::nullopt;
+          adjustment_.columns[i].carried_type ? record::ValueIn(field) : std::nullopt;
       if (!value) {
-        out = table::Append(field, records.RoomAt(out, field.size()));
+        out = record::Append(field, records.RoomAt(out, field.size()));
         continue;
       }
       const absl::StatusOr<table::Cell> spelling = rules_[i].Apply(*value, room);
@@ -98,7 +98,7 @@ class AdjustedSource final : public Source {
   std::unique_ptr<Source> source_;
   Adjustment adjustment_;
   Schema schema_;
-  std::vector<table::FieldWriter> writers_;
+  std::vector<record::FieldWriter> writers_;
   std::vector<table::CellRule> rules_;
 };
 

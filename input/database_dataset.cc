@@ -13,9 +13,9 @@
 #include "absl/strings/match.h"
 #include "curvesum/base/control.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/databases/address.h"
-#include "curvesum/input/databases/catalogue.h"
-#include "curvesum/input/databases/database.h"
+#include "curvesum/input/engines/address.h"
+#include "curvesum/input/engines/catalogue.h"
+#include "curvesum/input/engines/database.h"
 #include "curvesum/input/plugins/plugin.h"
 #include "curvesum/input/typed/typed_source.h"
 #include "curvesum/input/typed/typed_table.h"
@@ -84,7 +84,7 @@ class TableDataset final : public Dataset {
       : session_(std::move(session)), entry_(std::move(entry)) {}
 
   std::string name() const override { return session_.url + OutlineOf(entry_).suffix; }
-  Survey::Kind kind() const override { return Survey::Kind::kTable; }
+  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kTable; }
   std::optional<TableOutline> table() const override { return OutlineOf(entry_); }
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
@@ -124,7 +124,7 @@ class DatabaseDataset final : public Dataset {
   }
 
   std::string name() const override { return session_.url; }
-  Survey::Kind kind() const override { return Survey::Kind::kDatabase; }
+  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kDatabase; }
 
   absl::StatusOr<TableList> Tables() override { return list_; }
 

@@ -15,13 +15,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/names.h"
 #include "curvesum/input/database_dataset.h"
-#include "curvesum/input/databases/address.h"
-#include "curvesum/input/delimited/foreign_format.h"
+#include "curvesum/input/engines/address.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/file_source.h"
 #include "curvesum/input/folder_dataset.h"
+#include "curvesum/input/formats/delimited/foreign_format.h"
+#include "curvesum/input/storage/names.h"
 
 namespace curvesum::input {
 namespace {
@@ -34,10 +34,10 @@ class FileDataset final : public Dataset {
       : path_(std::move(path)), file_(std::move(file)), options_(std::move(options)) {}
 
   std::string name() const override { return path_; }
-  Survey::Kind kind() const override { return Survey::Kind::kFile; }
+  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kFile; }
   File* file() override { return file_.get(); }
 
-  Survey TakeSurvey() const override {
+  DatasetInfo Describe() const override {
     if (!options_.recognise) return {kind()};
     const absl::StatusOr<std::string> extension = RecogniseFile(path_, *file_, options_.flags);
     return {kind(), extension.value_or(""), std::string(extension.status().message())};

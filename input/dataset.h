@@ -9,14 +9,14 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
-#include "curvesum/input/bytes/file.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
+#include "curvesum/input/storage/file.h"
 
 namespace curvesum::input {
 
 // What a dataset tells about itself before any flag is applied.
-struct Survey {
+struct DatasetInfo {
   enum class Kind : uint8_t { kFile, kFolder, kTable, kDatabase };
 
   Kind kind = Kind::kFile;
@@ -77,12 +77,12 @@ class Dataset {
 
   // A path as it was given, or a URL without its secrets.
   virtual std::string name() const = 0;
-  virtual Survey::Kind kind() const = 0;
+  virtual DatasetInfo::Kind kind() const = 0;
   // It may list a folder, or read the start of a file.
-  virtual Survey TakeSurvey() const { return {kind()}; }
+  virtual DatasetInfo Describe() const { return {kind()}; }
 
   bool in_database() const {
-    return kind() == Survey::Kind::kTable || kind() == Survey::Kind::kDatabase;
+    return kind() == DatasetInfo::Kind::kTable || kind() == DatasetInfo::Kind::kDatabase;
   }
   // Set for one table of a database.
   virtual std::optional<TableOutline> table() const { return std::nullopt; }
@@ -94,7 +94,7 @@ class Dataset {
   virtual absl::StatusOr<TableList> Tables();
   virtual absl::StatusOr<std::unique_ptr<Dataset>> Table(const std::string& name);
 
-  // May be called once, with options that CheckOptions accepts. A database needs a query.
+  // May be called once, with options that ValidateOptions accepts. A database needs a query.
   // `threads` are for a source that has to be read before its columns are known.
   virtual absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                        int threads) = 0;

@@ -16,10 +16,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/byte_stream.h"
-#include "curvesum/input/bytes/names.h"
-#include "curvesum/input/bytes/unpack.h"
-#include "curvesum/input/delimited/foreign_format.h"
+#include "curvesum/input/formats/delimited/foreign_format.h"
+#include "curvesum/input/storage/byte_stream.h"
+#include "curvesum/input/storage/names.h"
+#include "curvesum/input/storage/unpack.h"
 
 namespace curvesum::input {
 

@@ -9,8 +9,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/input/bytes/file.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/input/storage/file.h"
 
 namespace curvesum::input {
 

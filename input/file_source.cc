@@ -9,13 +9,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/encoding.h"
-#include "curvesum/input/bytes/unpack.h"
-#include "curvesum/input/delimited/table_reading.h"
-#include "curvesum/input/json/json_reading.h"
-#include "curvesum/input/json/member_names.h"
-#include "curvesum/input/lines/line_reading.h"
-#include "curvesum/input/parquet/parquet_table.h"
+#include "curvesum/input/formats/delimited/table_pass.h"
+#include "curvesum/input/formats/json/json_pass.h"
+#include "curvesum/input/formats/json/member_names.h"
+#include "curvesum/input/formats/lines/line_pass.h"
+#include "curvesum/input/formats/parquet/parquet_table.h"
+#include "curvesum/input/storage/encoding.h"
+#include "curvesum/input/storage/unpack.h"
 #include "curvesum/input/typed/typed_source.h"
 
 namespace curvesum::input {
@@ -38,7 +38,7 @@ class TextSource final : public Source {
         options_.table.choice.columns.empty() && file_.can_be_read_again()) {
       CURVESUM_ASSIGN_OR_RETURN(options_.json.names, NamesInJsonFile(file_, options_, threads));
     }
-    CURVESUM_ASSIGN_OR_RETURN(reading_, StartReading(file_.NewStream(), options_));
+    CURVESUM_ASSIGN_OR_RETURN(reading_, StartTextPass(file_.NewStream(), options_));
     schema_ = reading_->schema();
     return absl::OkStatus();
   }
@@ -47,7 +47,7 @@ class TextSource final : public Source {
 
   absl::StatusOr<ReadResult> Read(const ReadOptions& options, const NewSink& new_sink) override {
     if (reading_ == nullptr) {
-      CURVESUM_ASSIGN_OR_RETURN(reading_, StartReading(file_.NewStream(), options_));
+      CURVESUM_ASSIGN_OR_RETURN(reading_, StartTextPass(file_.NewStream(), options_));
       if (reading_->schema() != schema_) return ChangedBetweenReadings();
     }
     return std::exchange(reading_, nullptr)->Finish(options, new_sink);
@@ -57,7 +57,7 @@ class TextSource final : public Source {
   File& file_;
   InputOptions options_;
   Schema schema_;
-  std::unique_ptr<TextReading> reading_;  // The pass that has been started, if there is one.
+  std::unique_ptr<TextPass> reading_;  // The pass that has been started, if there is one.
 };
 
 // Watches the file for changes, whatever its format.
@@ -140,13 +140,13 @@ absl::StatusOr<std::vector<std::string>> NamesInJsonFile(File& file, const Input
   return CollectNames(*text, options, threads);
 }
 
-absl::StatusOr<std::unique_ptr<TextReading>> StartReading(std::unique_ptr<ByteStream> bytes,
-                                                          const InputOptions& options,
-                                                          size_t look_ahead) {
+absl::StatusOr<std::unique_ptr<TextPass>> StartTextPass(std::unique_ptr<ByteStream> bytes,
+                                                        const InputOptions& options,
+                                                        size_t look_ahead) {
   CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<ByteStream> text, TextOf(std::move(bytes), options));
-  if (options.format == Format::kJsonLines) return StartReadingJson(std::move(text), options);
-  if (options.is_table()) return StartReadingTable(std::move(text), options, look_ahead);
-  return StartReadingLines(std::move(text), options);
+  if (options.format == Format::kJsonLines) return StartJsonPass(std::move(text), options);
+  if (options.is_table()) return StartTablePass(std::move(text), options, look_ahead);
+  return StartLinePass(std::move(text), options);
 }
 
 }  // namespace curvesum::input

@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/input/bytes/byte_stream.h"
-#include "curvesum/input/bytes/file.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
-#include "curvesum/input/text/text_reading.h"
+#include "curvesum/input/storage/byte_stream.h"
+#include "curvesum/input/storage/file.h"
+#include "curvesum/input/text/text_pass.h"
 
 namespace curvesum::input {
 
 // The elements of a file or a pipe. Reading fails if the file was truncated or overwritten since it
-// was opened. Requires that CheckOptions(options) is OK.
+// was opened. Requires that ValidateOptions(options) is OK.
 // `threads` are for JSON Lines, which are read once for their names.
 absl::StatusOr<std::unique_ptr<Source>> OpenFileSource(std::unique_ptr<File> file,
                                                        InputOptions options, int threads = 1);
@@ -29,9 +29,9 @@ absl::StatusOr<std::vector<std::string>> NamesInJsonFile(File& file, const Input
                                                          int threads);
 
 // What a source of text does for each pass: unpacks `bytes`, and reads the top of the text.
-absl::StatusOr<std::unique_ptr<TextReading>> StartReading(std::unique_ptr<ByteStream> bytes,
-                                                          const InputOptions& options,
-                                                          size_t look_ahead = 4096);
+absl::StatusOr<std::unique_ptr<TextPass>> StartTextPass(std::unique_ptr<ByteStream> bytes,
+                                                        const InputOptions& options,
+                                                        size_t look_ahead = 4096);
 
 }  // namespace curvesum::input
 

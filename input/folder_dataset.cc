@@ -13,13 +13,13 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/databases/catalogue.h"
-#include "curvesum/input/delimited/foreign_format.h"
+#include "curvesum/input/engines/catalogue.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/folders/folder_source.h"
 #include "curvesum/input/folders/folder_tables.h"
 #include "curvesum/input/folders/listing.h"
-#include "curvesum/input/folders/tree.h"
+#include "curvesum/input/formats/delimited/foreign_format.h"
+#include "curvesum/input/formats/tree/tree.h"
 #include "curvesum/input/spooled_source.h"
 #include "curvesum/input/typed/typed_source.h"
 
@@ -32,11 +32,11 @@ class FolderDataset final : public Dataset {
       : path_(std::move(path)), options_(std::move(options)) {}
 
   std::string name() const override { return path_; }
-  Survey::Kind kind() const override { return Survey::Kind::kFolder; }
+  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kFolder; }
 
-  Survey TakeSurvey() const override {
-    Survey survey = {kind()};
-    if (options_.flags.format == Format::kTree) return survey;
+  DatasetInfo Describe() const override {
+    DatasetInfo info = {kind()};
+    if (options_.flags.format == Format::kTree) return info;
     const absl::StatusOr<FolderListing> listing = ListFolder(path_);
     // The error comes again when the folder is opened, which takes the format of a table.
     if (!listing.ok()) return {kind(), "parquet"};
@@ -47,11 +47,11 @@ class FolderDataset final : public Dataset {
       if (file.bytes > 0 || !IsNamedAsAPart(file) || FormatOfExtension(ExtensionOf(file.path)))
         extensions.insert(ExtensionFor(file));
     }
-    survey.all_are_tables = !extensions.contains("");
-    if (extensions.size() == 1) survey.extension = *extensions.begin();
-    survey.partition_columns.assign(partition_columns.begin(), partition_columns.end());
-    survey.separate_files = !HasOnlyParts(*listing);
-    return survey;
+    info.all_are_tables = !extensions.contains("");
+    if (extensions.size() == 1) info.extension = *extensions.begin();
+    info.partition_columns.assign(partition_columns.begin(), partition_columns.end());
+    info.separate_files = !HasOnlyParts(*listing);
+    return info;
   }
 
   absl::StatusOr<TableList> Tables() override {

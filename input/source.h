@@ -14,7 +14,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/hash/value_type.h"
+#include "curvesum/record/value_type.h"
 #include "curvesum/table/carried_type.h"
 #include "curvesum/table/text_row_encoder.h"
 

@@ -4,46 +4,12 @@ package(default_visibility = [
     "//bench:__subpackages__",
     "//capi:__pkg__",
     "//cli:__subpackages__",
-    "//hash:__subpackages__",
     "//input:__subpackages__",
     "//python:__subpackages__",
     "//table:__subpackages__",
     "//tests:__subpackages__",
     "//verify:__subpackages__",
 ])
-
-# The bytes of a record, and the spelling of its values. This lies below //hash, whose Record is
-# made of it.
-curvesum_library(
-    name = "records",
-    srcs = [
-        "json_spelling.cc",
-        "record_layout.cc",
-        "spell_digits.cc",
-        "spell_interval.cc",
-        "spell_number.cc",
-        "spell_time.cc",
-        "spelling.cc",
-    ],
-    hdrs = [
-        "clock.h",
-        "hex.h",
-        "json_spelling.h",
-        "record_layout.h",
-        "short_values.h",
-        "spell_digits.h",
-        "spelling.h",
-        "text_cursor.h",
-        "typed_field.h",
-    ],
-    deps = [
-        "//base:text",
-        "//hash:value_type_header",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
 
 # The choice of columns, and rows as records.
 curvesum_library(
@@ -62,15 +28,12 @@ curvesum_library(
         "record_buffer.h",
         "spelled_rows.h",
         "text_row_encoder.h",
-        "type_names.h",
     ],
     deps = [
-        ":records",
         "//base:buffer",
-        "//base:names",
         "//base:status",
         "//base:text",
-        "//hash:value_type_header",
+        "//record",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <system_error>
 
-#include "curvesum/table/spell_digits.h"
-#include "curvesum/table/text_cursor.h"
+#include "curvesum/record/spell_digits.h"
+#include "curvesum/record/text_cursor.h"
 
 namespace curvesum::table {
 
@@ -27,12 +27,13 @@ void AppendOpposite(std::string_view number, bool is_float, std::string& out) {
     return;
   }
   const bool in_range = std::from_chars(number.data(), end, value).ec == std::errc();
-  std::array<char, kSpellingRoom> exact_room;
-  std::array<char, kSpellingRoom> shortest_room;
+  std::array<char, record::kSpellingRoom> exact_room;
+  std::array<char, record::kSpellingRoom> shortest_room;
   const std::string_view exact(
       exact_room.data(),
       std::to_chars(exact_room.begin(), exact_room.end(), value, std::chars_format::fixed, 0).ptr);
-  const std::string_view shortest(shortest_room.data(), SpellFloat(value, shortest_room.data()));
+  const std::string_view shortest(shortest_room.data(),
+                                  record::SpellFloat(value, shortest_room.data()));
   if (in_range && number == (is_float ? shortest : exact)) {
     out += is_float ? exact : shortest;
   } else {
@@ -80,7 +81,7 @@ bool Carries(OwnType from, std::optional<OwnType> to) {
 
 bool LooksLikeACode(std::string_view text, bool integer) {
   if (integer && text.find_first_of("+eE") != std::string_view::npos) return true;
-  TextCursor cursor(WithoutSpacesAround(text));
+  record::TextCursor cursor(record::WithoutSpacesAround(text));
   cursor.TakeSign();
   const std::string_view whole = cursor.TakeDigits();
   return whole.size() > 1 && whole.front() == '0';

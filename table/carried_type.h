@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "curvesum/hash/value_type.h"
+#include "curvesum/record/value_type.h"
 
 namespace curvesum::table {
 

@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/table/text_cursor.h"
-#include "curvesum/table/type_names.h"
+#include "curvesum/record/text_cursor.h"
+#include "curvesum/record/type_names.h"
 
 namespace curvesum::table {
 namespace {
@@ -52,7 +52,7 @@ absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional
   const ValueType result = column.type.value_or(own ? own->type : kText);
   if (column.digits && !MayHaveAFraction(result)) {
     return absl::InvalidArgumentError(absl::StrCat("column ", Quoted(column.field.name()),
-                                                   " has the type ", NameOf(result),
+                                                   " has the type ", record::NameOf(result),
                                                    ", which has no digits to round or truncate"));
   }
   return rule;
@@ -80,8 +80,9 @@ absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& ro
   if (carried_ && own_ && AreIntegerAndFloat(*carried_, *own_))
     return SpellOpposite(text, *own_, *carried_, room[1]);
   if (type_ == kUuid && own_ && own_->type == kHex) {
-    if (text.size() == kUuidBytes)
-      return std::string_view(room[1].data(), SpellUuid(text.data(), RoomFor(text, room[1])));
+    if (text.size() == record::kUuidBytes)
+      return std::string_view(room[1].data(),
+                              record::SpellUuid(text.data(), record::RoomFor(text, room[1])));
     if (carried_) return text;
   }
   if (carried_ && type_ == kNumber && LooksLikeACode(text, carried_->integer)) return text;
@@ -89,21 +90,21 @@ absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& ro
   if (decimal_comma_ && IsNumeric(type_)) {
     CURVESUM_ASSIGN_OR_RETURN(read, WithPoint(text, room[0]));
   }
-  if (const Cell spelling = Respelled(type_, read, room[1])) return *spelling;
+  if (const Cell spelling = record::Respelled(type_, read, room[1])) return *spelling;
   if (carried_) return text;
-  return NotOfType(type_, text);
+  return record::NotOfType(type_, text);
 }
 
 // No text is more than one of a number, a timestamp and an interval, so no type is needed.
 absl::StatusOr<std::string_view> CellRule::Shortened(std::string_view text, Room& room) const {
-  std::string_view value = WithoutSpacesAround(text);
-  char* const out = RoomFor(value, room[2]);
-  const char* end = RespellTimestamp(value, out, digits_);
-  if (end == nullptr) end = RespellInterval(value, out, digits_);
+  std::string_view value = record::WithoutSpacesAround(text);
+  char* const out = record::RoomFor(value, room[2]);
+  const char* end = record::RespellTimestamp(value, out, digits_);
+  if (end == nullptr) end = record::RespellInterval(value, out, digits_);
   if (end == nullptr && decimal_comma_ && !IsNumeric(type_)) {
     CURVESUM_ASSIGN_OR_RETURN(value, WithPoint(value, room[0]));
   }
-  if (end == nullptr) end = RespellNumber(value, out, *digits_);
+  if (end == nullptr) end = record::RespellNumber(value, out, *digits_);
   if (end != nullptr) return std::string_view(out, end);
   return absl::InvalidArgumentError(absl::StrCat(
       Quoted(text, 40), " is no number, time, interval or timestamp, so it cannot be shortened"));

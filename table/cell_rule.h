@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/hash/value_type.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/value_type.h"
 #include "curvesum/table/carried_type.h"
 #include "curvesum/table/columns.h"
-#include "curvesum/table/spelling.h"
 
 namespace curvesum::table {
 
@@ -55,7 +55,7 @@ class CellRule {
   std::optional<OwnType> own_;
   ValueType type_ = ValueType::kText;
   std::optional<OwnType> carried_;  // Set if the type is not strict.
-  std::optional<Digits> digits_;
+  std::optional<record::Digits> digits_;
   std::vector<std::string> null_texts_;
   bool empty_as_null_ = false;
   bool decimal_comma_ = false;

@@ -34,12 +34,14 @@ class Chooser {
   Chooser(std::span<const std::string> names, const ColumnChoice& choice,
           const ChoiceWording& wording)
       : names_(names), choice_(choice), wording_(wording), settings_(names.size()) {
-    for (size_t i = 0; i < names.size(); ++i) by_old_name_[NormalizeName(names[i])].push_back(i);
+    for (size_t i = 0; i < names.size(); ++i)
+      by_old_name_[record::NormalizeName(names[i])].push_back(i);
   }
 
   absl::StatusOr<std::vector<ChosenColumn>> Choose() {
     for (const auto& [from, to] : choice_.rename) CURVESUM_RETURN_IF_ERROR(Rename(from, to));
-    for (size_t i = 0; i < names_.size(); ++i) by_name_[NormalizeName(NameOf(i))].push_back(i);
+    for (size_t i = 0; i < names_.size(); ++i)
+      by_name_[record::NormalizeName(NameOf(i))].push_back(i);
 
     for (const std::string& name : choice_.columns) {
       CURVESUM_RETURN_IF_ERROR(Set(wording_.columns, name, Find(name), &Settings::listed, true));
@@ -55,7 +57,7 @@ class Chooser {
     for (const bool round : {true, false}) {
       for (const auto& [name, places] : round ? choice_.round : choice_.truncate) {
         CURVESUM_RETURN_IF_ERROR(Set(round ? "--round" : "--truncate", name, Find(name),
-                                     &Settings::digits, Digits{places, round}));
+                                     &Settings::digits, record::Digits{places, round}));
       }
     }
     return LayOut();
@@ -68,11 +70,11 @@ class Chooser {
     std::optional<bool> listed;
     std::optional<bool> excluded;
     std::optional<ValueType> type;
-    std::optional<Digits> digits;
+    std::optional<record::Digits> digits;
   };
 
   static Positions In(const std::map<std::string, Positions>& index, std::string_view name) {
-    const auto found = index.find(NormalizeName(name));
+    const auto found = index.find(record::NormalizeName(name));
     return found == index.end() ? Positions() : found->second;
   }
 
@@ -84,7 +86,7 @@ class Chooser {
     Positions trimmed;
     for (const size_t i : In(by_old_name_, name)) {
       if (names_[i] == name) exact.push_back(i);
-      if (TrimName(names_[i]) == TrimName(name)) trimmed.push_back(i);
+      if (record::TrimName(names_[i]) == record::TrimName(name)) trimmed.push_back(i);
     }
     return exact.empty() ? trimmed : exact;
   }
@@ -93,7 +95,7 @@ class Chooser {
     Positions found = SpelledAs(from);
     if (found.empty()) found = In(by_old_name_, from);
     if (found.empty() && choice_.may_be_absent.contains(from)) {
-      aliases_[NormalizeName(from)] = to;
+      aliases_[record::NormalizeName(from)] = to;
       return absl::OkStatus();
     }
     return Set(wording_.rename, from, found, &Settings::new_name, to);
@@ -105,14 +107,14 @@ class Chooser {
     // If `OS` was renamed and `Os` was not, `OS` still means the former.
     const Positions spelled = SpelledAs(name);
     const auto was_so_named = [&](size_t i) {
-      return NormalizeName(names_[i]) == NormalizeName(name);
+      return record::NormalizeName(names_[i]) == record::NormalizeName(name);
     };
     if (!spelled.empty() && settings_[spelled.front()].new_name &&
         std::ranges::all_of(current, was_so_named)) {
       return spelled;
     }
     if (!current.empty()) return current;
-    const auto alias = aliases_.find(NormalizeName(name));
+    const auto alias = aliases_.find(record::NormalizeName(name));
     return alias == aliases_.end() ? In(by_old_name_, name) : In(by_name_, alias->second);
   }
 
@@ -126,7 +128,7 @@ class Chooser {
     }
     const std::string& first = names_[found.front()];
     for (const size_t i : found) {
-      if (NormalizeName(names_[i]) != NormalizeName(first)) {
+      if (record::NormalizeName(names_[i]) != record::NormalizeName(first)) {
         return Refusal(option, " names ", Quoted(name), ", which after ", wording_.rename,
                        " stands for both ", Quoted(first), " and ", Quoted(names_[i]),
                        "; give each column a name of its own");
@@ -146,7 +148,7 @@ class Chooser {
     for (size_t i = 0; i < names_.size(); ++i) {
       if (settings_[i].excluded || (!choice_.columns.empty() && !settings_[i].listed)) continue;
       chosen.push_back(i);
-      if (TrimName(names.emplace_back(NameOf(i))).empty()) {
+      if (record::TrimName(names.emplace_back(NameOf(i))).empty()) {
         return Refusal("column ", i + 1, " has no name", wording_.after_unnamed);
       }
     }
@@ -154,10 +156,10 @@ class Chooser {
       return Refusal(names_.empty() ? "the table has" : wording_.exclude + " leaves",
                      " no column, and a record needs at least one column");
     }
-    absl::StatusOr<std::vector<FieldWriter>> fields = LayOutRecord(names);
+    absl::StatusOr<std::vector<record::FieldWriter>> fields = record::LayOutRecord(names);
     if (!fields.ok()) return Refusal(fields.status().message(), wording_.after_repeated);
     std::vector<ChosenColumn> columns;
-    for (FieldWriter& field : *fields) {
+    for (record::FieldWriter& field : *fields) {
       const size_t position = chosen[field.column()];
       columns.push_back(
           {std::move(field), position, settings_[position].type, settings_[position].digits});
@@ -184,10 +186,10 @@ absl::StatusOr<std::vector<ChosenColumn>> ChooseColumns(std::span<const std::str
     return Chooser(names, choice, wording).Choose();
   std::vector<std::string> all(names.begin(), names.end());
   std::set<std::string> present;
-  for (const std::string& name : names) present.insert(NormalizeName(name));
+  for (const std::string& name : names) present.insert(record::NormalizeName(name));
   std::vector<std::optional<std::string>> constants;
   const auto add = [&](const std::string& name, const std::optional<std::string>& value) {
-    if (!present.insert(NormalizeName(name)).second) return;
+    if (!present.insert(record::NormalizeName(name)).second) return;
     all.push_back(name);
     constants.push_back(value);
   };
@@ -204,7 +206,8 @@ absl::StatusOr<std::vector<ChosenColumn>> ChooseColumns(std::span<const std::str
       column.constant = constants[column.position - names.size()];
     column.absent = column.position >= first_absent;
     for (const auto& [name, value] : choice.constants) {
-      if (!column.constant && NormalizeName(name) == NormalizeName(all[column.position]))
+      if (!column.constant &&
+          record::NormalizeName(name) == record::NormalizeName(all[column.position]))
         column.required.emplace(value);
     }
   }
@@ -215,7 +218,7 @@ std::vector<std::string> ListedColumnsBeforeRenaming(const ColumnChoice& choice)
   std::vector<std::string> names;
   for (const std::string& listed : choice.columns) {
     const auto renamed = std::ranges::find_if(choice.rename, [&](const auto& rename) {
-      return NormalizeName(rename.second) == NormalizeName(listed) &&
+      return record::NormalizeName(rename.second) == record::NormalizeName(listed) &&
              !choice.may_be_absent.contains(rename.first);
     });
     names.push_back(renamed != choice.rename.end() ? renamed->first : listed);

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/hash/value_type.h"
-#include "curvesum/table/record_layout.h"
-#include "curvesum/table/spelling.h"
+#include "curvesum/record/record_layout.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/value_type.h"
 
 namespace curvesum::table {
 
@@ -54,10 +54,10 @@ struct ChoiceWording {
 
 // A column that goes into the records.
 struct ChosenColumn {
-  FieldWriter field;
+  record::FieldWriter field;
   size_t position;                // Among the names that it was chosen from.
   std::optional<ValueType> type;  // The one that the user gave.
-  std::optional<Digits> digits = {};
+  std::optional<record::Digits> digits = {};
   // Set if the table lacks the column, to its text in every row, or to none for NULL.
   std::optional<std::optional<std::string>> constant = {};
   bool absent = false;  // Whether that is only because of `absent_is_null`.

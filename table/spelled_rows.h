@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "curvesum/base/buffer.h"
-#include "curvesum/table/spelling.h"
-#include "curvesum/table/text_cursor.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/text_cursor.h"
 
 namespace curvesum::table {
 
@@ -38,7 +38,7 @@ class SpelledRows {
   }
 
   void Set(size_t cell, std::string_view spelling) {
-    Spell(cell, spelling.size(), [&](char* out) { return Append(spelling, out); });
+    Spell(cell, spelling.size(), [&](char* out) { return record::Append(spelling, out); });
   }
 
   // `spell` is as the functions of spelling.h are. Returns false if it found no spelling.
@@ -56,11 +56,11 @@ class SpelledRows {
   // For an integer of 64 bits, or a float.
   template <typename Number>
   void SetNumber(size_t cell, Number value) {
-    Spell(cell, kSpellingRoom, [&](char* out) {
+    Spell(cell, record::kSpellingRoom, [&](char* out) {
       if constexpr (std::is_floating_point_v<Number>) {
-        return SpellFloat(value, out);
+        return record::SpellFloat(value, out);
       } else {
-        return SpellInteger(value, out);
+        return record::SpellInteger(value, out);
       }
     });
   }
@@ -68,10 +68,11 @@ class SpelledRows {
   // Returns false, and leaves the cell as it was, if the text is not of the type.
   bool Respell(size_t cell, ValueType type, std::string_view text) {
     if (type != ValueType::kJson) {
-      return Spell(cell, text.size() + kRespellingRoom,
-                   [&](char* out) { return table::Respell(type, text, out); });
+      return Spell(cell, text.size() + record::kRespellingRoom,
+                   [&](char* out) { return record::Respell(type, text, out); });
     }
-    const std::optional<std::string_view> spelling = Respelled(type, text, json_, room_in_row());
+    const std::optional<std::string_view> spelling =
+        record::Respelled(type, text, json_, room_in_row());
     if (spelling) Set(cell, *spelling);
     return spelling.has_value();
   }
@@ -81,7 +82,7 @@ class SpelledRows {
     if (type == ValueType::kText || !Respell(cell, type, text)) Set(cell, text);
   }
 
-  size_t room_in_row() const { return RoomLeftInRow(bytes_used_ - last_row_bytes_); }
+  size_t room_in_row() const { return record::RoomLeftInRow(bytes_used_ - last_row_bytes_); }
   size_t size() const { return rows_; }
   size_t memory() const { return bytes_used_ + places_.size() * sizeof(Place); }
 

@@ -16,13 +16,13 @@
 #include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/table/spelling.h"
-#include "curvesum/table/typed_field.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/typed_field.h"
 
 namespace curvesum::table {
 namespace {
 
-static_assert(kShortBytes <= Buffer::kPadding);
+static_assert(record::kShortBytes <= Buffer::kPadding);
 
 // Hive writes an empty text as NULL, and a number such as a month often gets a leading zero.
 absl::Status RequireTheFoldersValue(const RuledColumn& column, Cell cell, CellRule::Room& room) {
@@ -30,8 +30,8 @@ absl::Status RequireTheFoldersValue(const RuledColumn& column, Cell cell, CellRu
   if (named ? cell == *named : cell.value_or("").empty()) return absl::OkStatus();
   const ValueType type =
       column.own_type ? column.own_type->type : column.type.value_or(ValueType::kNumber);
-  const Cell spelling = named && cell ? Respelled(type, *named, room[0]) : std::nullopt;
-  if (spelling && spelling == Respelled(type, *cell, room[1])) return absl::OkStatus();
+  const Cell spelling = named && cell ? record::Respelled(type, *named, room[0]) : std::nullopt;
+  if (spelling && spelling == record::Respelled(type, *cell, room[1])) return absl::OkStatus();
   return absl::DataLossError(
       absl::StrCat("the file has ", cell ? Quoted(*cell) : "NULL", " but its folder's name has ",
                    named ? Quoted(*named) : "NULL",
@@ -70,8 +70,8 @@ absl::StatusOr<char*> WriteByRule(const RuledColumn& column, Cell cell, CellRule
   if (cell) {
     const size_t written = cell->size();
     CURVESUM_ASSIGN_OR_RETURN(cell, column.rule.Apply(*cell, room));
-    if (cell && cell->size() > std::max(written, RoomLeftInRow(out - records.next())))
-      return SpelledRowTooLong();
+    if (cell && cell->size() > std::max(written, record::RoomLeftInRow(out - records.next())))
+      return record::SpelledRowTooLong();
   }
   out = records.RoomAt(out, column.field.room() + cell.value_or("").size());
   nulls += cell ? 0 : 1;
@@ -83,10 +83,10 @@ TextRowEncoder::TextRowEncoder(std::span<const RuledColumn> columns, bool empty_
     : columns_(columns), empty_as_null_(empty_as_null), records_(records) {
   for (const RuledColumn& column : columns) {
     room_beyond_cells_ +=
-        column.field.room() + (column.plain_type == ValueType::kText ? 0 : kRespellingRoom);
+        column.field.room() + (column.plain_type == ValueType::kText ? 0 : record::kRespellingRoom);
     const ValueType type = column.plain_type.value_or(ValueType::kText);
     const Step::Kind kind = type == ValueType::kText ? Step::Kind::kText : Step::Kind::kTyped;
-    steps_.push_back({.field = ShortFieldWriter(column.field),
+    steps_.push_back({.field = record::ShortFieldWriter(column.field),
                       .position = column.position,
                       .kind = column.plain_type ? kind : Step::Kind::kOther,
                       .type = type});
@@ -110,11 +110,11 @@ inline TextRowEncoder::Step* TextRowEncoder::WriteUsual(Step* step, Step* end,
     if (kind == Step::Kind::kOther) break;  // A constant has no cell.
     const std::string_view cell = row[step->position];
     const size_t null = (kEmptyAsNull ? cell.empty() : IsNull(cell)) ? 1 : 0;
-    std::string_view value = Readable(cell);
+    std::string_view value = record::Readable(cell);
     if (kind == Step::Kind::kTyped) {
-      value = UsualSpelling(step->type, value);
+      value = record::UsualSpelling(step->type, value);
       if (value.size() + null == 0) break;
-    } else if (value.size() > kShortBytes) {
+    } else if (value.size() > record::kShortBytes) {
       break;
     }
     step->nulls += null;
@@ -162,8 +162,9 @@ absl::StatusOr<char*> TextRowEncoder::WriteOther(const RuledColumn& column, std:
     return records_.RoomAt(out, room);
   }
   if (*column.plain_type == ValueType::kText) return column.field.Write(cell, out);
-  const auto [end, null] = WriteTyped(column.field, *column.plain_type, cell, empty_as_null_, out);
-  if (end == nullptr) return NotOfType(*column.plain_type, cell);
+  const auto [end, null] =
+      record::WriteTyped(column.field, *column.plain_type, cell, empty_as_null_, out);
+  if (end == nullptr) return record::NotOfType(*column.plain_type, cell);
   nulls += null ? 1 : 0;
   return end;
 }

@@ -62,7 +62,7 @@ class TextRowEncoder {
   struct Step {
     enum class Kind : uint8_t { kText, kTyped, kOther };
 
-    ShortFieldWriter field;
+    record::ShortFieldWriter field;
     size_t position;
     Kind kind;
     ValueType type;
@@ -82,7 +82,7 @@ class TextRowEncoder {
   std::span<const RuledColumn> columns_;
   bool empty_as_null_;
   RecordBuffer& records_;
-  size_t room_beyond_cells_ = kShortBytes;
+  size_t room_beyond_cells_ = record::kShortBytes;
   std::vector<Step> steps_;
   CellRule::Room room_;
 };

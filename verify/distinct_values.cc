@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "curvesum/base/status.h"
-#include "curvesum/table/record_layout.h"
+#include "curvesum/record/record_layout.h"
 
 namespace curvesum::verify {
 absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
@@ -22,7 +22,7 @@ absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
       input::Dataset::Find(name, FindingByName(flags, std::move(file_options)));
   if (!dataset.ok()) return At(place, dataset.status());
   absl::StatusOr<GivenFlags> readable =
-      WithReadableFormatOf(std::move(flags), name, (*dataset)->TakeSurvey());
+      WithReadableFormatOf(std::move(flags), name, (*dataset)->Describe());
   if (!readable.ok()) return At(place, readable.status());
   Recipe& recipe = readable->recipe;
   if (HasManyTables((*dataset)->kind(), recipe.input))
@@ -74,7 +74,7 @@ absl::StatusOr<input::ReadResult> DistinctValues::Collect(input::Source& source,
   const bool is_table = source.schema().is_table;
   const input::Sink sink = [&](const input::Batch& batch) {
     for (const std::string_view element : batch.elements) {
-      const std::optional<std::string_view> value = is_table ? table::ValueIn(element) : element;
+      const std::optional<std::string_view> value = is_table ? record::ValueIn(element) : element;
       if (value && !seen.contains(*value)) seen.insert(values_.emplace_back(Keep(*value)));
     }
     if (values_.size() <= most_values) return absl::OkStatus();

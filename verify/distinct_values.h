@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/input/bytes/file.h"
-#include "curvesum/verify/readings.h"
-#include "curvesum/verify/recipe.h"
+#include "curvesum/input/storage/file.h"
+#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/recipe.h"
 
 namespace curvesum::verify {
 

@@ -22,11 +22,11 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/bytes/file.h"
 #include "curvesum/input/file_source.h"
 #include "curvesum/input/folders/listing.h"
+#include "curvesum/input/storage/file.h"
 #include "curvesum/input/workers.h"
-#include "curvesum/table/record_layout.h"
+#include "curvesum/record/record_layout.h"
 
 namespace curvesum::input {
 namespace {
@@ -153,7 +153,7 @@ class FolderSource final : public Source {
           file.ok() ? NamesInJsonFile(**file, options_, threads) : file.status();
       if (!names.ok()) return At(files_[i].path, names.status());
       for (const std::string& name : json_names_.emplace_back(*std::move(names))) {
-        if (known.insert(table::NormalizeName(name)).second) all_json_names_.push_back(name);
+        if (known.insert(record::NormalizeName(name)).second) all_json_names_.push_back(name);
       }
     }
     return absl::OkStatus();

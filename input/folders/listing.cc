@@ -21,7 +21,7 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/databases/url_text.h"
+#include "curvesum/input/engines/url_text.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/folders/table_logs.h"
 

@@ -22,7 +22,7 @@
 #include "absl/strings/strip.h"
 #include "curvesum/base/json_cursor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/databases/url_text.h"
+#include "curvesum/input/engines/url_text.h"
 #include "curvesum/input/folders/listing.h"
 
 namespace curvesum::input {

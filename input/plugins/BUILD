@@ -25,12 +25,12 @@ curvesum_library(
 )
 
 PLUGINS = {
-    "adbc": "//input/databases:adbc",
-    "jsonl": "//input/json:simdjson",
-    "mysql": "//input/databases:mysql",
-    "parquet": "//input/parquet:libparquet",
-    "postgresql": "//input/databases:postgresql",
-    "sqlite": "//input/databases:sqlite",
+    "adbc": "//input/engines/adbc",
+    "jsonl": "//input/formats/json:simdjson",
+    "mysql": "//input/engines/mysql",
+    "parquet": "//input/formats/parquet:libparquet",
+    "postgresql": "//input/engines/postgresql",
+    "sqlite": "//input/engines/sqlite",
 }
 
 [

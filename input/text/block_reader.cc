@@ -9,8 +9,8 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/byte_stream.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/input/storage/byte_stream.h"
 
 namespace curvesum::input {
 

@@ -8,8 +8,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/buffer.h"
-#include "curvesum/input/bytes/byte_stream.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/input/storage/byte_stream.h"
 #include "curvesum/input/text/splitter.h"
 
 namespace curvesum::input {

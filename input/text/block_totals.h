@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/text/splitter.h"
 
 namespace curvesum::input {

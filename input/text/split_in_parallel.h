@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "curvesum/input/bytes/byte_stream.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
+#include "curvesum/input/storage/byte_stream.h"
 #include "curvesum/input/text/splitter.h"
 
 namespace curvesum::input {

@@ -13,7 +13,7 @@ curvesum_library(
     deps = [
         "//base:status",
         "//input:source",
-        "//input/arrow",
+        "//input/formats/arrow",
         "//table",
         "//table/arrow",
         "@abseil-cpp//absl/status",
@@ -35,9 +35,9 @@ curvesum_library(
     deps = [
         ":table",
         "//base:status",
-        "//input:options",
         "//input:source",
         "//input:workers",
+        "//input/options",
         "//table",
         "//table/arrow",
         "@abseil-cpp//absl/status",

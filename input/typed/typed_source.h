@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
 #include "curvesum/input/typed/typed_table.h"
 

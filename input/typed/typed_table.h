@@ -17,7 +17,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/arrow/stream.h"
+#include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/source.h"
 #include "curvesum/table/arrow/abi.h"
 #include "curvesum/table/carried_type.h"

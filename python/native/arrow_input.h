@@ -11,10 +11,10 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/arrow/arrow_source.h"
-#include "curvesum/input/arrow/stream.h"
+#include "curvesum/input/formats/arrow/arrow_source.h"
+#include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/python/native/binding.h"
-#include "curvesum/table/type_names.h"
+#include "curvesum/record/type_names.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/tuple.h"
@@ -45,8 +45,8 @@ class ArrowInput {
     options_.json_is_text = nb::cast<bool>(input.attr("json_is_text"));
     for (const auto& [position, name, type, digits] :
          nb::cast<std::vector<ColumnTuple>>(input.attr("columns"))) {
-      options_.columns.push_back({table::FieldWriter(name, position), position, std::nullopt});
-      if (type) options_.columns.back().type = ValueOf(table::TypeNamed(*type));
+      options_.columns.push_back({record::FieldWriter(name, position), position, std::nullopt});
+      if (type) options_.columns.back().type = ValueOf(record::TypeNamed(*type));
       if (digits) options_.columns.back().digits = {digits->first, digits->second};
     }
   }

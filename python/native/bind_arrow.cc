@@ -16,14 +16,14 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/hash/curve_hasher.h"
-#include "curvesum/input/arrow/stream.h"
+#include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/workers.h"
 #include "curvesum/python/native/arrow_input.h"
 #include "curvesum/python/native/binding.h"
+#include "curvesum/record/type_names.h"
 #include "curvesum/table/arrow/type.h"
 #include "curvesum/table/columns.h"
-#include "curvesum/table/type_names.h"
-#include "curvesum/verify/digest.h"
+#include "curvesum/verify/manifest/digest.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/pair.h"
 #include "nanobind/stl/string.h"
@@ -88,7 +88,7 @@ std::vector<ColumnTuple> Choose(const Names& names, const Names& columns, const 
                                 .round = round,
                                 .truncate = truncate};
   for (const auto& [name, type_name] : types) {
-    const absl::StatusOr<ValueType> type = table::TypeNamed(type_name);
+    const absl::StatusOr<ValueType> type = record::TypeNamed(type_name);
     Check(At(absl::StrCat("types, for ", Quoted(name)), type.status()));
     choice.types.emplace_back(name, *type);
   }
@@ -102,7 +102,7 @@ std::vector<ColumnTuple> Choose(const Names& names, const Names& columns, const 
   for (const table::ChosenColumn& column : ValueOf(ChooseColumns(names, choice, wording))) {
     chosen.emplace_back(column.position, column.field.name(), std::nullopt, std::nullopt);
     if (column.digits) std::get<3>(chosen.back()) = {column.digits->places, column.digits->round};
-    if (column.type) std::get<2>(chosen.back()) = table::NameOf(*column.type);
+    if (column.type) std::get<2>(chosen.back()) = record::NameOf(*column.type);
   }
   return chosen;
 }

@@ -24,15 +24,15 @@
 #include "curvesum/python/native/collector.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/diff/sketch_side.h"
 #include "curvesum/verify/diff/sketching.h"
-#include "curvesum/verify/diff/source_side.h"
 #include "curvesum/verify/diff/tables.h"
-#include "curvesum/verify/digest.h"
-#include "curvesum/verify/json_input.h"
-#include "curvesum/verify/readings.h"
-#include "curvesum/verify/remote/shards.h"
-#include "curvesum/verify/remote/ssh.h"
+#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/manifest/digest.h"
+#include "curvesum/verify/manifest/json_input.h"
+#include "curvesum/verify/sides/remote/shards.h"
+#include "curvesum/verify/sides/remote/ssh.h"
+#include "curvesum/verify/sides/sketch_side.h"
+#include "curvesum/verify/sides/source_side.h"
 #include "nanobind/stl/pair.h"
 #include "nanobind/stl/string_view.h"
 
@@ -162,7 +162,7 @@ nb::tuple DigestNamed(nb::handle side, const std::string& suite, int threads) {
         absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
             input::Dataset::Find(given.name, FindingByName(given.flags, {}, &control));
         const absl::StatusOr<verify::GivenFlags> flags =
-            dataset.ok() ? WithReadableFormatOf(given.flags, given.name, (*dataset)->TakeSurvey())
+            dataset.ok() ? WithReadableFormatOf(given.flags, given.name, (*dataset)->Describe())
                          : dataset.status();
         if (!flags.ok()) return At(input::InputName(given.name), flags.status());
         const verify::Recipe& recipe = flags->recipe;

@@ -15,10 +15,10 @@
 #include "absl/status/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/python/native/binding.h"
-#include "curvesum/table/record_layout.h"
-#include "curvesum/verify/diff/reports.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/verify/diff/result.h"
-#include "curvesum/verify/not_compared.h"
+#include "curvesum/verify/report/not_compared.h"
+#include "curvesum/verify/report/reports.h"
 
 namespace curvesum::python {
 
@@ -95,14 +95,14 @@ class Collector final : public verify::DiffListener {
     for (const auto& [row, pair] : table.rows[side]) {
       nb::list values;
       values.append(row.count);
-      for (const uint64_t number : {input::Origins::NumberOf(row.places.origins[0]), pair})
+      for (const uint64_t number : {input::Origins::NumberOf(row.occurrences.origins[0]), pair})
         values.append(number != 0 ? std::optional(number) : std::nullopt);
       values.append(ToBytes(row.fingerprint.bytes()));
-      const std::string* file = table.result.sides[side].origins.FileOf(row.places.origins[0]);
+      const std::string* file = table.result.sides[side].origins.FileOf(row.occurrences.origins[0]);
       values.append(file != nullptr ? std::optional(Printable(*file)) : std::nullopt);
-      table::Cells cells(std::max<size_t>(width, 1));
+      record::Cells cells(std::max<size_t>(width, 1));
       if (row.element)
-        cells = width == 0 ? table::Cells{row.element} : table::CellsOf(*row.element);
+        cells = width == 0 ? record::Cells{row.element} : record::CellsOf(*row.element);
       for (const std::optional<std::string_view>& cell : cells)
         values.append(cell ? nb::object(ToBytes(*cell)) : nb::none());
       rows.append(values);

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/table/spelling.h"
+#include "curvesum/record/spelling.h"
 
 namespace curvesum::table {
 
@@ -20,7 +20,7 @@ absl::StatusOr<Cell> ArrowCellSpeller::Spell(const ArrowCells& cells, int64_t ro
     CURVESUM_ASSIGN_OR_RETURN(const std::string_view spelling, SpellFlat(cells, slot));
     return Cell(spelling);
   }
-  JsonWriter json(nested_);
+  record::JsonWriter json(nested_);
   CURVESUM_RETURN_IF_ERROR(WriteNested(cells, slot, json));
   return Cell(nested_);
 }
@@ -31,8 +31,8 @@ absl::StatusOr<std::string_view> ArrowCellSpeller::SpellFlat(const ArrowCells& c
   if (slot >= 0 && cells.type().holds_bytes()) {
     spelling = cells.Bytes(slot);
     if (spelling && cells.type().value_type == ValueType::kJson) {
-      if (const Cell json = Respelled(ValueType::kJson, *spelling, flat_)) return *json;
-      return NotOfType(ValueType::kJson, *spelling);
+      if (const Cell json = record::Respelled(ValueType::kJson, *spelling, flat_)) return *json;
+      return record::NotOfType(ValueType::kJson, *spelling);
     }
   } else if (slot >= 0) {
     flat_.resize(std::max(flat_.size(), ArrowCells::kRoom));
@@ -42,7 +42,8 @@ absl::StatusOr<std::string_view> ArrowCellSpeller::SpellFlat(const ArrowCells& c
   return *spelling;
 }
 
-absl::Status ArrowCellSpeller::Write(const ArrowCells& cells, int64_t row, JsonWriter& json) {
+absl::Status ArrowCellSpeller::Write(const ArrowCells& cells, int64_t row,
+                                     record::JsonWriter& json) {
   const int64_t slot = cells.SlotOf(row);
   if (slot >= 0 && cells.type().is_nested()) return WriteNested(cells, slot, json);
   if (slot == ArrowCells::kNull) {
@@ -54,7 +55,7 @@ absl::Status ArrowCellSpeller::Write(const ArrowCells& cells, int64_t row, JsonW
         return absl::InvalidArgumentError(
             "a nested JSON value is null, which would match NULL: cast it to a string");
       }
-      if (nested_.size() > kMaxRowBytes) return SpelledRowTooLong();
+      if (nested_.size() > record::kMaxRowBytes) return record::SpelledRowTooLong();
     }
     json.Value(cells.type().value_type, spelling);
   }
@@ -62,7 +63,7 @@ absl::Status ArrowCellSpeller::Write(const ArrowCells& cells, int64_t row, JsonW
 }
 
 absl::Status ArrowCellSpeller::WriteEntry(const ArrowCells& entries, int64_t row,
-                                          JsonWriter& json) {
+                                          record::JsonWriter& json) {
   const int64_t slot = entries.SlotOf(row);
   Cell key;
   ArrowCellSpeller of_nested_key;  // This one is in the middle of its own JSON.
@@ -77,7 +78,7 @@ absl::Status ArrowCellSpeller::WriteEntry(const ArrowCells& entries, int64_t row
 }
 
 absl::Status ArrowCellSpeller::WriteNested(const ArrowCells& cells, int64_t slot,
-                                           JsonWriter& json) {
+                                           record::JsonWriter& json) {
   const Storage storage = cells.type().storage;
   if (storage == Storage::kStruct) {
     json.BeginObject();

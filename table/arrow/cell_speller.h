@@ -7,9 +7,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/record/json_spelling.h"
 #include "curvesum/table/arrow/cells.h"
 #include "curvesum/table/cell_rule.h"
-#include "curvesum/table/json_spelling.h"
 
 namespace curvesum::table {
 
@@ -21,9 +21,9 @@ class ArrowCellSpeller {
 
  private:
   absl::StatusOr<std::string_view> SpellFlat(const ArrowCells& cells, int64_t slot);
-  absl::Status Write(const ArrowCells& cells, int64_t row, JsonWriter& json);
-  absl::Status WriteNested(const ArrowCells& cells, int64_t slot, JsonWriter& json);
-  absl::Status WriteEntry(const ArrowCells& entries, int64_t row, JsonWriter& json);
+  absl::Status Write(const ArrowCells& cells, int64_t row, record::JsonWriter& json);
+  absl::Status WriteNested(const ArrowCells& cells, int64_t slot, record::JsonWriter& json);
+  absl::Status WriteEntry(const ArrowCells& entries, int64_t row, record::JsonWriter& json);
 
   std::string flat_;
   std::string nested_;

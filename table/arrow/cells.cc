@@ -16,13 +16,13 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
-#include "curvesum/table/clock.h"
-#include "curvesum/table/text_cursor.h"
+#include "curvesum/record/clock.h"
+#include "curvesum/record/text_cursor.h"
 
 namespace curvesum::table {
 namespace {
 
-constexpr int64_t kMillisecondsPerDay = 1000 * kSecondsPerDay;
+constexpr int64_t kMillisecondsPerDay = 1000 * record::kSecondsPerDay;
 constexpr int64_t kBillion = 1'000'000'000;
 constexpr int64_t kJulianDayOf1970 = 2'440'588;
 
@@ -63,7 +63,7 @@ std::pair<int64_t, uint32_t> Split(int64_t ticks, int64_t per_second) {
 
 char* SpellSpan(int64_t months, int64_t days, int64_t ticks, int64_t per_second, char* out) {
   const auto [seconds, nanoseconds] = Split(ticks, per_second);
-  return SpellInterval(months, days * kSecondsPerDay + seconds, nanoseconds, out);
+  return record::SpellInterval(months, days * record::kSecondsPerDay + seconds, nanoseconds, out);
 }
 
 float FromHalf(uint16_t bits) {
@@ -80,15 +80,16 @@ float FromHalf(uint16_t bits) {
 template <int64_t kPerSecond>
 char* SpellTicks(int64_t ticks, char* out) {
   if (kPerSecond < kBillion && (ticks == INT64_MAX || ticks == -INT64_MAX))
-    return Append(SpellEndOfTime(ticks < 0), out);
+    return record::Append(record::SpellEndOfTime(ticks < 0), out);
   const auto [seconds, nanoseconds] = Split(ticks, kPerSecond);
-  return SpellTimestamp(seconds, nanoseconds, out);
+  return record::SpellTimestamp(seconds, nanoseconds, out);
 }
 
 // Nanoseconds into a Julian day.
 char* SpellParquetTimestamp(int64_t nanoseconds, int64_t day, char* out) {
   const auto [seconds, fraction] = Split(nanoseconds, kBillion);
-  return SpellTimestamp((day - kJulianDayOf1970) * kSecondsPerDay + seconds, fraction, out);
+  return record::SpellTimestamp((day - kJulianDayOf1970) * record::kSecondsPerDay + seconds,
+                                fraction, out);
 }
 
 // A two's complement integer of up to 256 bits, low word first.
@@ -127,7 +128,7 @@ __attribute__((noinline)) char* SpellWideDecimal(const char* bytes, int width, i
     uint64_t group = Divide(value, 10'000'000'000'000'000'000U);
     for (int i = 0; i < kGroup; ++i, group /= 10) *--first = static_cast<char>('0' + group % 10);
   }
-  return SpellDecimal(negative, {first, digits.end()}, -scale, out);
+  return record::SpellDecimal(negative, {first, digits.end()}, -scale, out);
 }
 
 char* SpellAnyDecimal(const char* bytes, int width, int scale, char* out) {
@@ -136,14 +137,15 @@ char* SpellAnyDecimal(const char* bytes, int width, int scale, char* out) {
   if (width >= 16) high = Load<int64_t>(bytes, 1) ^ low >> 63;
   if (width == 32)
     high |= (Load<int64_t>(bytes, 2) ^ low >> 63) | (Load<int64_t>(bytes, 3) ^ low >> 63);
-  return high == 0 && scale >= 0 && scale <= kMaxScale ? SpellScaled(low, scale, out)
-                                                       : SpellWideDecimal(bytes, width, scale, out);
+  return high == 0 && scale >= 0 && scale <= record::kMaxScale
+             ? record::SpellScaled(low, scale, out)
+             : SpellWideDecimal(bytes, width, scale, out);
 }
 
 // With no branch, since the values of a column are seldom predictable.
 char* WriteBool(bool value, char* out) {
-  const std::string_view spelling = SpellBool(value);
-  std::memcpy(out, spelling.data(), SpellBool(false).size());  // "true" has its NUL.
+  const std::string_view spelling = record::SpellBool(value);
+  std::memcpy(out, spelling.data(), record::SpellBool(false).size());  // "true" has its NUL.
   return out + spelling.size();
 }
 
@@ -258,16 +260,17 @@ bool ArrowCells::MayBeShifted(int64_t slot) const {
   if (type_.storage == Storage::kParquetTimestamp)
     return Load<int32_t>(values_, 3 * slot + 2) - kJulianDayOf1970 < first;
   return Split(Load<int64_t>(values_, slot), TicksPerSecond(type_.storage)).first <
-         first * kSecondsPerDay;
+         first * record::kSecondsPerDay;
 }
 
 __attribute__((noinline)) char* ArrowCells::SpellUnlessShifted(int64_t slot, char* out) const {
   if (MayBeShifted(slot)) return nullptr;
-  if (type_.storage == Storage::kDateDays) return SpellDate(Load<int32_t>(values_, slot), out);
+  if (type_.storage == Storage::kDateDays)
+    return record::SpellDate(Load<int32_t>(values_, slot), out);
   if (type_.storage == Storage::kParquetTimestamp) return SpellTimeAt(slot, out);
   const auto [seconds, nanoseconds] =
       Split(Load<int64_t>(values_, slot), TicksPerSecond(type_.storage));
-  return SpellTimestamp(seconds, nanoseconds, out);
+  return record::SpellTimestamp(seconds, nanoseconds, out);
 }
 
 int64_t ArrowCells::IndexAt(int64_t slot) const {
@@ -297,8 +300,8 @@ char* ArrowCells::WithSpeller(Use use) const {
     return use(
         [values, spell](int64_t slot, char* out) { return spell(Load<T>(values, slot), out); });
   };
-  const auto integer = [](int64_t value, char* out) { return SpellInteger(value, out); };
-  const auto real = [](auto value, char* out) { return SpellFloat(value, out); };
+  const auto integer = [](int64_t value, char* out) { return record::SpellInteger(value, out); };
+  const auto real = [](auto value, char* out) { return record::SpellFloat(value, out); };
   const auto ticks = [&]<int64_t kPerSecond> {
     return with(int64_t{},
                 [](int64_t value, char* out) { return SpellTicks<kPerSecond>(value, out); });
@@ -325,16 +328,17 @@ char* ArrowCells::WithSpeller(Use use) const {
     case Storage::kUint32:
       return with(uint32_t{}, integer);
     case Storage::kUint64:
-      return with(uint64_t{}, [](uint64_t value, char* out) { return SpellInteger(value, out); });
+      return with(uint64_t{},
+                  [](uint64_t value, char* out) { return record::SpellInteger(value, out); });
     case Storage::kBool8:
       return with(char{}, [](char value, char* out) { return WriteBool(value != 0, out); });
     case Storage::kUuid:
       return use([values](int64_t slot, char* out) {
-        return SpellUuid(values + slot * int64_t{kUuidBytes}, out);
+        return record::SpellUuid(values + slot * int64_t{record::kUuidBytes}, out);
       });
     case Storage::kFloat16:
       return with(uint16_t{},
-                  [](uint16_t bits, char* out) { return SpellFloat(FromHalf(bits), out); });
+                  [](uint16_t bits, char* out) { return record::SpellFloat(FromHalf(bits), out); });
     case Storage::kFloat32:
       return with(float{}, real);
     case Storage::kFloat64:
@@ -345,13 +349,14 @@ char* ArrowCells::WithSpeller(Use use) const {
       });
     case Storage::kDateDays:
       return with(int32_t{}, [](int64_t days, char* out) {
-        return std::abs(days) == INT32_MAX ? Append(SpellEndOfTime(days < 0), out)
-                                           : SpellDate(days, out);
+        return std::abs(days) == INT32_MAX ? record::Append(record::SpellEndOfTime(days < 0), out)
+                                           : record::SpellDate(days, out);
       });
     case Storage::kDateMilliseconds:
       return with(int64_t{}, [](int64_t value, char* out) {
-        return value % kMillisecondsPerDay != 0 ? nullptr
-                                                : SpellDate(value / kMillisecondsPerDay, out);
+        return value % kMillisecondsPerDay != 0
+                   ? nullptr
+                   : record::SpellDate(value / kMillisecondsPerDay, out);
       });
     case Storage::kSeconds:
       return ticks.template operator()<1>();
@@ -400,7 +405,7 @@ char* ArrowCells::SpellShort(int64_t first, ValueType type, bool empty_as_null,
     return WithSpeller([&](auto spell) {
       return FillShortCells(first, out, room, [spell](int64_t slot, char*& next) {
         char* const end = spell(slot, next);
-        if (end == nullptr || end > next + kShortBytes) [[unlikely]]
+        if (end == nullptr || end > next + record::kShortBytes) [[unlikely]]
           return ShortCell();
         return ShortCell::Of({std::exchange(next, end), end});
       });
@@ -411,14 +416,14 @@ char* ArrowCells::SpellShort(int64_t first, ValueType type, bool empty_as_null,
   const char* const readable_end = end_to_end ? bytes_ + bytes_size_ : nullptr;
   return FillShortCells(first, out, room, [&](int64_t slot, char*& next) {
     std::optional<std::string_view> bytes = Bytes(slot);
-    if (!bytes || bytes->size() > kShortBytes) return ShortCell();
+    if (!bytes || bytes->size() > record::kShortBytes) return ShortCell();
     if (empty_as_null && bytes->empty()) return ShortCell::Null();
-    if (!end_to_end || std::cmp_less(readable_end - bytes->data(), kShortBytes)) {
-      char* const end = Append(*bytes, next);
+    if (!end_to_end || std::cmp_less(readable_end - bytes->data(), record::kShortBytes)) {
+      char* const end = record::Append(*bytes, next);
       bytes = {std::exchange(next, end), end};
     }
     if (type == ValueType::kText) return ShortCell::Of(*bytes);
-    const std::string_view spelling = UsualSpelling(type, *bytes);
+    const std::string_view spelling = record::UsualSpelling(type, *bytes);
     return spelling.empty() ? ShortCell() : ShortCell::Of(spelling);
   });
 }

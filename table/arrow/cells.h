@@ -14,10 +14,10 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/record/short_values.h"
+#include "curvesum/record/spelling.h"
 #include "curvesum/table/arrow/abi.h"
 #include "curvesum/table/arrow/type.h"
-#include "curvesum/table/short_values.h"
-#include "curvesum/table/spelling.h"
 
 namespace curvesum::table {
 
@@ -55,7 +55,7 @@ struct ShortCell {
   static ShortCell Of(std::string_view spelling) {
     return {spelling.data(), static_cast<uint32_t>(spelling.size()), 0};
   }
-  static ShortCell Null() { return {kNoBytes.data(), 0, 1}; }
+  static ShortCell Null() { return {record::kNoBytes.data(), 0, 1}; }
 
   const char* data = nullptr;
   uint32_t size = 0;
@@ -70,7 +70,7 @@ class ArrowCells {
   static constexpr int64_t kBadIndex = -2;
 
   // Room for the spelling of any cell. A decimal has at most 77 digits before it is scaled.
-  static constexpr size_t kRoom = kMaxExponent + 96;
+  static constexpr size_t kRoom = record::kMaxExponent + 96;
 
   // Fails unless `array` has the buffers of `type` and at least `rows` rows.
   static absl::StatusOr<ArrowCells> View(const ArrowType& type, const ArrowArray& array,

@@ -13,17 +13,18 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"
+#include "curvesum/record/short_values.h"
+#include "curvesum/record/typed_field.h"
 #include "curvesum/table/arrow/cell_speller.h"
 #include "curvesum/table/arrow/encoders.h"
-#include "curvesum/table/short_values.h"
-#include "curvesum/table/typed_field.h"
 
 namespace curvesum::table {
 
 // Writes a field that has a plain type at `out`, which may move. A failure gives a null end.
-inline WrittenField WriteCell(const ArrowRowEncoder::Field& field, const ArrowCells& cells,
-                              int64_t row, bool empty_as_null, RecordBuffer& records, char*& out) {
-  const FieldWriter& writer = field.field;
+inline record::WrittenField WriteCell(const ArrowRowEncoder::Field& field, const ArrowCells& cells,
+                                      int64_t row, bool empty_as_null, RecordBuffer& records,
+                                      char*& out) {
+  const record::FieldWriter& writer = field.field;
   const int64_t slot = cells.SlotOf(row);
   if (slot == ArrowCells::kBadIndex) return {};
   if (slot == ArrowCells::kNull)
@@ -34,10 +35,10 @@ inline WrittenField WriteCell(const ArrowRowEncoder::Field& field, const ArrowCe
   }
   const std::optional<std::string_view> bytes = cells.Bytes(slot);
   if (!bytes) return {};
-  out = records.RoomAt(out, writer.room() + bytes->size() + kRespellingRoom);
+  out = records.RoomAt(out, writer.room() + bytes->size() + record::kRespellingRoom);
   if (empty_as_null && bytes->empty()) return {writer.WriteNull(out), true};
   if (*field.plain_type == ValueType::kText) return {writer.Write(*bytes, out), false};
-  return WriteTyped(writer, *field.plain_type, *bytes, empty_as_null, out);
+  return record::WriteTyped(writer, *field.plain_type, *bytes, empty_as_null, out);
 }
 
 // Writes the records of one array. It spells the short cells of several rows first, by columns.
@@ -54,7 +55,7 @@ class RowWriter {
         nulls_(nulls),
         most_rows_(std::max<size_t>(kCellsAtOnce / std::max<size_t>(fields.size(), 8), 1)),
         cells_(most_rows_ * fields.size()) {
-    if (!spellings_.Reserve(cells_.size() * kShortBytes + ArrowCells::kRoom))
+    if (!spellings_.Reserve(cells_.size() * record::kShortBytes + ArrowCells::kRoom))
       throw std::bad_alloc();
     for (const Field& field : fields) {
       row_room_ += field.field.room();
@@ -82,7 +83,7 @@ class RowWriter {
     const ShortCell* const cells = cells_.data() + (row - first_);
     uint64_t* const nulls = nulls_.data();
     size_t i = 0;
-    for (const ShortFieldWriter& writer : short_writers_) {
+    for (const record::ShortFieldWriter& writer : short_writers_) {
       const ShortCell cell = cells[i * stride];
       if (cell.data != nullptr) [[likely]] {
         nulls[i] += cell.null;
@@ -108,7 +109,7 @@ class RowWriter {
     const Field& field = fields_[i];
     const auto [end, null] = field.plain_type
                                  ? WriteCell(field, columns_[i], row, empty_as_null_, records_, out)
-                                 : WrittenField();
+                                 : record::WrittenField();
     if (end != nullptr) {
       nulls_[i] += null ? 1 : 0;
       return records_.RoomAt(end, row_room_);
@@ -124,8 +125,8 @@ class RowWriter {
     if (!fields_[i].constant) {
       CURVESUM_ASSIGN_OR_RETURN(cell, speller_.Spell(columns_[i], row));
       if (fields_[i].type.value_type == ValueType::kJson &&
-          RoomLeftInRow(out - records_.next()) == 0)
-        return SpelledRowTooLong();
+          record::RoomLeftInRow(out - records_.next()) == 0)
+        return record::SpelledRowTooLong();
     }
     return WriteByRule(fields_[i], cell, room_, records_, out, nulls_[i]);
   }
@@ -137,7 +138,7 @@ class RowWriter {
   std::span<uint64_t> nulls_;
   size_t most_rows_;
   size_t row_room_ = 1;
-  std::vector<ShortFieldWriter> short_writers_;
+  std::vector<record::ShortFieldWriter> short_writers_;
   std::vector<ShortCell> cells_;  // most_rows_ of each field
   Buffer spellings_;
   int64_t first_ = 0;

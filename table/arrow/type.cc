@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "curvesum/base/text.h"
-#include "curvesum/table/spelling.h"
+#include "curvesum/record/spelling.h"
 
 namespace curvesum::table {
 namespace {
@@ -145,7 +145,7 @@ bool ReadDecimalParameters(std::string_view text, ArrowType& type) {
   }
   type.width = bits / 8;
   return (bits == 32 || bits == 64 || bits == 128 || bits == 256) &&
-         std::abs(int64_t{type.scale}) <= kMaxExponent;
+         std::abs(int64_t{type.scale}) <= record::kMaxExponent;
 }
 
 bool IsRunEndEncoded(const ArrowSchema& schema) {

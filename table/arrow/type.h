@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "curvesum/hash/value_type.h"
+#include "curvesum/record/value_type.h"
 #include "curvesum/table/arrow/abi.h"
 #include "curvesum/table/carried_type.h"
 

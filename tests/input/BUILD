@@ -13,10 +13,10 @@ curvesum_library(
         "//base:status",
         "//hash",
         "//input:file_source",
-        "//input:options",
         "//input:source",
-        "//input/bytes",
-        "//input/delimited",
+        "//input/formats/delimited",
+        "//input/options",
+        "//input/storage",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -29,9 +29,9 @@ curvesum_test(
     deps = [
         ":reference",
         "//input:file_source",
-        "//input:options",
-        "//input/bytes",
-        "//input/lines",
+        "//input/formats/lines",
+        "//input/options",
+        "//input/storage",
         "//input/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -57,7 +57,7 @@ curvesum_test(
     srcs = ["gzip_test.cc"] + inflater,
     deps = [
         "//base:status",
-        "//input/bytes",
+        "//input/storage",
         "@abseil-cpp//absl/status:statusor",
         "@zlib",
     ],
@@ -65,7 +65,7 @@ curvesum_test(
     ("gzip_test", []),
     (
         "gzip_by_zlib_test",
-        ["//input/bytes:inflater_zlib.cc"],
+        ["//input/storage:inflater_zlib.cc"],
     ),
 ]]
 
@@ -75,8 +75,8 @@ curvesum_fuzzer(
         ":reference",
         "//base:text",
         "//input:file_source",
-        "//input:options",
-        "//table",
+        "//input/options",
+        "//record",
     ],
 )
 
@@ -88,7 +88,7 @@ curvesum_library(
     visibility = ["//tests/capi:__pkg__"],
     deps = [
         "//base:status",
-        "//input/arrow",
+        "//input/formats/arrow",
         "//table/arrow",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -102,7 +102,7 @@ curvesum_test(
     deps = [
         ":arrow_data",
         "//hash",
-        "//input/arrow",
+        "//input/formats/arrow",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -112,8 +112,7 @@ curvesum_fuzzer(
     name = "arrow_fuzzer",
     deps = [
         ":arrow_data",
-        "//table",
-        "//table:records",
+        "//record",
         "//table/arrow",
         "@abseil-cpp//absl/status:statusor",
     ],

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/input/arrow/arrow_source.h"
+#include "curvesum/input/formats/arrow/arrow_source.h"
 #include "curvesum/table/arrow/abi.h"
 
 namespace curvesum::testing {

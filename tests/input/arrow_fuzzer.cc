@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/record/record_layout.h"
+#include "curvesum/record/type_names.h"
 #include "curvesum/table/arrow/type.h"
-#include "curvesum/table/record_layout.h"
-#include "curvesum/table/type_names.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 #include "curvesum/tests/input/arrow_data.h"
 
@@ -131,7 +131,7 @@ void Fuzz(std::string_view input) {
   ArrowData table = Table({column});
   table::ColumnChoice choice;
   const size_t type = bits >> 4;
-  if (type < table::kTypeNames.size()) choice.types = {{"a", static_cast<ValueType>(type)}};
+  if (type < record::kTypeNames.size()) choice.types = {{"a", static_cast<ValueType>(type)}};
   input::ArrowOptions options = AllColumns(table, choice);
   options.empty_as_null = (bits & 8) != 0;
   const absl::StatusOr<std::vector<std::string>> whole = ReadArrow(StreamOf({table}), options);
@@ -142,7 +142,7 @@ void Fuzz(std::string_view input) {
   CURVESUM_CHECK(ReadArrow(StreamOf(pieces), options) == whole);
   if (!whole.ok()) return;
   for (std::string_view record : *whole) {
-    table::TakeField(record);
+    record::TakeField(record);
     CURVESUM_CHECK(record.empty());
   }
 }

@@ -14,7 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/hash/record.h"
-#include "curvesum/input/arrow/arrow_source.h"
+#include "curvesum/input/formats/arrow/arrow_source.h"
 #include "curvesum/tests/input/arrow_data.h"
 #include "gmock/gmock.h"
 

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/decoder.h"
+#include "curvesum/input/storage/decoder.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

@@ -6,8 +6,8 @@
 
 #include "curvesum/base/text.h"
 #include "curvesum/input/file_source.h"
-#include "curvesum/input/options.h"
-#include "curvesum/table/type_names.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/record/type_names.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 #include "curvesum/tests/input/reference.h"
 
@@ -20,7 +20,7 @@ void AddOtherFlags(uint8_t bits, TableOptions& table) {
   table.no_header = (bits & 2) != 0;
   table.skip_rows = bits >> 2 & 3;
   table.choice.types = {{table.no_header ? "1" : "a",
-                         static_cast<ValueType>((bits >> 4) % table::kTypeNames.size())}};
+                         static_cast<ValueType>((bits >> 4) % record::kTypeNames.size())}};
 }
 
 }  // namespace

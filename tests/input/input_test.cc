@@ -13,10 +13,10 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/input/bytes/byte_stream.h"
 #include "curvesum/input/file_source.h"
-#include "curvesum/input/lines/hex.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/formats/lines/hex.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/input/storage/byte_stream.h"
 #include "curvesum/input/text/block_totals.h"
 #include "curvesum/input/text/byte_mask.h"
 #include "curvesum/tests/input/reference.h"

@@ -19,8 +19,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/delimited/foreign_format.h"
 #include "curvesum/input/file_source.h"
+#include "curvesum/input/formats/delimited/foreign_format.h"
 
 namespace curvesum::input {
 namespace {
@@ -96,7 +96,7 @@ absl::StatusOr<ReadResult> ReadStream(std::unique_ptr<ByteStream> stream,
                                       const InputOptions& options, const ReadOptions& reading,
                                       const NewSink& new_sink) {
   CURVESUM_ASSIGN_OR_RETURN(const auto started,
-                            StartReading(std::move(stream), options, reading.block_bytes));
+                            StartTextPass(std::move(stream), options, reading.block_bytes));
   return started->Finish(reading, new_sink);
 }
 

@@ -14,9 +14,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "curvesum/input/bytes/byte_stream.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
+#include "curvesum/input/storage/byte_stream.h"
 
 namespace curvesum::input {
 

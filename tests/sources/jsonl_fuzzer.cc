@@ -5,11 +5,11 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_split.h"
-#include "curvesum/input/bytes/byte_stream.h"
 #include "curvesum/input/file_source.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
-#include "curvesum/table/record_layout.h"
+#include "curvesum/input/storage/byte_stream.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 #include "nlohmann/json.hpp"
 
@@ -23,12 +23,12 @@ void Fuzz(std::string_view input) {
   options.json.names = {"a", "b", "c"};
   if ((bits & 1) != 0) options.table.choice.columns = {"a"};
   if ((bits & 2) != 0) options.json.quote_strings_except.emplace();
-  const auto reading = StartReading(std::make_unique<input::MemoryStream>(input), options);
+  const auto reading = StartTextPass(std::make_unique<input::MemoryStream>(input), options);
   CURVESUM_CHECK(reading.ok());
   const size_t width = (*reading)->schema().columns.size();
   const auto check = [&](const input::Batch& batch) {
     for (const std::string_view record : batch.elements)
-      CURVESUM_CHECK(table::IsRecord(record, width));
+      CURVESUM_CHECK(record::IsRecord(record, width));
     return absl::OkStatus();
   };
   const auto result =

@@ -11,14 +11,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "curvesum/base/text.h"
-#include "curvesum/input/bytes/names.h"
-#include "curvesum/input/databases/address.h"
-#include "curvesum/input/databases/mysql_option_files.h"
-#include "curvesum/input/databases/postgresql_values.h"
-#include "curvesum/input/databases/sqlite_modules.h"
-#include "curvesum/input/databases/url_text.h"
-#include "curvesum/table/spelling.h"
-#include "curvesum/table/type_names.h"
+#include "curvesum/input/engines/address.h"
+#include "curvesum/input/engines/mysql/option_files.h"
+#include "curvesum/input/engines/postgresql/values.h"
+#include "curvesum/input/engines/sqlite/modules.h"
+#include "curvesum/input/engines/url_text.h"
+#include "curvesum/input/storage/names.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/type_names.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 
 namespace curvesum::testing {
@@ -29,10 +29,10 @@ using input::PostgresType;
 // A spelling is its own spelling, except where it is bytes.
 void CheckSpelling(ValueType type, std::string_view text) {
   std::string room;
-  const std::optional<std::string_view> spelling = table::Respelled(type, text, room);
+  const std::optional<std::string_view> spelling = record::Respelled(type, text, room);
   if (!spelling || type == ValueType::kHex || type == ValueType::kBase64) return;
   std::string again;
-  CURVESUM_CHECK(table::Respelled(type, *spelling, again) == spelling);
+  CURVESUM_CHECK(record::Respelled(type, *spelling, again) == spelling);
 }
 
 void CheckNested(uint8_t shape, std::string_view text) {
@@ -47,7 +47,7 @@ void CheckNested(uint8_t shape, std::string_view text) {
     std::string json;
     std::string again;
     if (SpellNested(type, text, json) && IsUtf8(json))
-      CURVESUM_CHECK(table::Respelled(ValueType::kJson, json, again) == json);
+      CURVESUM_CHECK(record::Respelled(ValueType::kJson, json, again) == json);
   }
 }
 
@@ -87,7 +87,7 @@ void CheckVirtualTable(std::string_view text) {
 
 void Fuzz(std::string_view input) {
   const uint8_t choice = TakeByte(input);
-  CheckSpelling(static_cast<ValueType>(choice % table::kTypeNames.size()), input);
+  CheckSpelling(static_cast<ValueType>(choice % record::kTypeNames.size()), input);
   CheckNested(choice, input);
   CheckPassword(input);
   CheckOptionFile(input);

@@ -8,13 +8,3 @@ curvesum_test(
         "@abseil-cpp//absl/strings",
     ],
 )
-
-curvesum_test(
-    name = "fast_spelling_test",
-    size = "small",
-    deps = [
-        "//table:records",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
-    ],
-)

@@ -5,7 +5,8 @@ curvesum_test(
     name = "digest_test",
     size = "small",
     deps = [
-        "//verify:digest",
+        "//input:dataset",
+        "//verify/manifest:digest",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -17,7 +18,7 @@ curvesum_test(
     size = "small",
     deps = [
         "//hash",
-        "//verify:digest",
+        "//verify/manifest:digest",
     ],
 )
 
@@ -26,15 +27,13 @@ curvesum_test(
     size = "small",
     deps = [
         "//hash",
-        "//verify:manifest",
+        "//verify/manifest",
     ],
 )
 
 curvesum_fuzzer(
     name = "manifest_fuzzer",
-    deps = [
-        "//verify:manifest",
-    ],
+    deps = ["//verify/manifest"],
 )
 
 curvesum_library(
@@ -47,8 +46,8 @@ curvesum_library(
         "//hash",
         "//input:workers",
         "//verify/diff",
-        "//verify/diff:side",
-        "//verify/remote:protocol",
+        "//verify/sides",
+        "//verify/sides/remote:protocol",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -62,7 +61,7 @@ curvesum_test(
         "//base:descriptor",
         "//base:status",
         "//verify/diff",
-        "//verify/remote:protocol",
+        "//verify/sides/remote:protocol",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -76,8 +75,8 @@ curvesum_fuzzer(
         "//sketch",
         "//sketch:contents",
         "//verify/diff",
-        "//verify/diff:reports",
-        "//verify/diff:side",
+        "//verify/report",
+        "//verify/sides",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -89,8 +88,8 @@ curvesum_fuzzer(
         ":diff_support",
         "//base:text",
         "//verify/diff",
-        "//verify/diff:reports",
-        "//verify/remote:protocol",
+        "//verify/report",
+        "//verify/sides/remote:protocol",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],

@@ -6,7 +6,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/hash/record.h"
 #include "curvesum/input/workers.h"
-#include "curvesum/verify/diff/source_side.h"
+#include "curvesum/verify/sides/source_side.h"
 
 namespace curvesum::testing {
 namespace {

@@ -13,8 +13,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/diff/side.h"
-#include "curvesum/verify/remote/link.h"
+#include "curvesum/verify/sides/remote/link.h"
+#include "curvesum/verify/sides/side.h"
 
 namespace curvesum::testing {
 

@@ -24,9 +24,9 @@
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/tests/verify/diff_support.h"
-#include "curvesum/verify/remote/client.h"
-#include "curvesum/verify/remote/server.h"
-#include "curvesum/verify/remote/shards.h"
+#include "curvesum/verify/sides/remote/client.h"
+#include "curvesum/verify/sides/remote/server.h"
+#include "curvesum/verify/sides/remote/shards.h"
 #include "gmock/gmock.h"
 
 namespace curvesum::testing {
@@ -61,7 +61,7 @@ struct Counting final : verify::DiffListener {
       if (change[side] == nullptr) continue;
       const auto count = static_cast<int64_t>(change[side]->count);
       EXPECT_TRUE(shown.emplace(change[side]->element.value(), side == 0 ? count : -count).second);
-      lines[side].insert(change[side]->places.origins[0]);
+      lines[side].insert(change[side]->occurrences.origins[0]);
     }
     return absl::OkStatus();
   }

@@ -1,4 +1,4 @@
-#include "curvesum/verify/digest.h"
+#include "curvesum/verify/manifest/digest.h"
 
 #include <chrono>
 #include <filesystem>

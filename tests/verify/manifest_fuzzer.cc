@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "curvesum/tests/fuzz/fuzz.h"
-#include "curvesum/verify/manifest.h"
+#include "curvesum/verify/manifest/manifest.h"
 
 void curvesum::testing::Fuzz(std::string_view input) {
   if (MayNameMissingCurve(input)) return;

@@ -1,4 +1,4 @@
-#include "curvesum/verify/manifest.h"
+#include "curvesum/verify/manifest/manifest.h"
 
 #include <optional>
 #include <string>

@@ -11,9 +11,9 @@
 #include "curvesum/tests/fuzz/fuzz.h"
 #include "curvesum/tests/verify/diff_support.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/diff/reports.h"
-#include "curvesum/verify/remote/client.h"
-#include "curvesum/verify/remote/server.h"
+#include "curvesum/verify/report/reports.h"
+#include "curvesum/verify/sides/remote/client.h"
+#include "curvesum/verify/sides/remote/server.h"
 
 namespace curvesum::testing {
 

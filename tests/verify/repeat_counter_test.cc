@@ -1,4 +1,4 @@
-#include "curvesum/verify/repeat_counter.h"
+#include "curvesum/verify/manifest/repeat_counter.h"
 
 #include <random>
 #include <string>

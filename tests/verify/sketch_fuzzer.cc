@@ -13,9 +13,9 @@
 #include "curvesum/tests/fuzz/fuzz.h"
 #include "curvesum/tests/verify/diff_support.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/diff/reports.h"
-#include "curvesum/verify/diff/sketch_file.h"
-#include "curvesum/verify/diff/sketch_side.h"
+#include "curvesum/verify/report/reports.h"
+#include "curvesum/verify/sides/sketch_file.h"
+#include "curvesum/verify/sides/sketch_side.h"
 
 namespace curvesum::testing {
 

@@ -13,9 +13,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "curvesum/base/text.h"
-#include "curvesum/table/spelling.h"
-#include "curvesum/table/type_names.h"
-#include "curvesum/verify/diff/sides.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/type_names.h"
+#include "curvesum/verify/diff/side_pair.h"
 
 namespace curvesum::verify {
 namespace {
@@ -30,7 +30,7 @@ constexpr std::array kLikelyTypes = {ValueType::kNumber,    ValueType::kBool, Va
 
 std::optional<std::string> SpellingAs(ValueType type, std::string_view text) {
   std::string room;
-  const std::optional<std::string_view> spelling = table::Respelled(type, text, room);
+  const std::optional<std::string_view> spelling = record::Respelled(type, text, room);
   return spelling ? std::optional<std::string>(*spelling) : std::nullopt;
 }
 
@@ -82,7 +82,7 @@ CauseFinder::Cause CauseFinder::CauseOf(std::optional<std::string_view> left,
   for (const ValueType type : kLikelyTypes) {
     const std::optional<std::string> a = SpellingAs(type, *left);
     const std::optional<std::string> b = SpellingAs(type, *right);
-    const std::string name(table::NameOf(type));
+    const std::string name(record::NameOf(type));
     if (a && a == b) return {"the same values are spelled differently", "--type", name};
     if (a && b && type == ValueType::kTimestamp && left->size() > 10 && HasPlainYear(*a) &&
         HasPlainYear(*b)) {
@@ -122,8 +122,8 @@ CauseFinder::Cause CauseFinder::CauseOf(std::optional<std::string_view> left,
 void CauseFinder::Add(std::string_view left, std::string_view right) {
   if (pairs_ == kMostPairs) return;
   ++pairs_;
-  const table::Cells a = table::CellsOf(left);
-  const table::Cells b = table::CellsOf(right);
+  const record::Cells a = record::CellsOf(left);
+  const record::Cells b = record::CellsOf(right);
   for (size_t column = 0; column < a.size(); ++column) {
     if (a[column] == b[column]) continue;
     ++causes_[column][CauseOf(a[column], b[column])];
@@ -131,7 +131,7 @@ void CauseFinder::Add(std::string_view left, std::string_view right) {
       continue;
     for (const ValueType type : kLikelyTypes) {
       if (!SpellingAs(type, *a[column]) || !SpellingAs(type, *b[column]))
-        unfit_types_[column].emplace(table::NameOf(type));
+        unfit_types_[column].emplace(record::NameOf(type));
     }
   }
 }

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "curvesum/table/record_layout.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/verify/diff/result.h"
 
 namespace curvesum::verify {

@@ -19,7 +19,7 @@ CollectedRows NoRows(MemoryLimits memory) {
 }
 
 // The smallest fingerprints of each side, which are the same in every run.
-absl::StatusOr<Wanted> Smallest(const Differences& differences, size_t size) {
+absl::StatusOr<Wanted> Smallest(const DifferingFingerprints& differences, size_t size) {
   Wanted heaps;
   CURVESUM_RETURN_IF_ERROR(differences.ForEach([&](const CountedFingerprint& element) {
     std::vector<CountedFingerprint>& heap = heaps[SideOf(element)];
@@ -36,15 +36,16 @@ absl::StatusOr<Wanted> Smallest(const Differences& differences, size_t size) {
 }
 
 // The right side's differing rows that are most like these left ones.
-absl::StatusOr<std::vector<CountedFingerprint>> PartnersOf(const RowStore& left, const Sides& sides,
-                                                           const Differences& differences,
-                                                           Signatures rows, MemoryLimits memory) {
+absl::StatusOr<std::vector<CountedFingerprint>> PartnersOf(const RowStore& left,
+                                                           const SidePair& sides,
+                                                           const DifferingFingerprints& differences,
+                                                           RowHashes rows, MemoryLimits memory) {
   const size_t most_hashes = memory.list_bytes() / 32;
   CURVESUM_RETURN_IF_ERROR(left.ForEach(0, [&](const DifferingRow& row) {
     if (rows.hashes.size() < most_hashes) rows.Append(*row.element);
     return absl::OkStatus();
   }));
-  const absl::StatusOr<std::vector<Likeness>> alike = sides[1].FindAlike(rows);
+  const absl::StatusOr<std::vector<SimilarRow>> alike = sides[1].FindSimilar(rows);
   CURVESUM_RETURN_IF_ERROR(At(sides.names[1], alike.status()));
   std::vector<HashIndex::Entry> entries;
   for (uint32_t i = 0; i < alike->size(); ++i)
@@ -61,7 +62,8 @@ absl::StatusOr<std::vector<CountedFingerprint>> PartnersOf(const RowStore& left,
 
 }  // namespace
 
-absl::StatusOr<CollectedRows> CollectAll(const Sides& sides, const Differences& differences,
+absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
+                                         const DifferingFingerprints& differences,
                                          MemoryLimits memory) {
   CollectedRows rows = NoRows(memory);
   Wanted wanted;
@@ -81,9 +83,9 @@ absl::StatusOr<CollectedRows> CollectAll(const Sides& sides, const Differences& 
   return rows;
 }
 
-absl::StatusOr<CollectedRows> CollectSample(const Sides& sides, const Differences& differences,
-                                            size_t size, const Signatures& shape,
-                                            MemoryLimits memory) {
+absl::StatusOr<CollectedRows> CollectSample(const SidePair& sides,
+                                            const DifferingFingerprints& differences, size_t size,
+                                            const RowHashes& shape, MemoryLimits memory) {
   CollectedRows rows = NoRows(memory);
   CURVESUM_ASSIGN_OR_RETURN(Wanted wanted, Smallest(differences, size));
   const auto fetch = [&](size_t side) {

@@ -9,22 +9,23 @@
 #include "absl/status/statusor.h"
 #include "curvesum/verify/diff/reconcile.h"
 #include "curvesum/verify/diff/row_store.h"
-#include "curvesum/verify/diff/sides.h"
-#include "curvesum/verify/diff/similarity.h"
+#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/sides/similarity.h"
 
 namespace curvesum::verify {
 
 using CollectedRows = std::array<RowStore, 2>;
 
 // All the differing rows, in as many passes as the memory requires.
-absl::StatusOr<CollectedRows> CollectAll(const Sides& sides, const Differences& differences,
+absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
+                                         const DifferingFingerprints& differences,
                                          MemoryLimits memory);
 
 // At least `size` of them, if there are so many: a fair sample of the left side's, and the rows
 // that those were probably changed into. `shape` has the columns and the key.
-absl::StatusOr<CollectedRows> CollectSample(const Sides& sides, const Differences& differences,
-                                            size_t size, const Signatures& shape,
-                                            MemoryLimits memory);
+absl::StatusOr<CollectedRows> CollectSample(const SidePair& sides,
+                                            const DifferingFingerprints& differences, size_t size,
+                                            const RowHashes& shape, MemoryLimits memory);
 
 }  // namespace curvesum::verify
 

@@ -12,14 +12,14 @@
 #include "curvesum/base/text.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/hash/digest.h"
-#include "curvesum/input/bytes/file.h"
+#include "curvesum/input/storage/file.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/collect.h"
-#include "curvesum/verify/diff/columns.h"
 #include "curvesum/verify/diff/formats.h"
 #include "curvesum/verify/diff/listing.h"
 #include "curvesum/verify/diff/reconcile.h"
-#include "curvesum/verify/diff/sides.h"
+#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
 namespace {
@@ -98,7 +98,7 @@ class Differ {
       result_.of_lines |= sides_.has_rows(side) && format->format == input::Format::kLines;
       // Release 0.2 sketched any folder as one table.
       if (sides_.traits[1 - side].sketch && !format->database.one_table &&
-          format->format != input::Format::kTree && sides_.traits[side].survey.separate_files &&
+          format->format != input::Format::kTree && sides_.traits[side].info.separate_files &&
           schemas[side].origins.files.size() > 1)
         result_.not_compared.push_back({"the", "file that each row is in", true});
       for (input::NotCompared part : schemas[side].not_compared) {
@@ -196,7 +196,7 @@ class Differ {
       result_.changed = 0;
       return listener_.Begin(result_);
     }
-    CURVESUM_ASSIGN_OR_RETURN(const Differences differences,
+    CURVESUM_ASSIGN_OR_RETURN(const DifferingFingerprints differences,
                               Reconcile(sides_, gap, elements, options_.memory));
     if (differences.estimate) {
       result_.rows = DiffResult::Rows::kEstimated;
@@ -210,7 +210,7 @@ class Differ {
     return listener_.Begin(result_);
   }
 
-  absl::Status List(const Differences& differences) {
+  absl::Status List(const DifferingFingerprints& differences) {
     const MemoryLimits memory = options_.memory;
     const uint64_t rows = differences.distinct[0] + differences.distinct[1];
     const uint64_t sample = std::max(options_.limit.value_or(UINT64_MAX), kLeastSample);
@@ -231,7 +231,7 @@ class Differ {
   const std::array<DiffSide, 2>& given_;
   const DiffOptions& options_;
   DiffListener& listener_;
-  Sides sides_;
+  SidePair sides_;
   DiffResult result_;
 };
 

@@ -14,10 +14,10 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/verify/diff/limits.h"
 #include "curvesum/verify/diff/result.h"
-#include "curvesum/verify/diff/side.h"
-#include "curvesum/verify/recipe.h"
+#include "curvesum/verify/job/recipe.h"
+#include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sides/side.h"
 
 namespace curvesum::verify {
 

@@ -10,7 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/verify/readings.h"
+#include "curvesum/verify/job/readings.h"
 
 namespace curvesum::verify {
 
@@ -21,8 +21,8 @@ using input::Format;
 // The lines of a file of JSON, or of one that we would refuse, were asked for when that was made.
 bool FollowsASketchOfLines(const DiffSide& side, const DiffSide& other) {
   const std::optional<StoredSketch> stored = other.side->traits().sketch;
-  const input::Survey survey = side.side->traits().survey;
-  return stored && !stored->is_table && (!survey.refusal.empty() || survey.extension == "json");
+  const input::DatasetInfo info = side.side->traits().info;
+  return stored && !stored->is_table && (!info.refusal.empty() || info.extension == "json");
 }
 
 // The flags of `side`, with the format that it tells or else takes from the other.
@@ -30,13 +30,13 @@ GivenFlags FlagsWithFormat(const DiffSide& side, const DiffSide& other) {
   const Side::Traits traits = other.side->traits();
   GivenFlags flags = FollowsASketchOfLines(side, other)
                          ? side.flags
-                         : WithFormatOf(side.flags, side.name, side.side->traits().survey);
+                         : WithFormatOf(side.flags, side.name, side.side->traits().info);
   if (flags.has_format()) return flags;
   const input::InputOptions theirs =
-      WithFormatOf(other.flags, other.name, traits.survey).recipe.input;
+      WithFormatOf(other.flags, other.name, traits.info).recipe.input;
   const Format format =
       traits.sketch && traits.sketch->recipe ? traits.sketch->recipe->input.format : theirs.format;
-  const bool folder = side.side->traits().survey.kind == input::Survey::Kind::kFolder;
+  const bool folder = side.side->traits().info.kind == input::DatasetInfo::Kind::kFolder;
   if (format == Format::kDatabase || (format == Format::kTree && !folder) ||
       (traits.sketch && !traits.sketch->recipe && traits.sketch->is_table)) {
     flags.SetFormat(Format::kCsv);
@@ -75,7 +75,7 @@ void AddUnquotedColumns(const DiffSide& side, std::vector<std::string>& names) {
   for (const auto& [name, type] : choice.types) names.push_back(name);
   for (const auto& [name, digits] : choice.round) names.push_back(name);
   for (const auto& [name, digits] : choice.truncate) names.push_back(name);
-  std::ranges::copy(side.side->traits().survey.partition_columns, std::back_inserter(names));
+  std::ranges::copy(side.side->traits().info.partition_columns, std::back_inserter(names));
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ absl::StatusOr<input::InputOptions> FormatOfSide(const DiffSide& side, const Dif
   const std::optional<StoredSketch> stored = other.side->traits().sketch;
   if (!FollowsASketchOfLines(side, other))
     CURVESUM_RETURN_IF_ERROR(
-        WithReadableFormatOf(side.flags, side.name, side.side->traits().survey).status());
+        WithReadableFormatOf(side.flags, side.name, side.side->traits().info).status());
   GivenFlags flags = FlagsWithFormat(side, other);
   const Format theirs = FlagsWithFormat(other, side).recipe.input.format;
   if (!stored) DropFlagsForTheOther(flags, theirs);
@@ -116,7 +116,7 @@ absl::StatusOr<input::InputOptions> FormatOfSide(const DiffSide& side, const Dif
     std::vector<std::string>& unquoted = options.json.quote_strings_except.emplace();
     for (const DiffSide* each : {&side, &other}) AddUnquotedColumns(*each, unquoted);
   }
-  CURVESUM_RETURN_IF_ERROR(input::CheckOptions(options));
+  CURVESUM_RETURN_IF_ERROR(input::ValidateOptions(options));
   return options;
 }
 

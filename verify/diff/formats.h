@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "curvesum/input/options.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/recipe.h"
+#include "curvesum/verify/job/recipe.h"
 
 namespace curvesum::verify {
 

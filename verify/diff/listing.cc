@@ -17,7 +17,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "curvesum/base/status.h"
-#include "curvesum/table/record_layout.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/verify/diff/causes.h"
 #include "curvesum/verify/diff/pairing.h"
 
@@ -73,7 +73,7 @@ class Lister {
 
   // The rows in buckets, such that the two versions of a row fall in the same one.
   absl::StatusOr<CollectedRows> Regrouped(const CollectedRows& rows, size_t buckets) const {
-    Signatures one = options_.shape;
+    RowHashes one = options_.shape;
     const auto signature = [&](const DifferingRow& row) {
       one.hashes.clear();
       one.Append(*row.element);
@@ -113,8 +113,8 @@ class Lister {
     if (options_.shape.columns == 0) return {0, record};
     for (size_t skipped = options_.shape.key.empty() ? 0 : options_.shape.key[0]; skipped > 0;
          --skipped)
-      table::TakeField(record);
-    const std::string_view text = table::ValueIn(table::TakeField(record)).value_or("");
+      record::TakeField(record);
+    const std::string_view text = record::ValueIn(record::TakeField(record)).value_or("");
     int64_t number = 0;
     return {absl::SimpleAtoi(text, &number) ? number : INT64_MAX, text};
   }
@@ -138,7 +138,7 @@ class Lister {
     RecordLists records;
     for (const size_t side : {0, 1}) {
       std::ranges::sort(held_[side], {}, [](const DifferingRow& row) {
-        return std::tie(row.places.origins[0], row.fingerprint);
+        return std::tie(row.occurrences.origins[0], row.fingerprint);
       });
       if (options_.shape.columns == 0) FocusBareElements(side);
       if (!pairs_rows()) continue;
@@ -162,7 +162,7 @@ class Lister {
     // knows.
     std::ranges::stable_sort(changes, {}, [this](const Change& change) {
       const DifferingRow& row = *change[change[0] != nullptr ? 0 : 1];
-      const uint64_t origin = row.places.origins[0];
+      const uint64_t origin = row.occurrences.origins[0];
       return std::tuple(origin - 1, !row.element,
                         origin == 0 && row.element ? KeyForOrder(*row.element)
                                                    : std::pair<int64_t, std::string_view>());

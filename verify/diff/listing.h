@@ -8,12 +8,12 @@
 #include "curvesum/base/control.h"
 #include "curvesum/verify/diff/collect.h"
 #include "curvesum/verify/diff/result.h"
-#include "curvesum/verify/diff/similarity.h"
+#include "curvesum/verify/sides/similarity.h"
 
 namespace curvesum::verify {
 
 struct ListingOptions {
-  Signatures shape;  // The columns and the key.
+  RowHashes shape;  // The columns and the key.
   bool is_sample = false;
   std::optional<uint64_t> limit = {};
   MemoryLimits memory = {};

@@ -14,7 +14,7 @@ constexpr size_t kEdgesOfARow = 4;
 // The rows of both sides that have no partner yet.
 class Unpaired {
  public:
-  Unpaired(const RecordLists& records, const Signatures& shape, bool any_spelling,
+  Unpaired(const RecordLists& records, const RowHashes& shape, bool any_spelling,
            std::vector<std::optional<size_t>>& partners)
       : partners_(partners), rows_{shape, shape} {
     std::vector<bool> taken(records[1].size());
@@ -72,7 +72,7 @@ class Unpaired {
         index_->Find(rows_[0][left], most_rows, found);
         for (const uint32_t right : found) {
           const auto different =
-              static_cast<uint32_t>(columns - CommonCells(rows_[0][left], rows_[1][right]));
+              static_cast<uint32_t>(columns - CommonValues(rows_[0][left], rows_[1][right]));
           if (keyed() || different <= columns / 2) own.push_back({different, left, right});
         }
         std::ranges::sort(own);
@@ -119,7 +119,7 @@ class Unpaired {
   }
 
   std::vector<std::optional<size_t>>& partners_;
-  std::array<Signatures, 2> rows_;
+  std::array<RowHashes, 2> rows_;
   std::array<std::vector<size_t>, 2> positions_;  // Of those rows among the records.
   std::array<std::vector<bool>, 2> free_;
   std::optional<SimilarityIndex> index_;  // Of the right side.
@@ -127,7 +127,7 @@ class Unpaired {
 
 }  // namespace
 
-std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const Signatures& shape) {
+std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const RowHashes& shape) {
   std::vector<std::optional<size_t>> partners(records[0].size());
   if (records[0].empty() || records[1].empty()) return partners;
   for (const bool any_spelling : {false, true})
@@ -135,7 +135,7 @@ std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const Si
   return partners;
 }
 
-void GroupingColumn::Add(size_t side, Signatures::Row row) {
+void GroupingColumn::Add(size_t side, RowHashes::Row row) {
   constexpr size_t kMostColumns = 64;
   constexpr size_t kSampleSize = 128;
   smallest_.resize(std::min(row.size() - 1, kMostColumns));

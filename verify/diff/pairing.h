@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "curvesum/verify/diff/similarity.h"
+#include "curvesum/verify/sides/similarity.h"
 
 namespace curvesum::verify {
 
@@ -19,13 +19,13 @@ using RecordLists = std::array<std::vector<std::string_view>, 2>;
 // For each left record, the position of the right one that it was changed into, if there is one.
 // `shape` has the columns and the key, and no rows. Without a key, two rows pair if they share half
 // of their cells, or their value in a column that tells nearly all the rows apart.
-std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const Signatures& shape);
+std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const RowHashes& shape);
 
 // Picks the column by which rows that are too many to pair at once can be split into groups: the
 // one whose values are the most varied among those that both sides share.
 class GroupingColumn {
  public:
-  void Add(size_t side, Signatures::Row row);
+  void Add(size_t side, RowHashes::Row row);
   size_t Best() const;
 
  private:

@@ -36,7 +36,7 @@ int BitsFor(uint64_t elements, size_t cells) {
 
 class Reconciler {
  public:
-  Reconciler(const Sides& sides, MultisetSum gap, std::array<int64_t, 2> elements,
+  Reconciler(const SidePair& sides, MultisetSum gap, std::array<int64_t, 2> elements,
              MemoryLimits memory)
       : sides_(sides),
         memory_(memory),
@@ -45,7 +45,7 @@ class Reconciler {
         at_least_(std::max<int64_t>(std::abs(elements[0] - elements[1]), 2)),
         at_most_(std::abs(elements[0]) + std::abs(elements[1])) {}
 
-  absl::StatusOr<Differences> Run() && {
+  absl::StatusOr<DifferingFingerprints> Run() && {
     const std::optional<size_t> stored = sides_.stored_cells();
     Worker first = {MultisetWorkspace(gap_), stored.value_or(memory_.cells()), /*alone=*/true,
                     stored.has_value()};
@@ -167,19 +167,19 @@ class Reconciler {
     return status;
   }
 
-  const Sides& sides_;
+  const SidePair& sides_;
   MemoryLimits memory_;
   MultisetSum gap_;
   std::list<Worker> workers_;
   std::mutex mutex_;  // Guards the result.
-  Differences result_;
+  DifferingFingerprints result_;
   uint64_t at_least_;
   uint64_t at_most_;
 };
 
 }  // namespace
 
-absl::Status Differences::ForEach(
+absl::Status DifferingFingerprints::ForEach(
     const std::function<absl::Status(const CountedFingerprint&)>& visit) const {
   return list.Read(0, [&](std::string_view entries) {
     while (!entries.empty())
@@ -188,8 +188,9 @@ absl::Status Differences::ForEach(
   });
 }
 
-absl::StatusOr<Differences> Reconcile(const Sides& sides, MultisetSum gap,
-                                      std::array<int64_t, 2> elements, MemoryLimits memory) {
+absl::StatusOr<DifferingFingerprints> Reconcile(const SidePair& sides, MultisetSum gap,
+                                                std::array<int64_t, 2> elements,
+                                                MemoryLimits memory) {
   return Reconciler(sides, std::move(gap), elements, memory).Run();
 }
 

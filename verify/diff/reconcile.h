@@ -12,13 +12,13 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/bucket_store.h"
 #include "curvesum/hash/multiset_sum.h"
-#include "curvesum/verify/diff/limits.h"
-#include "curvesum/verify/diff/sides.h"
+#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/sides/limits.h"
 
 namespace curvesum::verify {
 
 // The elements of the left side less those of the right.
-struct Differences {
+struct DifferingFingerprints {
   BucketStore list;                       // One bucket of CountedFingerprint, in no set order.
   std::array<uint64_t, 2> distinct = {};  // How many of them each side has more often.
   std::array<uint64_t, 2> copies = {};    // The sum of their counts.
@@ -34,8 +34,9 @@ inline uint64_t CopiesOf(const CountedFingerprint& element) { return std::abs(el
 // Asks the sides for ever larger tables until their difference can be peeled, and splits the
 // fingerprints into partitions once a table would be too large. Fails unless what it finds adds up
 // to `gap`, the left digest less the right.
-absl::StatusOr<Differences> Reconcile(const Sides& sides, MultisetSum gap,
-                                      std::array<int64_t, 2> elements, MemoryLimits memory);
+absl::StatusOr<DifferingFingerprints> Reconcile(const SidePair& sides, MultisetSum gap,
+                                                std::array<int64_t, 2> elements,
+                                                MemoryLimits memory);
 
 }  // namespace curvesum::verify
 

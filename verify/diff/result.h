@@ -12,9 +12,9 @@
 
 #include "absl/status/status.h"
 #include "curvesum/hash/fingerprint.h"
-#include "curvesum/hash/value_type.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/diff/side.h"
+#include "curvesum/record/value_type.h"
+#include "curvesum/verify/sides/side.h"
 
 namespace curvesum::verify {
 
@@ -23,7 +23,7 @@ struct DifferingRow {
   Fingerprint fingerprint;
   uint64_t count;                           // How many times more.
   std::optional<std::string_view> element;  // None if only a sketch has it.
-  Places places;
+  Occurrences occurrences;
   size_t focus = 0;  // Where a bare element first differs from the other side's most similar one.
 };
 

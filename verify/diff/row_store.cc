@@ -15,7 +15,7 @@ namespace {
 struct RowHead {
   Fingerprint fingerprint;
   uint64_t count;
-  Places places;
+  Occurrences occurrences;
   size_t element_size;
 };
 constexpr size_t kNoElement = SIZE_MAX;
@@ -35,10 +35,10 @@ absl::Status RowStore::Append(size_t bucket, const DifferingRow& row) {
   const std::string_view element = row.element.value_or("");
   ++rows_;
   element_bytes_ += element.size();
-  return store_.Append(
-      bucket,
-      RowHead{row.fingerprint, row.count, row.places, row.element ? element.size() : kNoElement},
-      element);
+  return store_.Append(bucket,
+                       RowHead{row.fingerprint, row.count, row.occurrences,
+                               row.element ? element.size() : kNoElement},
+                       element);
 }
 
 absl::Status RowStore::ForEach(
@@ -46,7 +46,7 @@ absl::Status RowStore::ForEach(
   return store_.Read(bucket, [&](std::string_view entries) {
     while (!entries.empty()) {
       const auto head = BucketStore::Take<RowHead>(entries);
-      DifferingRow row = {head.fingerprint, head.count, std::nullopt, head.places};
+      DifferingRow row = {head.fingerprint, head.count, std::nullopt, head.occurrences};
       if (head.element_size != kNoElement) row.element = TakeBytes(entries, head.element_size);
       CURVESUM_RETURN_IF_ERROR(visit(row));
     }
@@ -54,7 +54,7 @@ absl::Status RowStore::ForEach(
   });
 }
 
-absl::Status RowStore::Fetch(const Sides& sides, size_t side,
+absl::Status RowStore::Fetch(const SidePair& sides, size_t side,
                              std::span<const CountedFingerprint> wanted, MemoryLimits memory) {
   if (wanted.empty()) return absl::OkStatus();
   if (!sides.has_rows(side)) {
@@ -64,15 +64,15 @@ absl::Status RowStore::Fetch(const Sides& sides, size_t side,
   }
   std::vector<Fingerprint> fingerprints(wanted.size());
   std::ranges::transform(wanted, fingerprints.begin(), &CountedFingerprint::fingerprint);
-  // A row's places are known only at the end of the pass.
+  // A row's occurrences are known only at the end of the pass.
   BucketStore fetched(1, memory.list_bytes() / 4);
   const auto keep = [&](size_t index, std::string_view element) {
     return fetched.Append(0, FetchedHead{index, element.size()}, element);
   };
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Places> places,
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Occurrences> occurrences,
                             sides[side].Fetch(fingerprints, keep));
   for (size_t i = 0; i < wanted.size(); ++i) {
-    if (places[i].copies >= CopiesOf(wanted[i])) continue;
+    if (occurrences[i].copies >= CopiesOf(wanted[i])) continue;
     if (sides.has_rows(1 - side)) return input::ChangedBetweenReadings();
     return absl::DataLossError(
         "it lacks a row that the sketch counts less than zero times, so the sketch is of no real "
@@ -82,7 +82,7 @@ absl::Status RowStore::Fetch(const Sides& sides, size_t side,
     while (!entries.empty()) {
       const auto [index, size] = BucketStore::Take<FetchedHead>(entries);
       CURVESUM_RETURN_IF_ERROR(Append(0, {fingerprints[index], CopiesOf(wanted[index]),
-                                          TakeBytes(entries, size), places[index]}));
+                                          TakeBytes(entries, size), occurrences[index]}));
     }
     return absl::OkStatus();
   });

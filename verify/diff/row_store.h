@@ -8,9 +8,9 @@
 
 #include "absl/status/status.h"
 #include "curvesum/base/bucket_store.h"
-#include "curvesum/verify/diff/limits.h"
 #include "curvesum/verify/diff/result.h"
-#include "curvesum/verify/diff/sides.h"
+#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/sides/limits.h"
 
 namespace curvesum::verify {
 
@@ -29,7 +29,7 @@ class RowStore {
 
   // Appends to the first bucket the rows of `wanted`, which `side` has more often than the other.
   // Fails if it no longer has them. A sketch gives only their fingerprints.
-  absl::Status Fetch(const Sides& sides, size_t side, std::span<const CountedFingerprint> wanted,
+  absl::Status Fetch(const SidePair& sides, size_t side, std::span<const CountedFingerprint> wanted,
                      MemoryLimits memory);
 
  private:

@@ -14,9 +14,9 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/sketch/contents.h"
-#include "curvesum/verify/diff/passes.h"
-#include "curvesum/verify/readings.h"
-#include "curvesum/verify/table_flags.h"
+#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/table_flags.h"
+#include "curvesum/verify/sides/passes.h"
 
 namespace curvesum::verify {
 namespace {
@@ -69,12 +69,12 @@ absl::StatusOr<Sketched> SketchReading(const Reading& reading, std::optional<Ske
 
 // `place` is set for a file of a folder.
 absl::StatusOr<std::vector<Sketched>> SketchDataset(std::unique_ptr<input::Dataset> dataset,
-                                                    const input::Survey& survey,
+                                                    const input::DatasetInfo& info,
                                                     const SketchOptions& options,
                                                     const std::optional<SketchedTable>& place,
                                                     Control& control) {
   const absl::StatusOr<GivenFlags> flags =
-      WithReadableFormatOf(options.flags, dataset->name(), survey);
+      WithReadableFormatOf(options.flags, dataset->name(), info);
   if (!flags.ok()) return At(input::InputName(dataset->name()), flags.status());
   if (place && !flags->recipe.input.is_table())
     return At(dataset->name(),
@@ -112,10 +112,10 @@ absl::StatusOr<std::vector<Sketched>> SketchEachFile(input::Dataset& folder,
     if (!file.ok()) return At(folder.name() + table.suffix, file.status());
     SketchOptions own = options;
     own.flags = FlagsOfTable(options.flags, table);
-    const input::Survey survey = (*file)->TakeSurvey();
+    const input::DatasetInfo info = (*file)->Describe();
     CURVESUM_ASSIGN_OR_RETURN(
         std::vector<Sketched> one,
-        SketchDataset(*std::move(file), survey, own, SketchedTable{table.name, list->tables.size()},
+        SketchDataset(*std::move(file), info, own, SketchedTable{table.name, list->tables.size()},
                       control));
     sketches.push_back(std::move(one.front()));
   }
@@ -150,10 +150,9 @@ absl::StatusOr<std::vector<Sketched>> SketchNamed(const std::string& name,
   if (!sketches.ok()) return At(input::InputName(name), sketches.status());
   if (!sketches->empty()) return sketches;
 
-  const input::Survey survey = (*dataset)->TakeSurvey();
-  if (HoldsSeparateTables(survey, options.flags))
-    return SketchEachFile(**dataset, options, control);
-  return SketchDataset(*std::move(dataset), survey, options, std::nullopt, control);
+  const input::DatasetInfo info = (*dataset)->Describe();
+  if (HoldsSeparateTables(info, options.flags)) return SketchEachFile(**dataset, options, control);
+  return SketchDataset(*std::move(dataset), info, options, std::nullopt, control);
 }
 
 }  // namespace curvesum::verify

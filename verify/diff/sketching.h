@@ -11,10 +11,10 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/input/bytes/file.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/diff/sketch_file.h"
-#include "curvesum/verify/recipe.h"
+#include "curvesum/input/storage/file.h"
+#include "curvesum/verify/job/recipe.h"
+#include "curvesum/verify/sides/sketch_file.h"
 
 namespace curvesum::verify {
 

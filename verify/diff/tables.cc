@@ -12,11 +12,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/bytes/names.h"
 #include "curvesum/input/dataset.h"
-#include "curvesum/verify/readings.h"
-#include "curvesum/verify/table_flags.h"
-#include "curvesum/verify/table_pairs.h"
+#include "curvesum/input/storage/names.h"
+#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/table_flags.h"
+#include "curvesum/verify/job/table_pairs.h"
 
 namespace curvesum::verify {
 namespace {
@@ -24,12 +24,12 @@ namespace {
 using TableLists = std::array<input::TableList, 2>;
 
 bool HasMany(const DiffSide& side) {
-  return HasManyTables(side.side->traits().survey.kind, side.flags.recipe.input);
+  return HasManyTables(side.side->traits().info.kind, side.flags.recipe.input);
 }
 
 bool MayBeSplit(const DiffSide& side) {
   const input::InputOptions& options = side.flags.recipe.input;
-  return side.side->traits().survey.kind == input::Survey::Kind::kFolder &&
+  return side.side->traits().info.kind == input::DatasetInfo::Kind::kFolder &&
          options.format != input::Format::kTree && !options.database.one_table;
 }
 
@@ -100,7 +100,7 @@ absl::StatusOr<DiffResult> ReportOneSided(const std::array<DiffSide, 2>& sides, 
 
 bool HaveManyTables(const std::array<DiffSide, 2>& sides) {
   const auto is_separate = [](const DiffSide& side) {
-    return HoldsSeparateTables(side.side->traits().survey, side.flags);
+    return HoldsSeparateTables(side.side->traits().info, side.flags);
   };
   return std::ranges::any_of(sides, HasMany) ||
          (std::ranges::all_of(sides, MayBeSplit) && std::ranges::any_of(sides, is_separate));
@@ -117,7 +117,7 @@ absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>
 
   const bool of_folders = std::ranges::all_of(sides, MayBeSplit);
   std::vector<DiffResult> results;
-  for (const auto& [name, places] : tables.pairs) {
+  for (const auto& [name, indexes] : tables.pairs) {
     if (!results.empty())
       std::ranges::copy(results.back().not_compared, std::back_inserter(tables.not_compared));
     TableInSet table = {.name = name,
@@ -126,8 +126,8 @@ absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>
                         .longest_name = longest_name,
                         .of_folders = of_folders};
     if (table.is_last()) table.not_compared = tables.not_compared;
-    if (!places[0] || !places[1]) {
-      table.only_side = places[0] ? 0 : 1;
+    if (!indexes[0] || !indexes[1]) {
+      table.only_side = indexes[0] ? 0 : 1;
       CURVESUM_ASSIGN_OR_RETURN(results.emplace_back(),
                                 ReportOneSided(sides, std::move(table), listener));
       continue;
@@ -135,10 +135,10 @@ absl::StatusOr<std::vector<DiffResult>> DiffTables(const std::array<DiffSide, 2>
     std::array<DiffSide, 2> own_sides;
     for (const size_t side : {0, 1}) {
       CURVESUM_ASSIGN_OR_RETURN(own_sides[side],
-                                SideOfTable(sides[side], lists[side].tables[*places[side]]));
+                                SideOfTable(sides[side], lists[side].tables[*indexes[side]]));
     }
     DiffOptions own_options = options;
-    own_options.key = NamesFor(lists[0].tables[*places[0]], options.key,
+    own_options.key = NamesFor(lists[0].tables[*indexes[0]], options.key,
                                own_sides[0].flags.recipe.input.table.choice);
     CURVESUM_ASSIGN_OR_RETURN(results.emplace_back(),
                               Diff(own_sides, own_options, control, listener, std::move(table)));

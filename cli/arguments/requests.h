@@ -1,0 +1,114 @@
+// What the user can ask for: one struct for each command.
+
+#ifndef CURVESUM_CLI_ARGUMENTS_REQUESTS_H_
+#define CURVESUM_CLI_ARGUMENTS_REQUESTS_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "curvesum/hash/suite.h"
+#include "curvesum/verify/diff/diff.h"
+#include "curvesum/verify/job/recipe.h"
+#include "curvesum/verify/sides/remote/ssh_address.h"
+
+namespace curvesum::cli {
+
+// What the commands that hash files have in common.
+struct InputRequest {
+  std::vector<std::string> paths;  // At least one.
+  verify::GivenFlags flags;
+};
+
+struct DigestRequest : InputRequest {
+  std::optional<Suite> suite;
+  bool total = false;
+  bool json = false;
+  bool per_column = false;
+  std::optional<int> threads;  // At least 1.
+};
+
+// Its paths are those of the manifests.
+struct CheckRequest : InputRequest {
+  std::optional<std::string> against;
+  bool json = false;
+  bool quiet = false;
+  bool status = false;
+  bool ignore_missing = false;
+  std::optional<int> threads;
+};
+
+struct DiffRequest {
+  std::vector<std::string> sources;  // Two.
+  std::array<verify::GivenFlags, 2> flags;
+  verify::DiffOptions options;
+  verify::SshOptions ssh;
+  bool json = false;
+};
+
+struct SketchRequest : InputRequest {
+  std::optional<Suite> suite;
+  std::optional<uint64_t> capacity;
+  std::string output;
+  std::optional<int> threads;
+};
+
+// The other end of a diff over ssh.
+struct RemoteRequest {};
+
+struct PointRequest : InputRequest {
+  std::optional<Suite> suite;
+  std::string dst;
+  bool nonuniform = false;
+};
+
+struct KeygenRequest {
+  std::optional<Suite> suite;
+  bool verifiable = false;
+  std::string output;
+};
+
+// The three steps of `intersect`. The first two have one path.
+struct OwnValuesRequest : InputRequest {
+  std::optional<std::string> column;
+  bool count_only = false;
+  std::optional<int> threads;
+};
+struct AskRequest : OwnValuesRequest {
+  std::optional<Suite> suite;
+  std::string state;
+};
+struct AnswerRequest : OwnValuesRequest {
+  std::string request;
+};
+struct FinishRequest {
+  std::string state;
+  std::string reply;
+  bool json = false;
+  std::optional<int> threads;
+};
+
+struct MergeRequest {
+  std::vector<std::string> add;  // If there are none, they come from standard input.
+  std::vector<std::string> subtract;
+};
+
+struct InfoRequest {
+  bool json = false;
+};
+
+// The help, the version, the manual page or a completion script.
+struct TextRequest {
+  std::string text;
+};
+
+using Request = std::variant<TextRequest, DigestRequest, CheckRequest, DiffRequest, SketchRequest,
+                             RemoteRequest, PointRequest, KeygenRequest, AskRequest, AnswerRequest,
+                             FinishRequest, MergeRequest, InfoRequest>;
+
+}  // namespace curvesum::cli
+
+#endif  // CURVESUM_CLI_ARGUMENTS_REQUESTS_H_

@@ -1,0 +1,46 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//cli:__subpackages__",
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+    "//verify:__subpackages__",
+])
+
+curvesum_library(
+    name = "address",
+    srcs = [
+        "address.cc",
+        "url_text.cc",
+    ],
+    hdrs = [
+        "address.h",
+        "url_text.h",
+    ],
+    deps = [
+        "//base:status",
+        "//record",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "engines",
+    srcs = ["catalogue.cc"],
+    hdrs = [
+        "catalogue.h",
+        "database.h",
+    ],
+    deps = [
+        ":address",
+        "//base:status",
+        "//base:text",
+        "//input/options",
+        "//input/typed:table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

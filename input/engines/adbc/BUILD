@@ -1,0 +1,32 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "adbc",
+    srcs = [
+        "adbc.cc",
+        "session.cc",
+    ],
+    hdrs = ["session.h"],
+    tags = ["manual"],
+    deps = [
+        "//base:json_cursor",
+        "//base:status",
+        "//base:text",
+        "//input/engines",
+        "//input/engines:address",
+        "//input/formats/arrow",
+        "//input/typed:table",
+        "//table/arrow",
+        "@abseil-cpp//absl/cleanup",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:adbc",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,104 @@
+// What the plugin of each engine supplies.
+
+#ifndef CURVESUM_INPUT_ENGINES_DATABASE_H_
+#define CURVESUM_INPUT_ENGINES_DATABASE_H_
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
+#include "curvesum/input/engines/address.h"
+#include "curvesum/input/typed/typed_table.h"
+
+namespace curvesum::input {
+
+struct CatalogueEntry {
+  std::string schema;
+  std::string name;
+  bool bare;    // Whether its name alone finds it.
+  bool listed;  // Whether it is among "all tables", as views and partitions are not.
+  // Such as "view". It is empty if the table is listed, or is a part of one that is.
+  std::string kind = {};
+  bool on_path = false;  // Whether it lies in one of several schemas in which names are looked up.
+  bool late = false;     // Whether release 0.2 did not list it.
+
+  std::string qualified() const { return absl::StrCat(schema, ".", name); }
+  std::string shown() const { return bare ? name : qualified(); }
+};
+
+struct ChosenTables {
+  std::vector<CatalogueEntry> read = {};      // Sorted by the names that are shown.
+  std::vector<CatalogueEntry> excluded = {};  // By a flag.
+  std::vector<CatalogueEntry> derived = {};   // The views and their like beside "all tables".
+};
+
+// One connection, in one read-only snapshot. Only one of its tables is read at a time, and none
+// after an error. They keep the connection open.
+class Database {
+ public:
+  Database() = default;
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  virtual ~Database() = default;
+
+  virtual absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() = 0;
+  // Fails with kPermissionDenied if the catalogue may lack tables that the user cannot see.
+  virtual absl::Status RequireWholeCatalogue() { return absl::OkStatus(); }
+  // Comes once, before any table is opened. From then on, these tables stay as the snapshot has
+  // them.
+  virtual absl::Status Hold(const ChosenTables& /*tables*/) { return absl::OkStatus(); }
+  // For one of the tables that are held. `narrow` is as in InputOptions.
+  virtual absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
+                                                                bool narrow) = 0;
+  // `sql` has no semicolon at its end.
+  virtual absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) = 0;
+
+  // Makes the call that is waiting fail. Any thread may call it, once.
+  virtual void Interrupt() = 0;
+};
+
+// What each engine's plugin exports.
+using DatabasePlugin = absl::StatusOr<std::unique_ptr<Database>>(const DatabaseAddress& address);
+
+// `name` as an identifier of SQL.
+inline std::string QuotedName(std::string_view name, std::string_view quote = "\"") {
+  return absl::StrCat(quote, absl::StrReplaceAll(name, {{quote, absl::StrCat(quote, quote)}}),
+                      quote);
+}
+
+// The names at these positions, as SELECT lists them.
+inline std::string SelectList(std::span<const std::string> names,
+                              std::span<const size_t> positions) {
+  return absl::StrJoin(positions, ", ", [&](std::string* out, size_t position) {
+    *out += QuotedName(names[position]);
+  });
+}
+
+// For a library's message, which may have several lines.
+inline std::string OneLine(std::string_view message) {
+  return absl::StrJoin(absl::StrSplit(message, absl::ByAnyChar(" \n\t"), absl::SkipEmpty()), " ");
+}
+
+inline absl::Status AtTable(const CatalogueEntry& table, const absl::Status& status) {
+  return At("table " + Quoted(table.shown()), status);
+}
+
+inline absl::Status NotAQuery() {
+  return absl::InvalidArgumentError(
+      "--query must be one statement that only reads, and gives rows");
+}
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_ENGINES_DATABASE_H_

@@ -1,0 +1,50 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "option_files",
+    srcs = ["option_files.cc"],
+    hdrs = ["option_files.h"],
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
+curvesum_library(
+    name = "mysql",
+    srcs = [
+        "connection.cc",
+        "mysql.cc",
+        "settings.cc",
+        "statement.cc",
+        "table.cc",
+    ],
+    hdrs = [
+        "connection.h",
+        "settings.h",
+        "statement.h",
+        "table.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":option_files",
+        "//base:descriptor",
+        "//base:names",
+        "//base:status",
+        "//base:text",
+        "//input/engines",
+        "//input/engines:address",
+        "//input/typed:table",
+        "//record",
+        "//table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@openssl//:crypto",
+        "@openssl//:ssl",
+        "@readers//:mariadb",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,46 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "values",
+    srcs = ["values.cc"],
+    hdrs = ["values.h"],
+    deps = [
+        "//record",
+        "//table",
+    ],
+)
+
+curvesum_library(
+    name = "postgresql",
+    srcs = [
+        "catalogue.cc",
+        "connection.cc",
+        "postgresql.cc",
+    ],
+    hdrs = [
+        "catalogue.h",
+        "connection.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":values",
+        "//base:descriptor",
+        "//base:status",
+        "//base:text",
+        "//input/engines",
+        "//input/engines:address",
+        "//input/formats/delimited:row_reader",
+        "//input/typed:table",
+        "//table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:libpq",
+    ],
+    alwayslink = True,
+)

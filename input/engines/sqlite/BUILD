@@ -1,0 +1,40 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//input:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+curvesum_library(
+    name = "modules",
+    srcs = ["modules.cc"],
+    hdrs = ["modules.h"],
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
+curvesum_library(
+    name = "sqlite",
+    srcs = [
+        "connection.cc",
+        "sqlite.cc",
+    ],
+    hdrs = ["connection.h"],
+    tags = ["manual"],
+    deps = [
+        ":modules",
+        "//base:status",
+        "//base:text",
+        "//input:source",
+        "//input/engines",
+        "//input/engines:address",
+        "//input/storage",
+        "//input/typed:table",
+        "//record",
+        "//table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@readers//:sqlite",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,37 @@
+#ifndef CURVESUM_INPUT_FORMATS_JSON_LINE_PARSER_H_
+#define CURVESUM_INPUT_FORMATS_JSON_LINE_PARSER_H_
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace curvesum::input {
+
+struct JsonMember {
+  std::string_view name;
+  bool is_string = false;
+  // A string's text. Any other value as it is written, which has not been checked.
+  std::string_view value = {};
+};
+
+// Cuts a line of JSON into the members of its object. Each thread needs its own.
+class JsonLineParser {
+ public:
+  JsonLineParser() = default;
+  JsonLineParser(const JsonLineParser&) = delete;
+  JsonLineParser& operator=(const JsonLineParser&) = delete;
+  virtual ~JsonLineParser() = default;
+
+  // `line` lies in a Buffer. The result lasts until the next call, and has values only on request,
+  // which are padded as a Buffer is.
+  virtual absl::StatusOr<std::span<const JsonMember>> Parse(std::string_view line, bool values) = 0;
+};
+
+// What the plugin exports.
+using JsonPlugin = std::unique_ptr<JsonLineParser>();
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_FORMATS_JSON_LINE_PARSER_H_

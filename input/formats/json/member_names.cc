@@ -1,0 +1,104 @@
+#include "curvesum/input/formats/json/member_names.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/base/status.h"
+#include "curvesum/input/formats/json/line_parser.h"
+#include "curvesum/input/formats/json/object_splitter.h"
+#include "curvesum/input/plugins/plugin.h"
+#include "curvesum/input/text/split_in_parallel.h"
+#include "curvesum/record/record_layout.h"
+
+namespace curvesum::input {
+namespace {
+
+class NameCollector final : public ObjectSplitter {
+ public:
+  using ObjectSplitter::ObjectSplitter;
+
+  SplitResult Split(const Block& block, const Sink& /*sink*/) const override {
+    std::set<std::string, std::less<>> seen;
+    std::vector<std::string_view> last;  // The names of the line before, which most lines repeat.
+    return ForEachObject(block, /*values=*/false,
+                         [&](std::span<const JsonMember> members, uint64_t line) {
+                           if (std::ranges::equal(members, last, {}, &JsonMember::name))
+                             return absl::OkStatus();
+                           last.clear();
+                           for (const JsonMember& member : members) {
+                             auto name = seen.find(member.name);
+                             if (name == seen.end()) {
+                               name = seen.emplace(member.name).first;
+                               CURVESUM_RETURN_IF_ERROR(Add({line, last.size(), *name}));
+                             }
+                             last.emplace_back(*name);
+                           }
+                           return absl::OkStatus();
+                         });
+  }
+
+  std::vector<std::string> Names() const {
+    std::set<Occurrence> in_order;
+    for (const auto& [key, first] : first_) in_order.insert(first);
+    std::vector<std::string> names;
+    for (const Occurrence& first : in_order) names.push_back(first.name);
+    return names;
+  }
+
+ private:
+  struct Occurrence {
+    uint64_t line;
+    size_t member;
+    std::string name;
+
+    friend auto operator<=>(const Occurrence&, const Occurrence&) = default;
+  };
+
+  absl::Status Add(const Occurrence& occurrence) const {
+    const std::scoped_lock lock(mutex_);
+    Occurrence& first =
+        first_.try_emplace(KeyOfName(occurrence.name, options().table.choice), occurrence)
+            .first->second;
+    if (occurrence < first) first = occurrence;
+    if (first_.size() <= kMaxColumns) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        absl::StrCat("the objects have more than ", kMaxColumns,
+                     " different names, which is the limit for columns"));
+  }
+
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Occurrence> first_;  // By key.
+};
+
+}  // namespace
+
+std::string KeyOfName(std::string_view name, const table::ColumnChoice& choice) {
+  const bool renamed =
+      std::ranges::any_of(choice.rename, [&](const auto& rename) { return rename.first == name; });
+  // No normal form starts with a space.
+  return renamed ? absl::StrCat(" ", name) : record::NormalizeName(name);
+}
+
+absl::StatusOr<std::vector<std::string>> CollectNames(ByteStream& text, const InputOptions& options,
+                                                      int threads) {
+  CURVESUM_ASSIGN_OR_RETURN(JsonPlugin* const new_parser, LoadPlugin<JsonPlugin>("jsonl"));
+  NameCollector collector(new_parser, options);
+  CURVESUM_RETURN_IF_ERROR(
+      SplitInParallel(text, 0, collector, options, {.threads = threads, .origins = true}, [] {
+        return Sink();
+      }).status());
+  return collector.Names();
+}
+
+}  // namespace curvesum::input

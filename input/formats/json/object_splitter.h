@@ -1,0 +1,80 @@
+#ifndef CURVESUM_INPUT_FORMATS_JSON_OBJECT_SPLITTER_H_
+#define CURVESUM_INPUT_FORMATS_JSON_OBJECT_SPLITTER_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/base/text.h"
+#include "curvesum/input/formats/json/line_parser.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/input/text/splitter.h"
+
+namespace curvesum::input {
+
+// What the two passes over JSON Lines share.
+class ObjectSplitter : public Splitter {
+ public:
+  // `options` must outlive it.
+  ObjectSplitter(JsonPlugin* new_parser, const InputOptions& options)
+      : new_parser_(new_parser), options_(options) {}
+
+  size_t SizeOfCompleteRows(std::string_view text) override { return text.rfind('\n') + 1; }
+  uint64_t LinesIn(std::string_view text) const override {
+    uint64_t lines = 0;
+    for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+      ++lines;
+    return lines;
+  }
+
+ protected:
+  const InputOptions& options() const { return options_; }
+
+  // Calls visit(members, line) for each line that is not blank, until it fails.
+  template <typename Visit>
+  SplitResult ForEachObject(const Block& block, bool values, Visit visit) const {
+    const std::unique_ptr<JsonLineParser> parser = new_parser_();
+    SplitResult result;
+    for (std::string_view rest(block.text.data(), block.text.size()); !rest.empty();
+         ++result.lines) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+      const size_t start = line.starts_with('{') ? 0 : line.find_first_not_of(" \t\r");
+      if (line.size() - (line.ends_with('\r') ? 1 : 0) > options_.max_element_bytes) {
+        result.status = TooLong(options_);
+      } else if (start == std::string_view::npos) {
+        continue;
+      } else if (line[start] != '{') {
+        result.status = NoObject(line.substr(start));
+      } else {
+        const absl::StatusOr<std::span<const JsonMember>> members = parser->Parse(line, values);
+        result.status = members.ok() ? visit(*members, block.first_line.value_or(0) + result.lines)
+                                     : members.status();
+      }
+      result.bad_line = !result.status.ok();
+      if (result.bad_line) break;
+    }
+    return result;
+  }
+
+ private:
+  static absl::Status NoObject(std::string_view line) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("expected a JSON object, not ", Quoted(line, 20),
+                     line.starts_with('[') ? "; `jq -c '.[]'` puts each item of an array on a line"
+                                           : "; check --format"));
+  }
+
+  JsonPlugin* new_parser_;
+  const InputOptions& options_;
+};
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_FORMATS_JSON_OBJECT_SPLITTER_H_

@@ -1,0 +1,23 @@
+#ifndef CURVESUM_INPUT_STORAGE_ENCODING_H_
+#define CURVESUM_INPUT_STORAGE_ENCODING_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/input/storage/byte_stream.h"
+
+namespace curvesum::input {
+
+// Fails unless iconv knows the encoding. A name with a slash, which could tell iconv to drop or
+// replace characters, is refused.
+absl::Status CheckEncoding(const std::string& name);
+
+// `stream` in UTF-8. Reading fails at a byte that is not of the encoding.
+absl::StatusOr<std::unique_ptr<ByteStream>> Converted(std::unique_ptr<ByteStream> stream,
+                                                      const std::string& encoding);
+
+}  // namespace curvesum::input
+
+#endif  // CURVESUM_INPUT_STORAGE_ENCODING_H_

@@ -1,0 +1,11 @@
+load("//bazel:rules.bzl", "curvesum_test")
+
+curvesum_test(
+    name = "fast_spelling_test",
+    size = "small",
+    deps = [
+        "//record",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)

@@ -1,0 +1,41 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//cli:__subpackages__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+    "//verify:__subpackages__",
+])
+
+# From names and flags to what is read, and how.
+curvesum_library(
+    name = "job",
+    srcs = [
+        "readings.cc",
+        "recipe.cc",
+        "table_flags.cc",
+        "table_pairs.cc",
+    ],
+    hdrs = [
+        "readings.h",
+        "recipe.h",
+        "table_flags.h",
+        "table_pairs.h",
+    ],
+    deps = [
+        "//base:control",
+        "//base:status",
+        "//base:text",
+        "//input:dataset",
+        "//input:file_source",
+        "//input/engines",
+        "//input/options",
+        "//input/storage",
+        "//record",
+        "//table",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "curvesum/base/json_text.h"
+#include "curvesum/base/text.h"
+#include "curvesum/record/record_layout.h"
+#include "curvesum/record/type_names.h"
+#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/manifest/json_output.h"
+#include "curvesum/verify/report/not_compared.h"
+#include "curvesum/verify/report/reports.h"
+
+namespace curvesum::verify {
+namespace {
+
+Json SideJson(const DiffResult::SideResult& side, bool compared) {
+  Json json = {{"source", JsonBytes(side.name)}, {"sketch", side.is_sketch}};
+  json["digest"] = compared ? Json(side.digest) : Json();
+  json["elements"] = compared ? Json(side.elements) : Json();
+  Json& types = json["types_applied"] = Json::array();
+  for (const auto& [name, type] : side.carried_types)
+    types.push_back({{"column", JsonBytes(name)}, {"type", record::NameOf(type)}});
+  return json;
+}
+
+void AppendOccurrences(const Occurrences& occurrences, const input::Origins& meaning,
+                       std::string& line) {
+  Json numbers = Json::array();
+  Json files = Json::array();
+  for (const uint64_t origin : occurrences.origins) {
+    if (origin == 0) break;
+    numbers.push_back(input::Origins::NumberOf(origin));
+    if (const std::string* file = meaning.FileOf(origin)) files.push_back(JsonBytes(*file));
+  }
+  if (!files.empty()) absl::StrAppend(&line, R"(,"file":)", JsonLine(files[0]));
+  if (!numbers.empty())
+    absl::StrAppend(&line, R"(,"line":)", input::Origins::NumberOf(occurrences.origins[0]));
+  if (occurrences.copies == 1) return;
+  absl::StrAppend(&line, R"(,"copies":)", occurrences.copies);
+  if (!files.empty()) absl::StrAppend(&line, R"(,"files":)", JsonLine(files));
+  if (!numbers.empty()) absl::StrAppend(&line, R"(,"lines":)", JsonLine(numbers));
+}
+
+// Rows are written by hand, since a Json object takes quadratic time in its members.
+class JsonReport final : public DiffListener {
+ public:
+  explicit JsonReport(Printer print) : print_(std::move(print)) {}
+
+  absl::Status Begin(const DiffResult& result) override {
+    result_ = &result;
+    table_ =
+        result.table ? absl::StrCat(R"(,"table":)", JsonLine(JsonBytes(result.table->name))) : "";
+    names_.clear();
+    for (const input::SourceColumn& column : result.schema.columns) {
+      names_.push_back(JsonLine(IsUtf8(column.name) ? column.name : Printable(column.name)));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Show(const Change& change) override {
+    const bool paired = change[0] != nullptr && change[1] != nullptr;
+    if (paired) ++pairs_;
+    std::string lines;
+    for (const size_t side : {0, 1}) {
+      if (change[side] == nullptr) continue;
+      absl::StrAppend(&lines, R"({"kind":"row")", table_, R"(,"side":")", kSideNames[side],
+                      R"(","count":)", change[side]->count);
+      AppendRow(*change[side], lines);
+      if (change[side]->element)
+        AppendOccurrences(change[side]->occurrences, result_->sides[side].origins, lines);
+      if (paired) absl::StrAppend(&lines, R"(,"pair":)", pairs_);
+      lines += "}\n";
+    }
+    return print_(lines);
+  }
+
+  absl::Status End() override {
+    const DiffResult& result = *result_;
+    const bool exact = result.rows == DiffResult::Rows::kCounted;
+    Json json = {{"kind", "summary"}, {"format_version", kFormatVersion}};
+    if (result.table) json["table"] = JsonBytes(result.table->name);
+    json["same"] = result.same();
+    json["complete"] = result.complete();
+    for (const size_t side : {0, 1})
+      json[absl::StrCat("only_", kSideNames[side])] =
+          exact ? Json(result.sides[side].only) : Json();
+    json["changed"] = result.changed ? Json(*result.changed) : Json();
+    json["counts_exact"] = exact;
+    if (const std::optional<TableInSet>& table = result.table) {
+      json["tables"] = table->count;
+      json["table_only"] = table->only_side ? Json(kSideNames[*table->only_side]) : Json();
+    }
+    if (result.rows == DiffResult::Rows::kEstimated) json["estimate"] = result.estimate;
+    for (const size_t side : {0, 1})
+      json[absl::StrCat("columns_only_", kSideNames[side])] =
+          JsonList(result.sides[side].only_columns);
+    for (const size_t side : {0, 1})
+      json[kSideNames[side]] =
+          SideJson(result.sides[side], result.rows != DiffResult::Rows::kNotCompared);
+    if (!result.table || result.table->is_last())
+      json["not_compared"] = JsonList(NamesOf(result.not_compared));
+    json["pairs_examined"] = result.pairs_examined;
+    Json& findings = json["differing_columns"] = Json::array();
+    for (const Finding& finding : result.findings) {
+      findings.push_back({{"column", JsonBytes(finding.column)},
+                          {"pairs", finding.pairs},
+                          {"cause", JsonBytes(finding.cause)},
+                          {"flags", JsonList(finding.flags)}});
+    }
+    return print_(JsonLine(json) + "\n");
+  }
+
+ private:
+  void AppendRow(const DifferingRow& row, std::string& line) const {
+    if (!row.element)
+      return absl::StrAppend(&line, R"(,"fingerprint":")",
+                             absl::BytesToHexString(row.fingerprint.bytes()), "\"");
+    if (names_.empty()) {
+      absl::StrAppend(&line, R"(,"element":)", JsonLine(JsonBytes(*row.element)));
+    } else {
+      const record::Cells cells = record::CellsOf(*row.element);
+      for (size_t i = 0; i < cells.size(); ++i) {
+        absl::StrAppend(&line, i == 0 ? R"(,"row":{)" : ",", names_[i], ":",
+                        cells[i] ? JsonLine(JsonBytes(*cells[i])) : "null");
+      }
+      line += '}';
+    }
+  }
+
+  Printer print_;
+  const DiffResult* result_ = nullptr;
+  std::string table_;               // Its member in a row, if there are many.
+  std::vector<std::string> names_;  // Of the columns, as JSON.
+  uint64_t pairs_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<DiffListener> NewJsonReport(Printer print) {
+  return std::make_unique<JsonReport>(std::move(print));
+}
+
+}  // namespace curvesum::verify

@@ -1,0 +1,34 @@
+#ifndef CURVESUM_VERIFY_REPORT_REPORTS_H_
+#define CURVESUM_VERIFY_REPORT_REPORTS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "curvesum/verify/diff/result.h"
+
+namespace curvesum::verify {
+
+// Takes whole lines, each with its line end.
+using Printer = std::function<absl::Status(std::string_view lines)>;
+
+// The reports of docs/diff.md. Nothing in either can steer a terminal, but for the colours asked
+// for.
+std::unique_ptr<DiffListener> NewTextReport(Printer print, bool colour);
+std::unique_ptr<DiffListener> NewJsonReport(Printer print);
+
+// A line that names the columns that only this side has, or nothing.
+std::string ColumnsOnlyOn(const DiffResult& result, size_t side);
+
+// One sentence on how the rows differ, such as "100 rows left, 99 right: 2 changed, 1 only left".
+std::string Overview(const DiffResult& result);
+// One sentence on a column that differs in many rows.
+std::string Explanation(const Finding& finding, uint64_t pairs_examined);
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_REPORT_REPORTS_H_

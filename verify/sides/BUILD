@@ -1,0 +1,63 @@
+load("//bazel:rules.bzl", "curvesum_library")
+
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//cli:__subpackages__",
+    "//python:__subpackages__",
+    "//tests:__subpackages__",
+    "//verify:__subpackages__",
+])
+
+# What a diff asks of each of the two things that it compares.
+curvesum_library(
+    name = "sides",
+    srcs = [
+        "columns.cc",
+        "local_side.cc",
+        "part_index.cc",
+        "passes.cc",
+        "similarity.cc",
+        "sketch_file.cc",
+        "sketch_side.cc",
+        "source_side.cc",
+    ],
+    hdrs = [
+        "columns.h",
+        "limits.h",
+        "local_side.h",
+        "part_index.h",
+        "passes.h",
+        "side.h",
+        "similarity.h",
+        "sketch_file.h",
+        "sketch_side.h",
+        "source_side.h",
+    ],
+    linkopts = ["-pthread"],
+    deps = [
+        "//base:bucket_store",
+        "//base:control",
+        "//base:hash_index",
+        "//base:json_cursor",
+        "//base:json_text",
+        "//base:status",
+        "//base:text",
+        "//base:usable_cpus",
+        "//hash",
+        "//hash:sum",
+        "//input:dataset",
+        "//input:source",
+        "//input:wrappers",
+        "//input/engines:address",
+        "//input/options",
+        "//input/storage",
+        "//record",
+        "//sketch:contents",
+        "//table",
+        "//verify/job",
+        "//verify/manifest",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

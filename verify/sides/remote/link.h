@@ -1,0 +1,86 @@
+#ifndef CURVESUM_VERIFY_SIDES_REMOTE_LINK_H_
+#define CURVESUM_VERIFY_SIDES_REMOTE_LINK_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace curvesum::verify {
+
+// A connection between two ends of a diff.
+class Link {
+ public:
+  Link() = default;
+  Link(const Link&) = delete;
+  Link& operator=(const Link&) = delete;
+  virtual ~Link() = default;
+
+  // Fills a prefix of `out`, and returns its length: 0 once the other end is gone.
+  virtual absl::StatusOr<size_t> Read(std::span<char> out) = 0;
+  virtual absl::Status Write(std::string_view bytes) = 0;
+  // Why the other end is gone. `greeted` tells whether it ever spoke.
+  virtual absl::Status WhyGone(bool greeted) = 0;
+};
+
+// The serving end speaks first: this, the version in decimal and an LF.
+inline constexpr std::string_view kGreeting =
+    "\x89"
+    "curvesum diff ";
+inline constexpr int kProtocolVersion = 2;
+
+// Each request has one reply, kDone or kFailed. Before that, kFetch has a kElement for each
+// element.
+enum class MessageKind : uint8_t {
+  kFind,
+  kOpen,
+  kScan,
+  kCells,
+  kFindSimilar,
+  kFetch,
+  kTables,
+  kTable,
+  kElement,
+  kDone,
+  kFailed
+};
+
+struct Message {
+  MessageKind kind;
+  std::string body;
+};
+
+// Messages on a link: a byte for the kind, four for the length, and the body.
+class Messenger {
+ public:
+  explicit Messenger(Link& link) : link_(link) {}
+
+  absl::Status SendGreeting();
+  absl::Status ReceiveGreeting();
+
+  // Short messages wait in a buffer until Flush.
+  absl::Status Send(MessageKind kind, std::string_view body);
+  absl::Status Flush();
+
+  // None if the other end is gone, and left no message unfinished. It takes memory only as bytes
+  // arrive.
+  absl::StatusOr<std::optional<Message>> Receive(size_t most_bytes);
+
+ private:
+  // Appends until `bytes` has `size`, and returns false if the other end went away first.
+  absl::StatusOr<bool> Fill(std::string& bytes, size_t size);
+
+  Link& link_;
+  std::string unsent_;
+  std::string received_;
+  size_t taken_ = 0;  // Of received_.
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_SIDES_REMOTE_LINK_H_

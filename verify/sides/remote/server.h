@@ -1,0 +1,25 @@
+#ifndef CURVESUM_VERIFY_SIDES_REMOTE_SERVER_H_
+#define CURVESUM_VERIFY_SIDES_REMOTE_SERVER_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sides/remote/link.h"
+#include "curvesum/verify/sides/side.h"
+
+namespace curvesum::verify {
+
+using SideFinder = std::function<absl::StatusOr<std::unique_ptr<Side>>(
+    const std::string& name, const GivenFlags& flags, MemoryLimits memory)>;
+
+// Answers one client until it leaves. A request that fails is the last: the client is told why, and
+// the result is OK unless the link itself failed.
+absl::Status Serve(Link& link, const SideFinder& find);
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_SIDES_REMOTE_SERVER_H_

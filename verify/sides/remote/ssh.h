@@ -1,0 +1,31 @@
+// The two ends of a diff over ssh.
+
+#ifndef CURVESUM_VERIFY_SIDES_REMOTE_SSH_H_
+#define CURVESUM_VERIFY_SIDES_REMOTE_SSH_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
+#include "curvesum/input/storage/file.h"
+#include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sides/remote/ssh_address.h"
+#include "curvesum/verify/sides/side.h"
+
+namespace curvesum::verify {
+
+// What `name` stands for as a side of a diff: a dataset, a sketch, or either of them over ssh. An
+// existing path wins over a URL. An error begins with the name.
+absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name, const GivenFlags& flags,
+                                               input::FileOptions file_options,
+                                               const SshOptions& ssh, MemoryLimits memory,
+                                               Control& control);
+
+// The job of `curvesum remote`, which takes over standard input and output.
+absl::Status ServeStandardStreams();
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_SIDES_REMOTE_SSH_H_

@@ -1,0 +1,146 @@
+// What a diff asks of each of the two things that it compares.
+
+#ifndef CURVESUM_VERIFY_SIDES_SIDE_H_
+#define CURVESUM_VERIFY_SIDES_SIDE_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/hash/digest.h"
+#include "curvesum/hash/fingerprint.h"
+#include "curvesum/hash/suite.h"
+#include "curvesum/input/adjusted_source.h"
+#include "curvesum/input/dataset.h"
+#include "curvesum/input/options/options.h"
+#include "curvesum/input/source.h"
+#include "curvesum/sketch/cell_table.h"
+#include "curvesum/verify/job/recipe.h"
+#include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sides/similarity.h"
+
+namespace curvesum::verify {
+
+// What a sketch fixes, which the other side must then follow.
+struct StoredSketch {
+  Suite suite;
+  std::string domain;
+  size_t cells = 0;
+  std::optional<Recipe> recipe = {};  // If it was made from a file.
+  bool has_schema = false;
+  bool is_table = false;
+};
+
+struct ScanSettings {
+  Suite suite;
+  std::string domain;
+  input::Adjustment adjustment = {};
+  MemoryLimits memory = {};
+  int threads = 0;        // Or 0 for all the cores of the side's own machine.
+  int threads_alone = 0;  // For a step in which the other side rests. It does not cross a link.
+};
+
+struct ScanResult {
+  std::string digest;  // As text.
+  int64_t elements = 0;
+  std::vector<std::string> warnings = {};
+  std::vector<std::string> unseen_columns = {};  // As in ReadResult.
+};
+
+// The fingerprints whose first word has `index` as its top `bits`.
+struct Partition {
+  static constexpr int kMostBits = 28;
+
+  int bits = 0;
+  uint64_t index = 0;
+
+  static uint64_t IndexOf(const Fingerprint& fingerprint, int bits) {
+    return fingerprint.words[0] >> 1 >> (63 - bits);
+  }
+  bool Holds(const Fingerprint& fingerprint) const { return IndexOf(fingerprint, bits) == index; }
+};
+
+// Where a side has an element.
+struct Occurrences {
+  uint64_t copies = 0;
+  std::array<uint64_t, 4> origins = {};  // Of the first few copies, in order, and then zeros.
+
+  void Add(uint64_t origin) {
+    ++copies;
+    for (uint64_t& kept : origins) {
+      if (origin != 0 && (kept == 0 || origin < kept)) std::swap(kept, origin);
+    }
+  }
+};
+
+// Takes the element of wanted fingerprint number `index`. Calls never overlap.
+using ElementSink = std::function<absl::Status(size_t index, std::string_view element)>;
+
+// The row that is most like another.
+struct SimilarRow {
+  uint64_t common_values = 0;  // With one more for the key. 0 if no row was found.
+  Fingerprint fingerprint = {};
+};
+
+// A source, a sketch or another machine. The methods are called in their order here, and the last
+// three may be repeated or left out. Errors do not give the side's name.
+class Side {
+ public:
+  struct Traits {
+    std::optional<StoredSketch> sketch = {};  // A sketch has no rows, and no partitions.
+    bool local = true;                        // Whether it works on this machine's cores.
+    bool needs_calling_thread = false;
+    input::DatasetInfo info = {};  // The sketches of many tables count as a database.
+  };
+
+  Side() = default;
+  Side(const Side&) = delete;
+  Side& operator=(const Side&) = delete;
+  virtual ~Side() = default;
+
+  virtual Traits traits() const = 0;
+
+  // These two are for a database or a folder. A table's side is used before the next is asked for,
+  // and must not outlive this one.
+  virtual absl::StatusOr<input::TableList> Tables() { return NoDatabase(); }
+  virtual absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& /*name*/) {
+    return NoDatabase();
+  }
+
+  // The options matter only to a dataset. `threads` is as in ScanSettings.
+  virtual absl::StatusOr<input::Schema> Open(const input::InputOptions& options, int threads) = 0;
+
+  virtual absl::StatusOr<ScanResult> Scan(const ScanSettings& settings) = 0;
+
+  // The table of a partition. `fold` is null, or what an earlier call gave for it with fewer cells.
+  // On a local side, once one call has had more than kRereadBits, later ones that do may overlap.
+  static constexpr int kRereadBits = 2;
+  virtual absl::StatusOr<sketch::CellTable> Cells(Partition partition, size_t cells,
+                                                  const sketch::CellTable* fold) = 0;
+
+  // For each of the signatures, the row that has its key or most of its cells.
+  virtual absl::StatusOr<std::vector<SimilarRow>> FindSimilar(const RowHashes& rows) = 0;
+
+  // Gives `sink` each wanted element that the side has, once. The fingerprints are distinct.
+  virtual absl::StatusOr<std::vector<Occurrences>> Fetch(std::span<const Fingerprint> wanted,
+                                                         const ElementSink& sink) = 0;
+
+ private:
+  static absl::Status NoDatabase() {
+    return absl::InvalidArgumentError("this is not a whole database");
+  }
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_SIDES_SIDE_H_
