@@ -1,11 +1,13 @@
 """Generates C++ and Python from .proto files."""
 
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("@rules_python//python:defs.bzl", "py_library")
 load(":rules.bzl", "curvesum_library")
 
 _PROTOC = "@protobuf//:protoc"
 _CPP_PLUGIN = "@grpc//src/compiler:grpc_cpp_plugin"
 _PYTHON_PLUGIN = "@grpc//src/compiler:grpc_python_plugin"
+_UPB_PLUGIN = "@protobuf//upb_generator/minitable:protoc-gen-upb_minitable"
 
 def _generate(name, protos, outs, generators, plugin = None):
     native.genrule(
@@ -15,7 +17,7 @@ def _generate(name, protos, outs, generators, plugin = None):
         cmd = " ".join(
             ["$(execpath %s) -I$$(dirname $(execpath %s)) $(SRCS)" % (_PROTOC, protos[0])] +
             ["--%s_out=$(RULEDIR)" % generator for generator in generators] +
-            (["--plugin=protoc-gen-grpc=$(execpath %s)" % plugin] if plugin else []),
+            (["--plugin=protoc-gen-%s=$(execpath %s)" % (generators[-1], plugin)] if plugin else []),
         ),
         tools = [_PROTOC] + ([plugin] if plugin else []),
     )
@@ -41,6 +43,20 @@ def message_library(name, stems, visibility):
         plain = True,
         visibility = visibility,
         deps = ["@protobuf"],
+    )
+
+def upb_library(name, stem):
+    """Declares a C library with the tables by which upb reads and writes the messages of <stem>.proto."""
+    header, source = stem + ".upb_minitable.h", stem + ".upb_minitable.c"
+    _generate(name, [stem + ".proto"], [header, source], ["upb_minitable"], _UPB_PLUGIN)
+    cc_library(
+        name = name,
+        srcs = [header, source],
+        hdrs = [header],
+        include_prefix = "curvesum",
+        linkstatic = True,
+        strip_include_prefix = "/",
+        deps = ["@protobuf//upb:generated_code_support"],
     )
 
 def grpc_libraries(name, visibility):

@@ -111,9 +111,13 @@ def prefix_dependencies():
     _unless_defined(
         _prefix_repo,
         "protobuf",
-        headers = ["google", "absl", "utf8_range.h", "utf8_validity.h"],
-        libraries = {":protobuf": ["protobuf"]},
-        programs = {":protoc": "protoc"},
+        headers = ["google", "absl", "upb", "utf8_range.h", "utf8_validity.h"],
+        libraries = {":protobuf": ["protobuf"], "upb:generated_code_support": []} |
+                    {"upb/%s:%s" % (name, name): ["-lupb", "-lutf8_range"] for name in ["mem", "message", "mini_table", "wire"]},
+        programs = {
+            ":protoc": "protoc",
+            "upb_generator/minitable:protoc-gen-upb_minitable": "protoc-gen-upb_minitable",
+        },
     )
     _unless_defined(
         _prefix_repo,

@@ -29,7 +29,6 @@ curvesum_library(
         "check_command.cc",
         "diff_command.cc",
         "digest_command.cc",
-        "guards.cc",
         "info_command.cc",
         "intersect_command.cc",
         "keygen_command.cc",
@@ -39,7 +38,6 @@ curvesum_library(
     ],
     hdrs = [
         "commands.h",
-        "guards.h",
     ],
     deps = [
         ":console",
@@ -55,7 +53,6 @@ curvesum_library(
         "//hash",
         "//hash:sum",
         "//input:dataset",
-        "//input:file_source",
         "//input:workers",
         "//input/storage",
         "//invert:plans_in_use",
@@ -70,7 +67,7 @@ curvesum_library(
         "//verify/report",
         "//verify/report:not_compared",
         "//verify/sides",
-        "//verify/sides/remote:ssh",
+        "//verify/sides/remote",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -92,6 +89,7 @@ curvesum_library(
     deps = [
         "//base:descriptor",
         "//base:text",
+        "//hash",
         "//input/engines:address",
         "//input/storage",
         "@abseil-cpp//absl/status",

@@ -14,7 +14,6 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/guards.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/hash/multiset_sum.h"
@@ -34,18 +33,15 @@ using verify::Verdict;
 // A file with more is no manifest, and reading on would only flood the screen.
 constexpr uint64_t kMaxMalformedLines = 10;
 
-std::optional<std::string> Against(const CheckRequest& request) {
-  if (!request.against || request.flags.has_format()) return request.against;
-  return input::Dataset::UrlOfFile(*request.against).value_or(*request.against);
-}
-
 class CheckCommand {
  public:
   explicit CheckCommand(const CheckRequest& request)
       : request_(request),
         options_{
             .flags = request.flags,
-            .against = Against(request),
+            .against = request.against
+                           ? std::optional(verify::AgainstName(*request.against, request.flags))
+                           : std::nullopt,
             .ignore_missing = request.ignore_missing,
             .threads = request.threads ? *request.threads : UsableCpus(),
             .before_opening = [this](const std::string& path) { return BeforeOpening(path); }} {}
@@ -156,10 +152,10 @@ class CheckCommand {
 
   // Fails only if the entry itself is at fault.
   absl::Status Check(const ManifestEntry& entry) {
-    if (verify::Recipe given = request_.flags.recipe;
-        !request_.against && entry.recipe && given != verify::Recipe()) {
-      given.input.narrow = entry.recipe->input.narrow;
-      flags_unused_ |= entry.recipe != given;
+    if (input::Flags given = request_.flags;
+        !request_.against && entry.flags && given != input::Flags()) {
+      given.Set("narrow", (*entry.flags)["narrow"]);
+      flags_unused_ |= entry.flags != given;
     }
     if (!request_.status) WarnIfWeak(entry.summary.digest.suite());
     CURVESUM_ASSIGN_OR_RETURN(const Verdict verdict, CheckEntry(entry, options_));
@@ -196,7 +192,7 @@ class CheckCommand {
       case Verdict::Kind::kMismatch:
         ++compared_;
         ++mismatches_;
-        plain_mismatch_ |= verdict.found && !entry->recipe;
+        plain_mismatch_ |= verdict.found && !entry->flags;
         PrintVerdict(label, "FAILED");
         for (const std::string& line : verdict.differences) {
           if (!request_.status && !request_.json) Say(absl::StrCat(InputName(label), ": ", line));
@@ -228,7 +224,7 @@ class CheckCommand {
 Exit Run(const CheckRequest& request) {
   // A bad --domain is the user's fault, not that of each line.
   const absl::Status status =
-      MultisetSum::Create(Suite(), {.domain = request.flags.recipe.domain}).status();
+      MultisetSum::Create(Suite(), {.domain = request.flags.options().domain}).status();
   return status.ok() ? CheckCommand(request).Run() : Report(status);
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
@@ -93,6 +94,14 @@ void ExitOutOfMemory() {
 }
 
 void Warn(std::string_view message) { Say(absl::StrCat("warning: ", message)); }
+
+void WarnIfWeak(Suite suite) {
+  constexpr int kLeastSoundBits = 100;
+  static bool warned = false;
+  if (suite.security_bits() >= kLeastSoundBits || std::exchange(warned, true)) return;
+  Warn(absl::StrCat(suite.name(), " gives only ", suite.security_bits(),
+                    "-bit security and exists for compatibility; prefer ", Suite().name()));
+}
 
 bool HasStatusLine() {
   static const bool has = isatty(STDERR_FILENO) != 0 && !TerminalIsDumb();

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "curvesum/hash/suite.h"
 
 namespace curvesum::cli {
 
@@ -33,6 +34,9 @@ Exit Report(const absl::Status& status);
 
 void Say(std::string_view message);
 void Warn(std::string_view message);
+
+// Warns, once in a run, about the suites that exist only for compatibility.
+void WarnIfWeak(Suite suite);
 
 // Ends the process with a message and Exit::kError. It allocates nothing.
 [[noreturn]] void ExitOutOfMemory();

@@ -15,7 +15,6 @@
 #include "curvesum/cli/progress.h"
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/diff/tables.h"
 #include "curvesum/verify/report/reports.h"
 #include "curvesum/verify/sides/remote/ssh.h"
 
@@ -30,36 +29,29 @@ absl::StatusOr<std::vector<verify::DiffResult>> Compare(const DiffRequest& reque
   }
   Progress progress;
   Control control;
-  std::array<verify::DiffSide, 2> sides;
+  std::array<verify::Operand, 2> operands;
   std::array<input::FileOptions, 2> files;
   for (const size_t side : {0, 1}) {
-    sides[side] = {request.sources[side], nullptr, request.flags[side]};
+    operands[side] = {request.sources[side], request.flags[side]};
     files[side] = progress.Watch(request.sources[side]);
   }
-  CURVESUM_RETURN_IF_ERROR(OpenBothSides(sides, control, [&](size_t side) {
-    CURVESUM_ASSIGN_OR_RETURN(
-        sides[side].side, OpenSide(sides[side].name, sides[side].flags, files[side], request.ssh,
-                                   request.options.memory, control));
-    return absl::OkStatus();
-  }));
+  CURVESUM_RETURN_IF_ERROR(
+      FindSides(operands, files, request.ssh, request.options.memory, control));
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
+                            verify::Job::Of(std::move(operands), request.key));
 
-  const bool many = HaveManyTables(sides);
   std::string output;
   const verify::Printer print = [&](std::string_view lines) {
     output += lines;
     // The next table may take long.
-    return output.size() < kOutputBytes && !(many && OutputIsTerminal())
+    return output.size() < kOutputBytes && !(job.has_many_tables() && OutputIsTerminal())
                ? absl::OkStatus()
                : Print(std::exchange(output, {}));
   };
   const std::unique_ptr<verify::DiffListener> report =
       request.json ? verify::NewJsonReport(print) : verify::NewTextReport(print, OutputHasColour());
-  std::vector<verify::DiffResult> results(1);
-  if (many) {
-    CURVESUM_ASSIGN_OR_RETURN(results, DiffTables(sides, request.options, control, *report));
-  } else {
-    CURVESUM_ASSIGN_OR_RETURN(results[0], Diff(sides, request.options, control, *report));
-  }
+  CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::DiffResult> results,
+                            Diff(job, request.options, control, *report));
   CURVESUM_RETURN_IF_ERROR(Print(output));
   return results;
 }

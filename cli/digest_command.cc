@@ -8,11 +8,11 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/guards.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/input/storage/names.h"
-#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/job.h"
 #include "curvesum/verify/manifest/digest.h"
+#include "curvesum/verify/manifest/digest_operand.h"
 #include "curvesum/verify/manifest/manifest.h"
 
 namespace curvesum::cli {
@@ -20,7 +20,7 @@ namespace {
 
 // A source, with what a manifest calls it.
 struct Digested {
-  verify::Reading reading;
+  verify::Operand operand;
   verify::Total total;
 };
 
@@ -29,25 +29,29 @@ absl::StatusOr<std::vector<Digested>> DigestNamed(const DigestRequest& request,
                                                   const MultisetSum& empty,
                                                   const verify::DigestOptions& options,
                                                   const std::string& name, Progress& progress) {
-  CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Reading> readings,
-                            FindReadings(name, request.flags, progress));
-  if (request.total && readings.size() > 1) {
+  CURVESUM_ASSIGN_OR_RETURN(
+      verify::Operand found,
+      verify::FindOperand(
+          name, {request.flags, input::Inference::kWhetherLinesAreSafe, progress.Watch(name)}));
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(found)));
+  if (request.total && job.tables().size() > 1) {
     return At(input::InputName(name),
               absl::InvalidArgumentError("one digest of all its tables would not say which table a "
                                          "row is in; leave out --total for "
                                          "a digest of each, or add #TABLE to the URL"));
   }
   std::vector<Digested> results;
-  for (verify::Reading& reading : readings) {
-    CURVESUM_ASSIGN_OR_RETURN(verify::DigestResult result, DigestReading(reading, empty, options));
+  for (const verify::TablePair& table : job.tables()) {
+    CURVESUM_ASSIGN_OR_RETURN(verify::Operand operand, job.Open(table));
+    CURVESUM_ASSIGN_OR_RETURN(verify::DigestResult result, DigestOperand(operand, empty, options));
     for (const std::string& warning : result.warnings) Warn(warning);
-    results.push_back({std::move(reading), std::move(result.total)});
+    results.push_back({std::move(operand), std::move(result.total)});
   }
   return results;
 }
 
 absl::Status PrintEntry(const DigestRequest& request, verify::ManifestEntry entry) {
-  if (!request.json) entry.recipe.reset();
+  if (!request.json) entry.flags.reset();
   if (!request.json && request.total) entry.paths.clear();
   CURVESUM_ASSIGN_OR_RETURN(std::string line, FormatManifestLine(entry));
   if (request.json) return Print(line += "\n");
@@ -63,8 +67,8 @@ absl::Status PrintEntry(const DigestRequest& request, verify::ManifestEntry entr
 }  // namespace
 
 Exit Run(const DigestRequest& request) {
-  const absl::StatusOr<MultisetSum> empty =
-      MultisetSum::Create(request.suite.value_or(Suite()), {.domain = request.flags.recipe.domain});
+  const absl::StatusOr<MultisetSum> empty = MultisetSum::Create(
+      request.suite.value_or(Suite()), {.domain = request.flags.options().domain});
   if (!empty.ok()) return Report(empty.status());
   WarnIfWeak(empty->suite());
 
@@ -75,7 +79,7 @@ Exit Run(const DigestRequest& request) {
   Progress progress;
   verify::Total total = {*empty};
   std::vector<std::string> names;
-  verify::Recipe recipe = request.flags.recipe;
+  input::Flags flags = request.flags;
   for (const std::string& name : request.paths) {
     const absl::StatusOr<std::vector<Digested>> parts =
         DigestNamed(request, *empty, options, name, progress);
@@ -83,24 +87,23 @@ Exit Run(const DigestRequest& request) {
       exit = Report(parts.status());
       continue;
     }
-    for (const auto& [reading, part] : *parts) {
-      verify::ManifestEntry entry = {part.summary(), {reading.dataset->name()}, reading.recipe};
-      if (const std::optional<input::TableOutline> table = reading.dataset->table()) {
+    for (const auto& [operand, part] : *parts) {
+      verify::ManifestEntry entry = {part.summary(), {operand.name}, operand.flags};
+      if (const std::optional<input::TableOutline>& table = operand.table) {
         entry.table = table->name;
         if (table->on_path) entry.schema = table->schema;
+        flags.SetFormat(operand.flags.format());
       }
       const absl::Status status =
           request.total ? total.Add(part) : PrintEntry(request, std::move(entry));
       if (!status.ok()) return Report(status);
     }
-    const bool database = parts->front().reading.dataset->in_database();
-    if (request.total) names.push_back(database ? input::WithoutSecrets(name) : name);
-    if (database) recipe.input.format = input::Format::kDatabase;
+    if (request.total) names.push_back(input::WithoutSecrets(name));
   }
   if (!request.total || exit != Exit::kOk) return exit;
-  if (total.columns_differ() && recipe.input.format != input::Format::kDatabase)
+  if (total.columns_differ() && flags.format() != input::Format::kDatabase)
     Warn("the files do not all have the same columns");
-  return Report(PrintEntry(request, {total.summary(), std::move(names), std::move(recipe), true}));
+  return Report(PrintEntry(request, {total.summary(), std::move(names), std::move(flags), true}));
 }
 
 }  // namespace curvesum::cli

@@ -72,8 +72,8 @@ absl::StatusOr<verify::DistinctValues> ReadValues(const OwnValuesRequest& reques
   const std::string& path = request.paths[0];
   CURVESUM_ASSIGN_OR_RETURN(
       verify::DistinctValues own,
-      verify::DistinctValues::Read(path, progress.Watch(path), request.flags, request.column,
-                                   oprf::kMaxIntersectionValues));
+      verify::DistinctValues::Read(path, {.flags = request.flags, .file = progress.Watch(path)},
+                                   request.column, oprf::kMaxIntersectionValues));
   for (const std::string& warning : own.warnings()) Warn(warning);
   return own;
 }

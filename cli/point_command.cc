@@ -10,11 +10,10 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/cli/guards.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/input/storage/names.h"
-#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/job.h"
 
 namespace curvesum::cli {
 namespace {
@@ -22,13 +21,14 @@ namespace {
 // An error in printing is not about the input, so it does not name it.
 absl::Status PrintPoints(const PointRequest& request, const CurveHasher& hasher,
                          const std::string& path, Progress& progress) {
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<verify::Reading> readings,
-                            FindReadings(path, request.flags, progress));
+  CURVESUM_ASSIGN_OR_RETURN(
+      verify::Operand found,
+      verify::FindOperand(
+          path, {request.flags, input::Inference::kWhetherLinesAreSafe, progress.Watch(path)}));
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(found)));
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Operand operand, job.OpenTheOnlyTable());
   const std::string name = input::InputName(path);
-  if (readings.size() > 1)
-    return At(name, absl::InvalidArgumentError(
-                        "this needs one table: add #TABLE to the URL, or pass --query"));
-  const auto source = readings[0].dataset->Open(readings[0].recipe.input, /*threads=*/1);
+  const auto source = operand.side.dataset->Open(operand.flags.options(), /*threads=*/1);
   if (!source.ok()) return At(name, source.status());
 
   absl::Status printed;

@@ -40,14 +40,18 @@ absl::Status WriteSketch(const SketchRequest& request) {
   if (to_output && OutputIsTerminal())
     return absl::InvalidArgumentError("a sketch is binary, so it is not written to a terminal");
   if (!to_output) CURVESUM_RETURN_IF_ERROR(At(request.output, RefuseToReplaceData(request.output)));
-  const verify::SketchOptions options = {request.flags, request.suite, request.capacity,
+  const verify::SketchOptions options = {request.suite, request.capacity,
                                          request.threads ? *request.threads : UsableCpus()};
   Control control;
   Progress progress;
   std::vector<DescribedSketch> totals;  // One, or one for each table.
   for (const std::string& path : request.paths) {
+    CURVESUM_ASSIGN_OR_RETURN(
+        const verify::Operand operand,
+        verify::FindOperand(
+            path, {.flags = request.flags, .file = progress.Watch(path), .control = &control}));
     CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Sketched> parts,
-                              SketchNamed(path, progress.Watch(path), options, control));
+                              SketchOperand(operand, options, control));
     for (size_t i = 0; i < parts.size(); ++i) {
       for (const std::string& warning : parts[i].warnings) Warn(warning);
       if (i < totals.size()) {

@@ -109,6 +109,7 @@ curvesum_library(
         "//input/formats/delimited",
         "//input/formats/tree",
         "//input/options",
+        "//input/options:flags",
         "//input/plugins:loader",
         "//input/storage",
         "//input/typed",

@@ -84,12 +84,12 @@ class TableDataset final : public Dataset {
       : session_(std::move(session)), entry_(std::move(entry)) {}
 
   std::string name() const override { return session_.url + OutlineOf(entry_).suffix; }
-  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kTable; }
+  DatasetInfo Describe() const override { return {DatasetInfo::Kind::kTable}; }
   std::optional<TableOutline> table() const override { return OutlineOf(entry_); }
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                int /*threads*/) override {
-    if (options.database.query)
+    if (options.query)
       return absl::InvalidArgumentError("--query goes with a URL that has no #table");
     return SourceOf(session_, options,
                     [&] { return session_.database->OpenTable(entry_, options.narrow); });
@@ -107,9 +107,8 @@ class DatabaseDataset final : public Dataset {
   absl::Status Choose(const InputOptions& flags) {
     Database& database = *session_.database;
     CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> catalogue, database.Catalogue());
-    CURVESUM_ASSIGN_OR_RETURN(const ChosenTables chosen, ChooseTables(catalogue, flags.database));
-    if (flags.database.tables.empty())
-      list_.incomplete = database.RequireWholeCatalogue().message();
+    CURVESUM_ASSIGN_OR_RETURN(const ChosenTables chosen, ChooseTables(catalogue, flags));
+    if (flags.tables.empty()) list_.incomplete = database.RequireWholeCatalogue().message();
     CURVESUM_RETURN_IF_ERROR(database.Hold(chosen));
     for (const CatalogueEntry& entry : chosen.read) {
       const absl::StatusOr<std::unique_ptr<TypedTable>> table =
@@ -124,7 +123,7 @@ class DatabaseDataset final : public Dataset {
   }
 
   std::string name() const override { return session_.url; }
-  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kDatabase; }
+  DatasetInfo Describe() const override { return {DatasetInfo::Kind::kDatabase}; }
 
   absl::StatusOr<TableList> Tables() override { return list_; }
 
@@ -136,10 +135,10 @@ class DatabaseDataset final : public Dataset {
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                int /*threads*/) override {
-    if (!options.database.query)
+    if (!options.query)
       return absl::InvalidArgumentError(
           "this needs one table: add #TABLE to the URL, or pass --query");
-    std::string sql = *options.database.query;
+    std::string sql = *options.query;
     sql.erase(sql.find_last_not_of("; \t\r\n") + 1);
     if (sql.empty() || absl::StrContains(sql, '\0')) return NotAQuery();
     return SourceOf(session_, options, [&] { return session_.database->OpenQuery(sql); });
@@ -188,7 +187,8 @@ absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url,
   return session.Watched([&]() -> absl::StatusOr<std::unique_ptr<Dataset>> {
     if (address.table) return NamedTable(session, address);
     auto whole = std::make_unique<DatabaseDataset>(session);
-    if (!options.flags.database.query) CURVESUM_RETURN_IF_ERROR(whole->Choose(options.flags));
+    if (!options.flags.has("query"))
+      CURVESUM_RETURN_IF_ERROR(whole->Choose(options.flags.options()));
     return whole;
   });
 }

@@ -34,13 +34,23 @@ class FileDataset final : public Dataset {
       : path_(std::move(path)), file_(std::move(file)), options_(std::move(options)) {}
 
   std::string name() const override { return path_; }
-  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kFile; }
   File* file() override { return file_.get(); }
 
   DatasetInfo Describe() const override {
-    if (!options_.recognise) return {kind()};
-    const absl::StatusOr<std::string> extension = RecogniseFile(path_, *file_, options_.flags);
-    return {kind(), extension.value_or(""), std::string(extension.status().message())};
+    absl::Status refusal;
+    DatasetInfo info;
+    if (options_.inference == Inference::kFormat) info.extension = ExtensionOf(path_);
+    if (options_.looks_inside()) {
+      const absl::StatusOr<std::string> found =
+          RecogniseFile(path_, *file_, options_.flags.options());
+      info.extension = found.value_or(info.extension);
+      refusal = found.status();
+    } else if (options_.inference == Inference::kWhetherLinesAreSafe &&
+               !options_.flags.has("format")) {
+      refusal = RefuseIfUnsafeAsLines(path_, *file_);
+    }
+    info.refusal = refusal.message();
+    return info;
   }
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options, int threads) override {
@@ -75,7 +85,8 @@ absl::StatusOr<std::unique_ptr<Dataset>> Dataset::Find(const std::string& name,
   if (name.starts_with("ssh://") && IsMissing(name))
     return absl::InvalidArgumentError("only `diff` reads over ssh; run this command on that host");
   if (NamesADatabase(name)) return ConnectToDatabase(name, options);
-  if (const std::optional<std::string> url = options.recognise ? UrlOfFile(name) : std::nullopt)
+  if (const std::optional<std::string> url =
+          options.looks_inside() ? UrlOfFile(name) : std::nullopt)
     return ConnectToDatabase(*url, options);
   if (absl::StrContains(name, "://") && IsMissing(name)) {
     return absl::NotFoundError(

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
+#include "curvesum/input/options/flags.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
 #include "curvesum/input/storage/file.h"
@@ -17,9 +18,11 @@ namespace curvesum::input {
 
 // What a dataset tells about itself before any flag is applied.
 struct DatasetInfo {
-  enum class Kind : uint8_t { kFile, kFolder, kTable, kDatabase };
+  // The last two are only for sides: a table that a program holds, and the sketches of many.
+  enum class Kind : uint8_t { kFile, kFolder, kTable, kDatabase, kMemory, kSketches };
 
   Kind kind = Kind::kFile;
+  // These are filled as far as FindOptions::inference asks.
   // The one that a file calls for, or that all the files of a folder do if it is a table's.
   std::string extension = {};
   std::string refusal = {};  // Why a file must not be read unless the user names its format.
@@ -48,11 +51,18 @@ struct TableList {
   bool narrow = false;          // Whether it was stored by a release that may have listed fewer.
 };
 
+// What the names and first bytes of files may tell, where the flags give no format.
+enum class Inference : uint8_t { kNothing, kWhetherLinesAreSafe, kFormat };
+
 struct FindOptions {
+  Flags flags = {};  // As the user gave them. They choose the tables.
+  Inference inference = Inference::kFormat;
   FileOptions file = {};
-  InputOptions flags = {};     // As the user gave them. They choose the tables.
-  bool recognise = false;      // Whether a file's name and first bytes may say what it is.
   Control* control = nullptr;  // If there is one, it can stop a wait for a database.
+
+  bool looks_inside() const {
+    return inference == Inference::kFormat && !flags.has("format") && !flags.is_on("raw");
+  }
 };
 
 // What a user's name stands for: a file or pipe, a folder, a database, or one of its tables. Errors
@@ -77,13 +87,9 @@ class Dataset {
 
   // A path as it was given, or a URL without its secrets.
   virtual std::string name() const = 0;
-  virtual DatasetInfo::Kind kind() const = 0;
   // It may list a folder, or read the start of a file.
-  virtual DatasetInfo Describe() const { return {kind()}; }
+  virtual DatasetInfo Describe() const = 0;
 
-  bool in_database() const {
-    return kind() == DatasetInfo::Kind::kTable || kind() == DatasetInfo::Kind::kDatabase;
-  }
   // Set for one table of a database.
   virtual std::optional<TableOutline> table() const { return std::nullopt; }
   // Null unless it is a file or a pipe that has not been opened as a source.
@@ -94,7 +100,7 @@ class Dataset {
   virtual absl::StatusOr<TableList> Tables();
   virtual absl::StatusOr<std::unique_ptr<Dataset>> Table(const std::string& name);
 
-  // May be called once, with options that ValidateOptions accepts. A database needs a query.
+  // May be called once, with the options of valid flags. A database needs a query.
   // `threads` are for a source that has to be read before its columns are known.
   virtual absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                        int threads) = 0;

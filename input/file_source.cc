@@ -34,9 +34,9 @@ class TextSource final : public Source {
   TextSource(File& file, InputOptions options) : file_(file), options_(std::move(options)) {}
 
   absl::Status Open(int threads) {
-    if (options_.format == Format::kJsonLines && !options_.json.names &&
-        options_.table.choice.columns.empty() && file_.can_be_read_again()) {
-      CURVESUM_ASSIGN_OR_RETURN(options_.json.names, NamesInJsonFile(file_, options_, threads));
+    if (options_.format == Format::kJsonLines && !options_.json_names &&
+        options_.choice.columns.empty() && file_.can_be_read_again()) {
+      CURVESUM_ASSIGN_OR_RETURN(options_.json_names, NamesInJsonFile(file_, options_, threads));
     }
     CURVESUM_ASSIGN_OR_RETURN(reading_, StartTextPass(file_.NewStream(), options_));
     schema_ = reading_->schema();

@@ -32,14 +32,13 @@ class FolderDataset final : public Dataset {
       : path_(std::move(path)), options_(std::move(options)) {}
 
   std::string name() const override { return path_; }
-  DatasetInfo::Kind kind() const override { return DatasetInfo::Kind::kFolder; }
-
   DatasetInfo Describe() const override {
-    DatasetInfo info = {kind()};
-    if (options_.flags.format == Format::kTree) return info;
+    DatasetInfo info = {DatasetInfo::Kind::kFolder};
+    if (options_.inference != Inference::kFormat || options_.flags.format() == Format::kTree)
+      return info;
     const absl::StatusOr<FolderListing> listing = ListFolder(path_);
     // The error comes again when the folder is opened, which takes the format of a table.
-    if (!listing.ok()) return {kind(), "parquet"};
+    if (!listing.ok()) return {info.kind, "parquet"};
     std::set<std::string> extensions;
     std::set<std::string> partition_columns;
     for (const PartFile& file : listing->files) {
@@ -48,7 +47,8 @@ class FolderDataset final : public Dataset {
         extensions.insert(ExtensionFor(file));
     }
     info.all_are_tables = !extensions.contains("");
-    if (extensions.size() == 1) info.extension = *extensions.begin();
+    info.extension =
+        info.all_are_tables && extensions.size() == 1 ? *extensions.begin() : ExtensionOf(path_);
     info.partition_columns.assign(partition_columns.begin(), partition_columns.end());
     info.separate_files = !HasOnlyParts(*listing);
     return info;
@@ -64,11 +64,11 @@ class FolderDataset final : public Dataset {
     if (paths_.size() < catalogue.size())
       return absl::InvalidArgumentError("two of its files would be tables of one name; rename one");
     CURVESUM_ASSIGN_OR_RETURN(const ChosenTables chosen,
-                              ChooseTables(catalogue, options_.flags.database));
+                              ChooseTables(catalogue, options_.flags.options()));
     TableList list;
     for (const CatalogueEntry& table : chosen.read)
       list.tables.push_back({.name = table.name, .suffix = paths_[table.name], .is_file = true});
-    if (!options_.flags.database.tables.empty()) return list;
+    if (options_.flags.has("tables")) return list;
     for (const std::string& path : found.bookkeeping) list.not_compared.push_back({"file", path});
     return list;
   }
@@ -107,7 +107,7 @@ class FolderDataset final : public Dataset {
   // It is empty unless the file is a table. Hive gives its parts no ending.
   std::string ExtensionFor(const PartFile& part) const {
     std::string extension = ExtensionOf(part.path);
-    if (!FormatOfExtension(extension) && options_.recognise && IsNamedAsAPart(part)) {
+    if (!FormatOfExtension(extension) && options_.looks_inside() && IsNamedAsAPart(part)) {
       const absl::StatusOr<std::unique_ptr<File>> file =
           File::Open(absl::StrCat(path_, "/", part.path));
       if (file.ok() && (*file)->Peek(kParquetMagic.size()).value_or("") == kParquetMagic)

@@ -26,12 +26,19 @@ struct SourceColumn {
   std::optional<ValueType> given_type = {};     // The one that the user gave.
   std::optional<table::OwnType> own_type = {};  // Or else the one that the source declares.
   size_t position = 0;                          // Rises from left to right in the source.
-  bool absent = false;  // Whether it was listed, but this file of a folder lacks it.
+  bool absent = false;           // Whether it was listed, but this file of a folder lacks it.
+  std::string own_name = {};     // As the source spells it, before any renaming.
+  std::string native_type = {};  // As a database's table declares it, or as Arrow calls it.
 
   // A given type hides the column's own.
   static SourceColumn Of(const table::RuledColumn& column) {
-    return {std::string(column.field.name()), column.type,
-            column.type ? std::nullopt : column.own_type, column.position, column.absent};
+    return {std::string(column.field.name()),
+            column.type,
+            column.type ? std::nullopt : column.own_type,
+            column.position,
+            column.absent,
+            column.own_name,
+            column.native_type};
   }
 
   std::optional<ValueType> type() const { return own_type ? own_type->type : given_type; }

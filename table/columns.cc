@@ -44,15 +44,15 @@ class Chooser {
       by_name_[record::NormalizeName(NameOf(i))].push_back(i);
 
     for (const std::string& name : choice_.columns) {
-      CURVESUM_RETURN_IF_ERROR(Set(wording_.columns, name, Find(name), &Settings::listed, true));
+      CURVESUM_RETURN_IF_ERROR(Set("--columns", name, Find(name), &Settings::listed, true));
     }
     for (const std::string& name : choice_.exclude) {
       const Positions found = Find(name);
       if (found.empty() && choice_.may_be_absent.contains(name)) continue;
-      CURVESUM_RETURN_IF_ERROR(Set(wording_.exclude, name, found, &Settings::excluded, true));
+      CURVESUM_RETURN_IF_ERROR(Set("--exclude-columns", name, found, &Settings::excluded, true));
     }
     for (const auto& [name, type] : choice_.types) {
-      CURVESUM_RETURN_IF_ERROR(Set(wording_.types, name, Find(name), &Settings::type, type));
+      CURVESUM_RETURN_IF_ERROR(Set("--type", name, Find(name), &Settings::type, type));
     }
     for (const bool round : {true, false}) {
       for (const auto& [name, places] : round ? choice_.round : choice_.truncate) {
@@ -98,7 +98,7 @@ class Chooser {
       aliases_[record::NormalizeName(from)] = to;
       return absl::OkStatus();
     }
-    return Set(wording_.rename, from, found, &Settings::new_name, to);
+    return Set("--rename", from, found, &Settings::new_name, to);
   }
 
   // The columns that `name` stands for, once all are renamed.
@@ -129,8 +129,8 @@ class Chooser {
     const std::string& first = names_[found.front()];
     for (const size_t i : found) {
       if (record::NormalizeName(names_[i]) != record::NormalizeName(first)) {
-        return Refusal(option, " names ", Quoted(name), ", which after ", wording_.rename,
-                       " stands for both ", Quoted(first), " and ", Quoted(names_[i]),
+        return Refusal(option, " names ", Quoted(name), ", which after --rename stands for both ",
+                       Quoted(first), " and ", Quoted(names_[i]),
                        "; give each column a name of its own");
       }
       std::optional<Value>& setting = settings_[i].*member;
@@ -153,7 +153,7 @@ class Chooser {
       }
     }
     if (chosen.empty()) {
-      return Refusal(names_.empty() ? "the table has" : wording_.exclude + " leaves",
+      return Refusal(names_.empty() ? "the table has" : "--exclude-columns leaves",
                      " no column, and a record needs at least one column");
     }
     absl::StatusOr<std::vector<record::FieldWriter>> fields = record::LayOutRecord(names);
@@ -161,8 +161,8 @@ class Chooser {
     std::vector<ChosenColumn> columns;
     for (record::FieldWriter& field : *fields) {
       const size_t position = chosen[field.column()];
-      columns.push_back(
-          {std::move(field), position, settings_[position].type, settings_[position].digits});
+      columns.push_back({std::move(field), position, settings_[position].type,
+                         settings_[position].digits, names_[position]});
     }
     return columns;
   }

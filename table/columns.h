@@ -42,13 +42,9 @@ struct ColumnChoice {
   friend bool operator==(const ColumnChoice&, const ColumnChoice&) = default;
 };
 
-// How the errors of one front end speak of the choice.
+// What follows the message for a name that no column has, for a column with no name, and for two
+// columns of one name.
 struct ChoiceWording {
-  // What the options are called.
-  std::string columns = "--columns", exclude = "--exclude-columns", rename = "--rename",
-              types = "--type";
-  // What follows the message for a name that no column has, for a column with no name, and for two
-  // columns of one name.
   std::string after_unknown = {}, after_unnamed = {}, after_repeated = {};
 };
 
@@ -58,6 +54,7 @@ struct ChosenColumn {
   size_t position;                // Among the names that it was chosen from.
   std::optional<ValueType> type;  // The one that the user gave.
   std::optional<record::Digits> digits = {};
+  std::string own_name = {};  // As the table spells it.
   // Set if the table lacks the column, to its text in every row, or to none for NULL.
   std::optional<std::optional<std::string>> constant = {};
   bool absent = false;  // Whether that is only because of `absent_is_null`.

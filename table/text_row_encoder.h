@@ -25,6 +25,7 @@ struct RuledColumn : ChosenColumn {
   std::optional<OwnType> own_type;
   CellRule rule;
   std::optional<ValueType> plain_type;  // The rule's, or none for a constant.
+  std::string native_type = {};         // As in input::SourceColumn.
 };
 
 // `own_types` has the type at each position, or is empty if the source declares none.

@@ -14,6 +14,7 @@ curvesum_library(
     hdrs = ["distinct_values.h"],
     deps = [
         "//base:status",
+        "//input:dataset",
         "//input/storage",
         "//record",
         "//verify/job",

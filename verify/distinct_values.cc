@@ -10,36 +10,30 @@
 #include "absl/strings/str_replace.h"
 #include "curvesum/base/status.h"
 #include "curvesum/record/record_layout.h"
+#include "curvesum/verify/job/job.h"
 
 namespace curvesum::verify {
 absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
-                                                    input::FileOptions file_options,
-                                                    GivenFlags flags,
+                                                    const input::FindOptions& finding,
                                                     const std::optional<std::string>& column,
                                                     size_t most_values) {
   const std::string place = input::InputName(name);
-  absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
-      input::Dataset::Find(name, FindingByName(flags, std::move(file_options)));
-  if (!dataset.ok()) return At(place, dataset.status());
-  absl::StatusOr<GivenFlags> readable =
-      WithReadableFormatOf(std::move(flags), name, (*dataset)->Describe());
-  if (!readable.ok()) return At(place, readable.status());
-  Recipe& recipe = readable->recipe;
-  if (HasManyTables((*dataset)->kind(), recipe.input))
-    return At(place, absl::InvalidArgumentError(
-                         "this needs one table: add #TABLE to the URL, or pass --query"));
+  CURVESUM_ASSIGN_OR_RETURN(Operand found, FindOperand(name, finding));
+  CURVESUM_ASSIGN_OR_RETURN(const Job job, Job::Of(std::move(found), Job::Expand::kNothing));
+  CURVESUM_ASSIGN_OR_RETURN(const Operand operand, job.OpenTheOnlyTable());
+  input::InputOptions options = operand.flags.options();
   if (column) {
-    if (!recipe.input.is_table())
+    if (!options.is_table())
       return At(place, absl::InvalidArgumentError(
                            "--column needs --format csv or another format of tables"));
-    if (!recipe.input.table.choice.columns.empty())
+    if (!options.choice.columns.empty())
       return absl::InvalidArgumentError("--column does not go with --columns");
-    recipe.input.table.choice.columns = {*column};
+    options.choice.columns = {*column};
   }
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings,
-                            ReadingsOf(*std::move(dataset), std::move(recipe)));
+
   DistinctValues result;
-  if (const absl::Status status = result.ReadSource(readings[0], most_values); !status.ok()) {
+  if (const absl::Status status = result.ReadSource(*operand.side.dataset, options, most_values);
+      !status.ok()) {
     const std::string_view flag = column ? "--column names" : "--columns names";
     return At(place,
               {status.code(), absl::StrReplaceAll(status.message(), {{"--columns names", flag}})});
@@ -49,9 +43,10 @@ absl::StatusOr<DistinctValues> DistinctValues::Read(const std::string& name,
   return result;
 }
 
-absl::Status DistinctValues::ReadSource(const Reading& reading, size_t most_values) {
+absl::Status DistinctValues::ReadSource(input::Dataset& dataset, const input::InputOptions& options,
+                                        size_t most_values) {
   CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<input::Source> source,
-                            reading.dataset->Open(reading.recipe.input, /*threads=*/1));
+                            dataset.Open(options, /*threads=*/1));
   if (const size_t columns = source->schema().columns.size(); columns > 1)
     return absl::InvalidArgumentError(
         absl::StrCat("it has ", columns, " columns; choose one with --column"));

@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/input/dataset.h"
 #include "curvesum/input/storage/file.h"
-#include "curvesum/verify/job/readings.h"
-#include "curvesum/verify/job/recipe.h"
 
 namespace curvesum::verify {
 
@@ -19,7 +18,7 @@ class DistinctValues {
  public:
   // A table needs a `column` unless it has just one. Errors begin with the source's name.
   static absl::StatusOr<DistinctValues> Read(const std::string& name,
-                                             input::FileOptions file_options, GivenFlags flags,
+                                             const input::FindOptions& finding,
                                              const std::optional<std::string>& column,
                                              size_t most_values);
 
@@ -31,7 +30,8 @@ class DistinctValues {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  absl::Status ReadSource(const Reading& reading, size_t most_values);
+  absl::Status ReadSource(input::Dataset& dataset, const input::InputOptions& options,
+                          size_t most_values);
   absl::StatusOr<input::ReadResult> Collect(input::Source& source, size_t most_values);
   std::string_view Keep(std::string_view value);
 

@@ -8,14 +8,14 @@ curvesum_library(
         "arguments.cc",
         "diff_arguments.cc",
         "flag_parsing.cc",
-        "flag_values.cc",
+        "input_flags.cc",
         "keyed_arguments.cc",
     ],
     hdrs = [
         "arguments.h",
         "diff_arguments.h",
         "flag_parsing.h",
-        "flag_values.h",
+        "input_flags.h",
         "keyed_arguments.h",
     ],
     deps = [
@@ -30,11 +30,9 @@ curvesum_library(
         "//input/engines:address",
         "//input/formats/delimited:row_reader",
         "//input/options",
+        "//input/options:flags",
         "//input/storage",
-        "//record",
         "//verify/diff",
-        "//verify/job",
-        "//verify/sides",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -47,9 +45,9 @@ curvesum_library(
     hdrs = ["requests.h"],
     deps = [
         "//hash",
+        "//input/options:flags",
         "//verify/diff",
-        "//verify/job",
-        "//verify/sides/remote:ssh",
+        "//verify/sides/remote",
     ],
 )
 

@@ -18,6 +18,7 @@
 #include "curvesum/base/version.h"
 #include "curvesum/cli/arguments/diff_arguments.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
+#include "curvesum/cli/arguments/input_flags.h"
 #include "curvesum/cli/arguments/keyed_arguments.h"
 #include "curvesum/cli/arguments/requests.h"
 #include "curvesum/cli/arguments/usage.h"
@@ -79,7 +80,8 @@ void AddDigest(CLI::App& app, DigestRequest& request) {
   command.footer(kDigestExamples);
   AddInputs(command, "SOURCE", request);
   AddSuite(command, request.suite);
-  AddDomainAndThreads(command, request.flags.recipe.domain, request.threads);
+  AddFlag(command, "domain", request.flags);
+  AddThreads(command, request.threads);
   command.add_flag("--total", request.total, "Print one digest for all the files");
   command.add_flag("--json", request.json,
                    "Print JSON, with the counts and the flags, which `check` replays");
@@ -91,7 +93,8 @@ void AddCheck(CLI::App& app, CheckRequest& request) {
   CLI::App& command = *app.add_subcommand("check", "Compare files with the output of `digest`");
   command.footer(kCheckExamples);
   AddInputs(command, "MANIFEST", request);
-  AddDomainAndThreads(command, request.flags.recipe.domain, request.threads);
+  AddFlag(command, "domain", request.flags);
+  AddThreads(command, request.threads);
   AddValue(
       command, "--against", "SOURCE",
       "Read this source, or - for standard input, in place of the one that the manifest names. "
@@ -212,8 +215,7 @@ bool NamesADatabase(const InputRequest& request) {
 template <typename Chosen>
 absl::StatusOr<Request> Checked(const CLI::App& app, Chosen request) {
   // A database has its own format, so the flags are checked as each source is opened.
-  const absl::Status status =
-      NamesADatabase(request) ? absl::OkStatus() : ValidateOptions(request.flags.recipe.input);
+  const absl::Status status = NamesADatabase(request) ? absl::OkStatus() : request.flags.Validate();
   if (!status.ok()) return UsageError(app, std::string(status.message()));
   return request;
 }
@@ -283,7 +285,7 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
     return UsageError(app, std::move(problem));
   }
 
-  if (digest.per_column && !digest.flags.recipe.input.is_table() &&
+  if (digest.per_column && !digest.flags.options().is_table() &&
       !std::ranges::all_of(digest.paths, input::Dataset::NamesADatabase)) {
     return UsageError(app, "--per-column needs --format csv or another format of tables");
   }

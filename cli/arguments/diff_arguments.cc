@@ -4,12 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/cli/arguments/flag_values.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
+#include "curvesum/cli/arguments/input_flags.h"
 #include "curvesum/verify/diff/side_pair.h"
 
 namespace curvesum::cli {
@@ -17,9 +24,9 @@ namespace {
 
 constexpr uint64_t kDefaultLimit = 20;
 
-constexpr const char* kSidesFormatHelp =
-    "What an element is (default: by its first bytes, or a name that ends in .csv, .tsv, .json, "
-    ".jsonl, .ndjson or .parquet, packed or not; otherwise as on the other side, or lines)";
+constexpr const char* kFormatOfSides =
+    " (default: by its first bytes, or a name that ends in .csv, .tsv, .json, .jsonl, .ndjson or "
+    ".parquet, packed or not; otherwise as on the other side, or lines)";
 
 constexpr const char* kDiffExamples =
     R"(Any input flag can be given to one side, as --left-FLAG or --right-FLAG.
@@ -41,7 +48,24 @@ constexpr const char* kSketchExamples = R"(Examples:
   curvesum sketch --output all.sketch part1.sketch part2.sketch
   curvesum diff monday.sketch orders.csv)";
 
-std::string PrefixOf(size_t side) { return absl::StrCat(verify::kSideNames[side], "-"); }
+// A number of bytes, or with K, M or G after it of their binary multiples.
+absl::Status ReadMemory(std::string_view value, verify::MemoryLimits& memory) {
+  const size_t digits = std::min(value.find_first_not_of("0123456789"), value.size());
+  const std::string unit = absl::AsciiStrToUpper(value.substr(digits));
+  std::optional<int> shift;
+  if (unit.empty()) shift = 0;
+  for (const auto& [letter, bits] : {std::pair<std::string, int>{"K", 10}, {"M", 20}, {"G", 30}}) {
+    if (unit == letter || unit == letter + "B" || unit == letter + "IB") shift = bits;
+  }
+  uint64_t count = 0;
+  if (!shift || !absl::SimpleAtoi(value.substr(0, digits), &count) ||
+      count > verify::kMostMemory >> *shift || count << *shift < verify::kLeastMemory) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("expected a size from 1M to 1024G, not ", Quoted(value)));
+  }
+  memory.total = count << *shift;
+  return absl::OkStatus();
+}
 
 }  // namespace
 
@@ -57,24 +81,30 @@ DiffArguments::DiffArguments(CLI::App& app)
   AddValue(command_, "--key", "A,B",
            "Pair changed rows by these columns (default: by the primary key, or by most cells in "
            "common)",
-           By(ReadNames, options.key))
+           [this](const std::string& value) {
+             CURVESUM_ASSIGN_OR_RETURN(const input::Words names, NamesIn(value));
+             std::ranges::copy(names, std::back_inserter(request_.key));
+             return absl::OkStatus();
+           })
       ->take_all();
   AddValue(command_, "--limit", "N", "Show at most N rows (default: 20, or with --json all)",
-           By(ReadCount, options.limit));
+           IntoCount(options.limit));
   command_.add_flag("--json", request_.json,
                     "Print one JSON object for each row, and then a summary");
   command_.add_flag("--as-is", options.as_is, "Apply no type that one side knows to the other");
   AddValue(command_, "--max-memory", "BYTES",
            "Beyond this, use more passes and temporary files (default: 256M)",
-           By(ReadMemory, options.memory));
+           [&options](const std::string& value) { return ReadMemory(value, options.memory); });
   AddValue(command_, "--rsh", "COMMAND", "Use this in place of ssh", Into(request_.ssh.shell));
   AddValue(command_, "--remote-program", "PATH", "Where curvesum is on the remote side",
            Into(request_.ssh.program));
   AddSuite(command_, options.suite);
-  AddDomainAndThreads(command_, shared_.recipe.domain, options.threads);
-  AddInputFlags(command_, "", kSidesFormatHelp, shared_.recipe.input);
+  AddFlag(command_, "domain", shared_);
+  AddThreads(command_, options.threads);
+  AddInputFlags(command_, shared_, kFormatOfSides);
   for (const size_t side : {0, 1})
-    AddInputFlags(command_, PrefixOf(side), kSidesFormatHelp, request_.flags[side].recipe.input);
+    AddInputFlags(command_, request_.flags[side], kFormatOfSides,
+                  absl::StrCat(verify::kSideNames[side], "-"));
 }
 
 absl::StatusOr<DiffRequest> DiffArguments::Finish() {
@@ -82,16 +112,9 @@ absl::StatusOr<DiffRequest> DiffArguments::Finish() {
     return absl::InvalidArgumentError(
         absl::StrCat("diff takes two sources, not ", request_.sources.size()));
   }
-  NoteGivenFlags(command_, "", shared_);
-  if (shared_.names.erase("domain") != 0) request_.options.domain = shared_.recipe.domain;
-  for (const size_t side : {0, 1}) {
-    verify::GivenFlags& flags = request_.flags[side];
-    NoteGivenFlags(command_, PrefixOf(side), flags);
-    flags.recipe = Override(shared_.recipe, flags);
-    std::ranges::set_difference(shared_.names, flags.names,
-                                std::inserter(flags.shared, flags.shared.end()));
-    flags.names.insert(shared_.names.begin(), shared_.names.end());
-  }
+  if (shared_.has("domain")) request_.options.domain = shared_["domain"].front();
+  shared_.Set("domain", {});
+  for (input::Flags& flags : request_.flags) flags = input::Flags::OfSide(shared_, flags);
   if (!request_.options.limit && !request_.json) request_.options.limit = kDefaultLimit;
   return request_;
 }
@@ -100,15 +123,16 @@ void AddSketch(CLI::App& app, SketchRequest& request) {
   CLI::App& command =
       *app.add_subcommand("sketch", "Write a small file that `diff` can take in place of the data");
   command.footer(kSketchExamples);
-  AddInputs(command, "SOURCE", request, kFormatByNameHelp);
+  AddInputs(command, "SOURCE", request, kFormatByName);
   AddValue(command, "--output", "FILE", "Where to write it; - is standard output",
            Into(request.output))
       ->required();
   AddValue(command, "--capacity", "N",
            "How many rows may differ, from 1 to 1000000 (default: 1000)",
-           By(ReadCount, request.capacity));
+           IntoCount(request.capacity));
   AddSuite(command, request.suite);
-  AddDomainAndThreads(command, request.flags.recipe.domain, request.threads);
+  AddFlag(command, "domain", request.flags);
+  AddThreads(command, request.threads);
 }
 
 }  // namespace curvesum::cli

@@ -4,7 +4,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
 #include "curvesum/cli/arguments/requests.h"
-#include "curvesum/verify/job/recipe.h"
+#include "curvesum/input/options/flags.h"
 
 namespace curvesum::cli {
 
@@ -19,7 +19,7 @@ class DiffArguments {
  private:
   CLI::App& command_;
   DiffRequest request_;
-  verify::GivenFlags shared_;
+  input::Flags shared_;
 };
 
 void AddSketch(CLI::App& app, SketchRequest& request);

@@ -1,9 +1,10 @@
-// The flags that several commands share. CLI11 is slow to compile and reports by exceptions, so
+// Helpers that declare flags. CLI11 is slow to compile and reports by exceptions, so
 // only the files of //cli/arguments see it.
 
 #ifndef CURVESUM_CLI_ARGUMENTS_FLAG_PARSING_H_
 #define CURVESUM_CLI_ARGUMENTS_FLAG_PARSING_H_
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -11,16 +12,9 @@
 
 #include "CLI/CLI.hpp"
 #include "absl/status/status.h"
-#include "curvesum/cli/arguments/requests.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/verify/job/recipe.h"
 
 namespace curvesum::cli {
-
-inline constexpr const char* kTableFlags = "Tables";
-inline constexpr const char* kFormatByNameHelp =
-    "What an element is (default: by its first bytes, or a name that ends in .csv, .tsv, .json, "
-    ".jsonl, .ndjson or .parquet, packed or not; otherwise lines)";
 
 // CLI11 reads meaning into some arguments: "[a,b]" is a list, "[[aa]]" is "[a]", "{}" is no value,
 // "++" ends a command, and "--domain=" takes the next argument. File names and domains must keep
@@ -39,10 +33,8 @@ ReadValue Into(Text& text) {
   };
 }
 
-// For one of the functions of flag_values.h.
-ReadValue By(auto read, auto& target) {
-  return [read, &target](const std::string& value) { return read(value, target); };
-}
+// For a number from 0 up.
+ReadValue IntoCount(std::optional<uint64_t>& count);
 
 // An option with one value, which the help calls `value_name`. That may list the choices as a|b|c.
 CLI::Option* AddValue(CLI::App& command, const std::string& name, const std::string& value_name,
@@ -54,19 +46,8 @@ CLI::Option* AddList(CLI::App& command, const char* name, const char* help,
 void AddOperands(CLI::App& command, const char* name, const char* help,
                  std::vector<std::string>& values);
 
-// With a `prefix` such as "left-", the flags are hidden from the help.
-void AddInputFlags(CLI::App& command, const std::string& prefix, const char* format_help,
-                   input::InputOptions& input);
-// Call it once the command has been parsed.
-void NoteGivenFlags(const CLI::App& command, const std::string& prefix, verify::GivenFlags& flags);
-
-// The operands and the input flags.
-void AddInputs(CLI::App& command, const char* operands, InputRequest& request,
-               const char* format_help = nullptr);
 void AddSuite(CLI::App& command, std::optional<Suite>& suite);
 void AddThreads(CLI::App& command, std::optional<int>& threads);
-void AddDomainAndThreads(CLI::App& command, std::string& domain, std::optional<int>& threads);
-
 }  // namespace curvesum::cli
 
 #endif  // CURVESUM_CLI_ARGUMENTS_FLAG_PARSING_H_

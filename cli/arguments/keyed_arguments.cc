@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
+#include "curvesum/cli/arguments/input_flags.h"
 
 namespace curvesum::cli {
 namespace {
@@ -19,7 +20,7 @@ The asker learns the common values, and each side learns how many values the oth
 Both sides must follow the protocol: an asker who lists every guess learns which are right.)";
 
 void AddOwnValues(CLI::App& command, OwnValuesRequest& request, const char* count_only_help) {
-  AddInputs(command, "SOURCE", request, kFormatByNameHelp);
+  AddInputs(command, "SOURCE", request, kFormatByName);
   AddValue(command, "--column", "NAME", "The column of a table that has the values",
            Into(request.column));
   command.add_flag("--count-only", request.count_only, count_only_help);

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "curvesum/hash/suite.h"
+#include "curvesum/input/options/flags.h"
 #include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/job/recipe.h"
 #include "curvesum/verify/sides/remote/ssh_address.h"
 
 namespace curvesum::cli {
@@ -20,7 +20,7 @@ namespace curvesum::cli {
 // What the commands that hash files have in common.
 struct InputRequest {
   std::vector<std::string> paths;  // At least one.
-  verify::GivenFlags flags;
+  input::Flags flags;
 };
 
 struct DigestRequest : InputRequest {
@@ -43,7 +43,8 @@ struct CheckRequest : InputRequest {
 
 struct DiffRequest {
   std::vector<std::string> sources;  // Two.
-  std::array<verify::GivenFlags, 2> flags;
+  std::array<input::Flags, 2> flags;
+  std::vector<std::string> key;
   verify::DiffOptions options;
   verify::SshOptions ssh;
   bool json = false;

@@ -61,7 +61,7 @@ absl::StatusOr<CatalogueEntry> FindTable(std::span<const CatalogueEntry> catalog
 }
 
 absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalogue,
-                                          const DatabaseOptions& options) {
+                                          const InputOptions& options) {
   ChosenTables tables;
   std::map<std::pair<std::string, std::string>, CatalogueEntry> chosen;
   const auto key = [](const CatalogueEntry& table) {
@@ -87,6 +87,22 @@ absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalo
     list.push_back(std::move(table));
   }
   return tables;
+}
+
+absl::StatusOr<std::vector<size_t>> ChooseAmong(std::span<const std::string> names,
+                                                const InputOptions& options) {
+  std::map<std::string, size_t> indexes;
+  std::vector<CatalogueEntry> catalogue;
+  for (const std::string& name : names) {
+    if (!indexes.emplace(name, catalogue.size()).second)
+      return absl::InvalidArgumentError(absl::StrCat("it has the table ", Quoted(name), " twice"));
+    catalogue.push_back({"", name, /*bare=*/true, /*listed=*/true});
+  }
+  CURVESUM_ASSIGN_OR_RETURN(const ChosenTables entries, ChooseTables(catalogue, options));
+  std::vector<size_t> chosen;
+  chosen.reserve(entries.read.size());
+  for (const CatalogueEntry& entry : entries.read) chosen.push_back(indexes[entry.name]);
+  return chosen;
 }
 
 }  // namespace curvesum::input

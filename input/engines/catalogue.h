@@ -23,7 +23,11 @@ absl::StatusOr<CatalogueEntry> FindTable(std::span<const CatalogueEntry> catalog
 // The tables that --tables and --exclude-tables choose. A name that none has is passed over, since
 // the other side of a diff may have it.
 absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalogue,
-                                          const DatabaseOptions& options);
+                                          const InputOptions& options);
+
+// The same among stored tables, as indexes of their names. Fails if a name is there twice.
+absl::StatusOr<std::vector<size_t>> ChooseAmong(std::span<const std::string> names,
+                                                const InputOptions& options);
 
 }  // namespace curvesum::input
 

@@ -132,8 +132,7 @@ class FolderSource final : public Source {
       }));
     }
     CURVESUM_ASSIGN_OR_RETURN(ReadResult total, totals.Total());
-    if (total.elements == 0 && !options_.table.allow_empty && !options.wanted_parts)
-      return NoRows();
+    if (total.elements == 0 && !options_.allow_empty && !options.wanted_parts) return NoRows();
     return total;
   }
 
@@ -161,11 +160,11 @@ class FolderSource final : public Source {
 
   absl::StatusOr<std::unique_ptr<Source>> OpenFile(size_t index) const {
     InputOptions options = options_;
-    options.table.allow_empty = true;
-    table::ColumnChoice& choice = options.table.choice;
+    options.allow_empty = true;
+    table::ColumnChoice& choice = options.choice;
     choice.constants = files_[index].partitions;
     choice.absent_is_null = !choice.columns.empty();
-    if (options.format == Format::kJsonLines) options.json.names = json_names_[index];
+    if (options.format == Format::kJsonLines) options.json_names = json_names_[index];
     choice.null_unless_present = all_json_names_;
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<File> file, OpenBytes(index));
     return OpenFileSource(std::move(file), std::move(options));
@@ -174,7 +173,7 @@ class FolderSource final : public Source {
   // A misspelled name would otherwise be NULL throughout, and pass for a column that matches.
   absl::Status RequireListedColumns() const {
     std::set<std::string> unseen;
-    if (!schema_.columns.empty() && !options_.table.choice.columns.empty()) {
+    if (!schema_.columns.empty() && !options_.choice.columns.empty()) {
       for (const SourceColumn& column : schema_.columns) unseen.insert(column.name);
     }
     for (size_t i = model_; i < files_.size() && !unseen.empty(); ++i) {

@@ -15,13 +15,47 @@ curvesum_library(
     srcs = ["options.cc"],
     hdrs = ["options.h"],
     deps = [
-        "//base:names",
-        "//base:status",
         "//input/storage",
         "//record",
         "//table",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "flags",
+    srcs = [
+        "flag_values.cc",
+        "flags.cc",
+    ],
+    hdrs = [
+        "flag_table.h",
+        "flag_values.h",
+        "flags.h",
+    ],
+    deps = [
+        ":options",
+        "//base:names",
+        "//base:status",
+        "//base:text",
+        "//record",
+        "//table",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+curvesum_library(
+    name = "stored_flags",
+    srcs = ["stored_flags.cc"],
+    hdrs = ["stored_flags.h"],
+    deps = [
+        ":flags",
+        "//base:json_cursor",
+        "//base:json_text",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
 )

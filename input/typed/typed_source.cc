@@ -117,7 +117,7 @@ class TypedSource final : public Source {
 
   absl::Status Start(const InputOptions& options) {
     const TypedTable::Description& description = table_->description();
-    const table::ColumnChoice& choice = options.table.choice;
+    const table::ColumnChoice& choice = options.choice;
     if (choice.columns.empty()) CURVESUM_RETURN_IF_ERROR(description.hidden_columns);
     const table::ChoiceWording wording = {
         .after_repeated = "; --rename one, or leave both out with --exclude-columns"};
@@ -135,6 +135,8 @@ class TypedSource final : public Source {
     for (size_t i = 0; i < chosen.size(); ++i) {
       schema_.columns.push_back(SourceColumn::Of(encoders_.columns[i]));
       schema_.columns.back().position = chosen[i].position;
+      if (chosen[i].position < description.native_types.size())
+        schema_.columns.back().native_type = description.native_types[chosen[i].position];
     }
     return absl::OkStatus();
   }
@@ -173,9 +175,9 @@ class TypedSource final : public Source {
 
     CURVESUM_ASSIGN_OR_RETURN(const TypedTable::Layout layout, table_->Select(positions));
     if (const auto* arrow = std::get_if<Owned<table::ArrowSchema>>(&layout)) {
-      CURVESUM_ASSIGN_OR_RETURN(encoders_.arrow,
-                                table::ArrowRowEncoder::Create(
-                                    **arrow, chosen, {.cells = cells, .counts_from_one = true}));
+      CURVESUM_ASSIGN_OR_RETURN(
+          encoders_.arrow,
+          table::ArrowRowEncoder::Create(**arrow, chosen, {.cells = cells, .in_memory = false}));
       encoders_.columns.assign(encoders_.arrow->fields().begin(), encoders_.arrow->fields().end());
     } else {
       CURVESUM_ASSIGN_OR_RETURN(encoders_.columns, WithRules(chosen, std::get<0>(layout), cells));
@@ -193,7 +195,7 @@ class TypedSource final : public Source {
 
 absl::StatusOr<std::unique_ptr<Source>> OpenTypedSource(std::unique_ptr<TypedTable> table,
                                                         const InputOptions& options) {
-  auto source = std::make_unique<TypedSource>(std::move(table), options.table.allow_empty);
+  auto source = std::make_unique<TypedSource>(std::move(table), options.allow_empty);
   CURVESUM_RETURN_IF_ERROR(source->Start(options));
   return source;
 }

@@ -57,6 +57,7 @@ class TypedTable {
  public:
   struct Description {
     std::vector<std::string> names = {};
+    std::vector<std::string> native_types = {};  // For each name, if the engine tells them.
     std::vector<std::string> key = {};
     // Why there may be more columns than these, which is an error unless the user lists some.
     absl::Status hidden_columns = {};

@@ -1,10 +1,9 @@
 """Hands objects of the Arrow PyCapsule interface to the C++ library."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeGuard
 
 from curvesum import _native
-from curvesum._columns import ChosenColumn
 
 
 class StreamSource(Protocol):
@@ -18,6 +17,14 @@ class ArraySource(Protocol):
 Source = StreamSource | ArraySource
 
 
+class ChosenColumn(NamedTuple):
+    position: int
+    name: str
+    own_name: str
+    type: str | None
+    digits: tuple[int, bool] | None  # How many are kept, and whether they are rounded.
+
+
 class Input(NamedTuple):
     """What the library reads: the rows of these columns, or without columns an array's values."""
 
@@ -25,8 +32,26 @@ class Input(NamedTuple):
     stream_at: Callable[[int], _native.Stream | None]
     columns: Sequence[ChosenColumn] = ()
     empty_as_null: bool = False
-    json_is_text: bool = True  # For a column that is declared as JSON.
+    null: Sequence[bytes] = ()
+    allow_empty: bool = False
     unnamed_indexes: Sequence[str] = ()  # Those of integers, which are left out.
+
+
+def choose(options: _native.Options, header: Mapping[int, str]) -> list[ChosenColumn]:
+    """Chooses among the columns of `header`, which gives the name at each position."""
+    positions = list(header)
+    chosen = map(ChosenColumn._make, options.choose([*header.values()]))
+    return [column._replace(position=positions[column.position]) for column in chosen]
+
+
+def in_table_order(columns: Iterable[ChosenColumn]) -> list[ChosenColumn]:
+    return sorted(columns, key=lambda column: column.position)
+
+
+def renumbered(columns: Sequence[ChosenColumn]) -> list[ChosenColumn]:
+    """The columns as they lie in the table once it has only these."""
+    places = {column: i for i, column in enumerate(in_table_order(columns))}
+    return [column._replace(position=places[column]) for column in columns]
 
 
 def is_source(value: object) -> TypeGuard[Source]:

@@ -11,14 +11,13 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from curvesum import _native, _sources
-from curvesum._columns import names_in
+from curvesum import _native, _options, _sources
 from curvesum._sketch import Sketch
-from curvesum._table import thread_count
+from curvesum._table import require_whole, thread_count
+from curvesum._wording import advice
 
 if TYPE_CHECKING:
     import pyarrow as pa
-    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +77,12 @@ def checked_settings(
     if not _native.LEAST_MEMORY <= operator.index(max_memory) <= _native.MOST_MEMORY:
         raise ValueError(f"max_memory must be from 2**20 to 2**40 bytes, not {max_memory}")
     return Settings(
-        names_in("key", [key] if isinstance(key, str) else key),
+        _options.names_in("key", [key] if isinstance(key, str) else key),
         None if limit is None else min(operator.index(limit), 2**63),
         bool(as_is),
         operator.index(max_memory),
         None if suite is None else _native.full_suite_name(suite),
-        None if domain is None else _sources.as_bytes(domain),
+        None if domain is None else _options.as_bytes(domain),
     )
 
 
@@ -139,26 +138,22 @@ def compare(
     shared: Mapping[str, Any],
     own_options: Sequence[Mapping[str, Any] | None],
     settings: Settings,
-    open_side: Callable[[Any, str, Mapping[str, Any]], AbstractContextManager[_sources.Side]],
+    open_side: Callable[[Any, str, _options.Words], AbstractContextManager[_sources.Side]],
     tables: bool = False,
 ) -> dict[str, Diff]:
     """`data` and `own_options` are the left's and the right's. One table has the name ""."""
-    options = [_sources.merged(shared, own) for own in own_options]
-    given = list(zip(data, ("left", "right"), options, strict=True))
+    names = "left", "right"
+    flags = [_options.words_of(own or {}) for own in own_options]
     with ExitStack() as stack:
-        sides = (
-            _sources.Side(name.encode(), sketch=each._sketch)
+        sides = [
+            _sources.Side(name.encode(), own, sketch=each._sketch)
             if isinstance(each, Sketch)
             else stack.enter_context(open_side(each, name, own))
-            for each, name, own in given
-        )
-        left, right = (
-            side._replace(shared=list(shared.keys() - (own or {}).keys()))
-            for side, own in zip(sides, own_options, strict=True)
-        )
-        results = _native.diff(left, right, settings, tables)
+            for each, name, own in zip(data, names, flags, strict=True)
+        ]
+        results = _native.diff(sides[0], sides[1], _options.words_of(shared), settings, tables)
     indexes = sorted(
-        {name for side in (left, right) if side.rows for name in side.rows.unnamed_indexes}
+        {name for side in sides if side.opened for name in side.opened.unnamed_indexes}
     )
     named = set(map(str, json.loads(results[-1][0])["not_compared"]))
     more = ", ".join(index for index in indexes if index not in named)
@@ -167,9 +162,11 @@ def compare(
     diffs = {}
     for text, sentences, doubts, columns, left_rows, right_rows in results:
         summary = json.loads(text)
-        for each, name, own in given:
-            if summary[name]["elements"] is not None and not isinstance(each, Sketch):
-                _sources.require_whole(each, summary[name]["elements"], own)
+        for each, name, side in zip(data, names, sides, strict=True):
+            if summary[name]["elements"] is not None:
+                require_whole(each, side.opened, summary[name]["elements"])
+        for i, finding in enumerate(reversed(summary["differing_columns"]), 1):
+            sentences[-i] += advice(finding["flags"])
         for doubt in doubts:
             warnings.warn(doubt, stacklevel=3)
         diffs[str(summary.get("table", ""))] = _diff(
@@ -178,14 +175,15 @@ def compare(
     return diffs
 
 
+@_options.lists_options()
 def diff(
     left: _sources.Data | Sketch,
     right: _sources.Data | Sketch,
     *,
     key: str | Iterable[str] = (),
     limit: int | None = None,
-    left_options: _sources.Options | None = None,
-    right_options: _sources.Options | None = None,
+    left_options: Mapping[str, object] | None = None,
+    right_options: Mapping[str, object] | None = None,
     as_is: bool = False,
     max_memory: int = _native.DEFAULT_MEMORY,
     suite: str | None = None,
@@ -193,7 +191,7 @@ def diff(
     threads: int | None = None,
     rsh: str | None = None,
     remote_program: str = "curvesum",
-    **options: Unpack[_sources.Options],
+    **options: object,
 ) -> Diff:
     """The rows that only one side has, whatever their order. It needs pyarrow for its result.
 
@@ -207,14 +205,15 @@ def diff(
     return compare((left, right), options, own, settings, _sources.open_side)[""]
 
 
+@_options.lists_options()
 def diff_tables(
     left: str | os.PathLike[str],
     right: str | os.PathLike[str],
     *,
     key: str | Iterable[str] = (),
     limit: int | None = None,
-    left_options: _sources.Options | None = None,
-    right_options: _sources.Options | None = None,
+    left_options: Mapping[str, object] | None = None,
+    right_options: Mapping[str, object] | None = None,
     as_is: bool = False,
     max_memory: int = _native.DEFAULT_MEMORY,
     suite: str | None = None,
@@ -222,7 +221,7 @@ def diff_tables(
     threads: int | None = None,
     rsh: str | None = None,
     remote_program: str = "curvesum",
-    **options: Unpack[_sources.Options],
+    **options: object,
 ) -> dict[str, Diff]:
     """`diff` for each table of two databases or folders, by its name. A side may be sketches."""
     settings = checked_settings(key, limit, as_is, max_memory, suite, domain).on(

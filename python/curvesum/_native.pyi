@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from curvesum._arrow import Input
 from curvesum._diff import Settings
+from curvesum._options import Words
 from curvesum._sources import Side
 
 VERSION: str
@@ -12,6 +13,8 @@ MAX_THREADS: int
 DEFAULT_MEMORY: int
 LEAST_MEMORY: int
 MOST_MEMORY: int
+FLAGS: list[tuple[str, str, bool, str]]  # The members of an Option for each.
+FORMATS: list[str]
 
 def usable_cpus() -> int: ...
 def full_suite_name(name: str, /) -> str: ...
@@ -48,17 +51,20 @@ class Stream:
         """Closes this, and returns a stream of its type with no arrays."""
     def close(self) -> None: ...
 
-def choose_columns(
-    names: list[str],
-    columns: list[str],
-    exclude: list[str],
-    rename: list[tuple[str, str]],
-    types: list[tuple[str, str]],
-    rounded: list[tuple[str, int]],
-    truncated: list[tuple[str, int]],
-    /,
-) -> list[tuple[int, str, str | None, tuple[int, bool] | None]]:
-    """The position, name, given type and digits of each chosen column, in the order of a record."""
+class Options:
+    """What the flags make of a table."""
+
+    takes_all: bool  # Whether no columns are listed.
+    null: list[bytes]
+    empty_as_null: bool
+    allow_empty: bool
+
+    @staticmethod
+    def of(flags: Words, /) -> Options: ...
+    def choose(
+        self, names: list[str], /
+    ) -> list[tuple[int, str, str, str | None, tuple[int, bool] | None]]:
+        """The members of a ChosenColumn for each, in the order of a record."""
 
 def add_input(total: Sum, source: Input, threads: int, /) -> int:
     """Adds all the elements or none, and returns their number."""
@@ -94,7 +100,7 @@ def digest_named(side: Side, suite: str, threads: int, /) -> tuple[str, list[str
 _Rows = list[list[int | bytes | str | None]]
 
 def diff(
-    left: Side, right: Side, settings: Settings, tables: bool, /
+    left: Side, right: Side, shared: Words, settings: Settings, tables: bool, /
 ) -> list[tuple[str, list[str], list[str], list[tuple[bytes, int]], _Rows, _Rows]]:
     """For each table its summary as JSON, sentences, warnings, columns' names and places, and rows.
 

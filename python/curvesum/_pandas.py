@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from curvesum._columns import ChosenColumn
+from curvesum._arrow import ChosenColumn
 from curvesum._objects import exactly_convertible
 
 # pandas makes a copy of what it exports, so it is asked for about this many cells at a time.

@@ -5,14 +5,10 @@ from __future__ import annotations
 import operator
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from curvesum import _native, _sources
+from curvesum import _native, _options, _sources
 from curvesum._digest import Digest
-from curvesum._table import thread_count
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from curvesum._table import require_whole, thread_count
 
 
 class Sketch:
@@ -20,6 +16,7 @@ class Sketch:
 
     __slots__ = ("_sketch",)
 
+    @_options.lists_options()
     def __init__(
         self,
         source: _sources.Data,
@@ -28,17 +25,14 @@ class Sketch:
         suite: str | None = None,
         domain: bytes | str | None = None,
         threads: int | None = None,
-        **options: Unpack[_sources.Options],
+        **options: object,
     ) -> None:
         """Reads a table, path or URL, or loads a sketch file. The default capacity is 1,000."""
         if capacity is not None and not 0 <= operator.index(capacity) < 2**63:
             raise ValueError(f"the capacity {capacity} is out of range")
-        with _sources.open_side(source, "the table", _sources.merged(options, None)) as side:
-            given = side if domain is None else _sources.with_domain(side, domain)
-            self._sketch, doubts = _native.make_sketch(
-                given, suite, capacity, thread_count(threads)
-            )
-        _sources.require_whole(source, self._sketch.elements(), options)
+        with _sources.open_side(source, "the table", _options.words_of(options, domain)) as side:
+            self._sketch, doubts = _native.make_sketch(side, suite, capacity, thread_count(threads))
+        require_whole(source, side.opened, self._sketch.elements())
         for doubt in doubts:
             warnings.warn(doubt, stacklevel=2)
 

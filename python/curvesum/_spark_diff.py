@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from curvesum import _native, _sources
+from curvesum import _arrow, _native, _options, _sources
 from curvesum._diff import Diff, checked_settings, compare
 from curvesum._sketch import Sketch
 from curvesum._spark_rows import Layout, require_frame, select
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 # An answer is a sketch of up to a sixteenth of max_memory. The driver holds only so many at once.
 _ANSWERS_AT_ONCE = 32
@@ -41,26 +38,34 @@ def _ask(rows: DataFrame, layout: Layout, request: bytes) -> Iterator[bytes]:
 
 
 @contextmanager
-def _open_side(df: DataFrame, name: str, options: Mapping[str, Any]) -> Iterator[_sources.Side]:
+def _open_side(df: DataFrame, name: str, flags: _options.Words) -> Iterator[_sources.Side]:
     require_frame(df)
-    rows, layout = select(df, _sources.choice_of(options), bool(options.get("empty_as_null")))
-    shards = partial(_ask, rows, layout)
-    yield _sources.Side(name.encode(), _sources.TABLE_FLAGS, layout.input(), shards=shards)
+    selected = []
+
+    def rows(options: _native.Options) -> _arrow.Input:
+        selected.append(select(df, options))
+        side.opened = selected[0][1].input()._replace(allow_empty=options.allow_empty)
+        return side.opened
+
+    yield (
+        side := _sources.Side(name.encode(), flags, rows, shards=lambda r: _ask(*selected[0], r))
+    )
 
 
+@_options.lists_options(only_tables=True)
 def diff(
     left: DataFrame | Sketch,
     right: DataFrame | Sketch,
     *,
     key: str | Iterable[str] = (),
     limit: int | None = None,
-    left_options: _sources.Options | None = None,
-    right_options: _sources.Options | None = None,
+    left_options: Mapping[str, object] | None = None,
+    right_options: Mapping[str, object] | None = None,
     as_is: bool = False,
     max_memory: int = _native.DEFAULT_MEMORY,
     suite: str | None = None,
     domain: bytes | str | None = None,
-    **options: Unpack[_sources.Options],
+    **options: object,
 ) -> Diff:
     """What `curvesum.diff` gives for these rows, but for their line numbers.
 

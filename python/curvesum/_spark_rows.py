@@ -10,8 +10,8 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import types as sql_types
 from pyspark.sql.pandas.types import to_arrow_type
 
-from curvesum import _arrow
-from curvesum._columns import ChosenColumn, ColumnChoice, in_table_order, renumbered
+from curvesum import _arrow, _native
+from curvesum._arrow import ChosenColumn, in_table_order, renumbered
 
 
 def arrow_type(field: sql_types.StructField, name: str) -> pa.DataType:
@@ -33,12 +33,15 @@ class Layout:
     columns: list[ChosenColumn]
     schema: pa.Schema
     empty_as_null: bool
+    null: list[bytes]
 
     def input(self, tables: Iterable[_arrow.Source] = ()) -> _arrow.Input:
         """The rows of `tables`, which can be read once."""
         no_rows = pa.RecordBatchReader.from_batches(self.schema, [])
         streams = map(_arrow.open_stream, itertools.chain([no_rows], tables))
-        return _arrow.Input(lambda _: next(streams, None), self.columns, self.empty_as_null)
+        return _arrow.Input(
+            lambda _: next(streams, None), self.columns, self.empty_as_null, self.null
+        )
 
 
 def require_frame(df: object) -> None:
@@ -47,10 +50,10 @@ def require_frame(df: object) -> None:
 
 
 def select(
-    df: DataFrame, choice: ColumnChoice, empty_as_null: bool, keys: Sequence[Column] = ()
+    df: DataFrame, options: _native.Options, keys: Sequence[Column] = ()
 ) -> tuple[DataFrame, Layout]:
     """The chosen columns, and after them the keys as key0, key1 and so on."""
-    chosen = choice.apply(dict(enumerate(df.columns)))
+    chosen = _arrow.choose(options, dict(enumerate(df.columns)))
     # Columns are picked by position, since their own names may repeat or hold dots and backticks.
     names = [f"column{i}" for i in range(len(df.columns))]
     key_names = [f"key{i}" for i in range(len(keys))]
@@ -60,4 +63,4 @@ def select(
     schema = pa.schema(
         [(c.name, arrow_type(rows.schema[c.position], c.name)) for c in in_table_order(columns)]
     )
-    return rows, Layout(columns, schema, empty_as_null)
+    return rows, Layout(columns, schema, options.empty_as_null, options.null)

@@ -1,12 +1,11 @@
 """The digest of a table's rows."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, Literal, overload
 
-from curvesum import _arrow, _duckdb, _native, _pandas
-from curvesum._columns import ColumnChoice, TypeName, in_table_order, renumbered
+from curvesum import _arrow, _duckdb, _native, _options, _pandas
 from curvesum._digest import Digest
 
 NO_ROWS = (
@@ -15,20 +14,32 @@ NO_ROWS = (
 )
 
 
+def _input(
+    options: _native.Options,
+    stream_at: Callable[[int], _native.Stream | None],
+    columns: Sequence[_arrow.ChosenColumn],
+    unnamed_indexes: Sequence[str],
+) -> _arrow.Input:
+    cells = options.empty_as_null, options.null, options.allow_empty
+    return _arrow.Input(stream_at, columns, *cells, unnamed_indexes)
+
+
 def _arrow_rows(
-    table: _arrow.Source, stream: _native.Stream, choice: ColumnChoice, empty_as_null: bool
+    table: _arrow.Source, stream: _native.Stream, options: _native.Options
 ) -> _arrow.Input:
     schema = stream.columns()
     metadata = stream.metadata("pandas")
     # The rows may have been filtered or sorted since, so the range cannot be trusted.
     lost = _pandas.range_index_name(metadata)
-    if lost is not None and choice.takes_all and lost not in dict(schema):
+    if lost is not None and options.takes_all and lost not in dict(schema):
         raise ValueError(
             f"the pandas index {lost[:100]!r} is not among the columns, so it would not count:"
             " export it after reset_index(), or say what to hash with columns"
         )
     index = _pandas.row_numbers(metadata)
-    columns = choice.apply({i: name for i, (name, _) in enumerate(schema) if name not in index})
+    columns = _arrow.choose(
+        options, {i: name for i, (name, _) in enumerate(schema) if name not in index}
+    )
     for column in columns:
         if _arrow.holds_pointers(table, schema[column.position][1]):
             raise TypeError(
@@ -39,16 +50,14 @@ def _arrow_rows(
             raise TypeError(
                 f"column {column.name[:100]!r} has {loss}: cast it to VARCHAR in the query"
             )
-    return _arrow.Input(
-        _arrow.one_stream(table, stream), columns, empty_as_null, unnamed_indexes=index
-    )
+    return _input(options, _arrow.one_stream(table, stream), columns, index)
 
 
-def _relation_rows(relation: Any, choice: ColumnChoice, empty_as_null: bool) -> _arrow.Input:  # noqa: ANN401
+def _relation_rows(relation: Any, options: _native.Options) -> _arrow.Input:  # noqa: ANN401
     """A connection has one open result at a time, so the query runs only once it is read."""
     head = relation.limit(0)
     with closing(_arrow.open_stream(head)) as stream:
-        rows = _arrow_rows(head, stream, choice, empty_as_null)
+        rows = _arrow_rows(head, stream, options)
     streams = head, relation
 
     def stream_at(index: int) -> _native.Stream | None:
@@ -60,35 +69,40 @@ def _relation_rows(relation: Any, choice: ColumnChoice, empty_as_null: bool) -> 
     return rows._replace(stream_at=stream_at)
 
 
-def _pandas_rows(frame: _pandas.Frame, choice: ColumnChoice, empty_as_null: bool) -> _arrow.Input:
-    columns = choice.apply(frame.header)
+def _pandas_rows(frame: _pandas.Frame, options: _native.Options) -> _arrow.Input:
+    columns = _arrow.choose(options, frame.header)
 
     def stream_at(index: int) -> _native.Stream | None:
-        piece = frame.piece(in_table_order(columns), index)
+        piece = frame.piece(_arrow.in_table_order(columns), index)
         return None if piece is None else _arrow.open_stream(piece)
 
-    return _arrow.Input(
-        stream_at, renumbered(columns), empty_as_null, unnamed_indexes=frame.unnamed_indexes
-    )
+    return _input(options, stream_at, _arrow.renumbered(columns), frame.unnamed_indexes)
 
 
 @contextmanager
 def rows_of(
-    table: object, choice: ColumnChoice, empty_as_null: bool, beside_another: bool = False
+    table: object, options: _native.Options, beside_another: bool = False
 ) -> Iterator[_arrow.Input]:
     if _pandas.is_frame(table):
-        yield _pandas_rows(_pandas.Frame(table), choice, empty_as_null)
+        yield _pandas_rows(_pandas.Frame(table), options)
     elif beside_another and _duckdb.is_relation(table):
-        yield _relation_rows(_duckdb.exact(table), choice, empty_as_null)
+        yield _relation_rows(_duckdb.exact(table), options)
     elif _arrow.is_source(table):
         whole = _duckdb.from_the_start(_duckdb.exact(table))
         with closing(_arrow.open_stream(whole)) as stream:
-            yield _arrow_rows(whole, stream, choice, empty_as_null)
+            yield _arrow_rows(whole, stream, options)
     else:
         raise TypeError(
             "expected a table with the Arrow stream interface (__arrow_c_stream__),"
             f" not {type(table).__module__}.{type(table).__name__}"
         )
+
+
+def require_whole(table: object, source: _arrow.Input | None, rows: int) -> None:
+    """The checks on a table whose rows have been read. A file has no source, and needs none."""
+    _duckdb.require_whole(table, rows)
+    if rows == 0 and source is not None and not source.allow_empty:
+        raise ValueError(NO_ROWS)
 
 
 def thread_count(threads: int | None) -> int:
@@ -104,14 +118,10 @@ def digest_table(
     columns: Iterable[str] | None = ...,
     *,
     per_column: Literal[False] = ...,
-    exclude_columns: Iterable[str] = ...,
-    rename: Mapping[str, str] | None = ...,
-    types: Mapping[str, TypeName] | None = ...,
-    empty_as_null: bool = ...,
-    allow_empty: bool = ...,
     suite: str = ...,
     domain: bytes | str = ...,
     threads: int | None = ...,
+    **options: object,
 ) -> Digest: ...
 @overload
 def digest_table(
@@ -119,28 +129,21 @@ def digest_table(
     columns: Iterable[str] | None = ...,
     *,
     per_column: Literal[True],
-    exclude_columns: Iterable[str] = ...,
-    rename: Mapping[str, str] | None = ...,
-    types: Mapping[str, TypeName] | None = ...,
-    empty_as_null: bool = ...,
-    allow_empty: bool = ...,
     suite: str = ...,
     domain: bytes | str = ...,
     threads: int | None = ...,
+    **options: object,
 ) -> dict[str, Digest]: ...
+@_options.lists_options(only_tables=True)
 def digest_table(
     table: _arrow.Source,
     columns: Iterable[str] | None = None,
     *,
     per_column: bool = False,
-    exclude_columns: Iterable[str] = (),
-    rename: Mapping[str, str] | None = None,
-    types: Mapping[str, TypeName] | None = None,
-    empty_as_null: bool = False,
-    allow_empty: bool = False,
     suite: str = _native.DEFAULT_SUITE,
     domain: bytes | str = b"",
     threads: int | None = None,
+    **options: object,
 ) -> Digest | dict[str, Digest]:
     """The digest of a table's rows, whatever the order of its rows and columns.
 
@@ -149,14 +152,12 @@ def digest_table(
     `curvesum digest --format csv`; `types` is `--type`, which only string columns need. With
     `per_column`, the result has for each column the digest of a table with that column alone.
     """
-    choice = ColumnChoice(columns, exclude_columns, rename, types)
+    reading = _options.for_table({"columns": columns, **options})
     total = _native.Sum(suite, domain, False)
-    with rows_of(table, choice, bool(empty_as_null)) as source:
+    with rows_of(table, reading) as source:
         if per_column:
             rows, digests = _native.digest_columns(total, source, thread_count(threads))
         else:
             rows = _native.add_input(total, source, thread_count(threads))
-    _duckdb.require_whole(table, rows)
-    if rows == 0 and not allow_empty:
-        raise ValueError(NO_ROWS)
+    require_whole(table, source, rows)
     return {name: Digest(text) for name, text in digests} if per_column else Digest(total.digest())

@@ -6,7 +6,7 @@ each partition once however often its task is retried.
 
 import datetime
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, overload
 
@@ -19,8 +19,7 @@ except ModuleNotFoundError as error:
         f"{error}: install curvesum with its extra [spark]", name=error.name
     ) from error
 
-from curvesum import _native
-from curvesum._columns import ColumnChoice, TypeName
+from curvesum import _native, _options
 from curvesum._digest import Digest
 from curvesum._spark_diff import diff
 from curvesum._spark_rows import Layout, arrow_type, require_frame, select
@@ -140,13 +139,9 @@ def digest(
     columns: Iterable[str] | None = ...,
     *,
     by: None = ...,
-    exclude_columns: Iterable[str] = ...,
-    rename: Mapping[str, str] | None = ...,
-    types: Mapping[str, TypeName] | None = ...,
-    empty_as_null: bool = ...,
-    allow_empty: bool = ...,
     suite: str = ...,
     domain: bytes | str = ...,
+    **options: object,
 ) -> Digest: ...
 @overload
 def digest(
@@ -154,26 +149,19 @@ def digest(
     columns: Iterable[str] | None = ...,
     *,
     by: _Keys,
-    exclude_columns: Iterable[str] = ...,
-    rename: Mapping[str, str] | None = ...,
-    types: Mapping[str, TypeName] | None = ...,
-    empty_as_null: bool = ...,
-    allow_empty: bool = ...,
     suite: str = ...,
     domain: bytes | str = ...,
+    **options: object,
 ) -> dict[Any, Digest]: ...
+@_options.lists_options(only_tables=True)
 def digest(
     df: DataFrame,
     columns: Iterable[str] | None = None,
     *,
     by: _Keys | None = None,
-    exclude_columns: Iterable[str] = (),
-    rename: Mapping[str, str] | None = None,
-    types: Mapping[str, TypeName] | None = None,
-    empty_as_null: bool = False,
-    allow_empty: bool = False,
     suite: str = _native.DEFAULT_SUITE,
     domain: bytes | str = b"",
+    **options: object,
 ) -> Digest | dict[Any, Digest]:
     """What `curvesum.digest_table` gives for the rows of `df`. Only digests reach the driver.
 
@@ -181,19 +169,19 @@ def digest(
     digest of that group's rows. With a list of them, the dict's keys are tuples.
     """
     require_frame(df)
-    choice = ColumnChoice(columns, exclude_columns, rename, types)
+    reading = _options.for_table({"columns": columns, **options})
     keys = _key_columns(by, df)
-    rows, layout = select(df, choice, bool(empty_as_null), keys)
+    rows, layout = select(df, reading, keys)
     job = _Job(layout, rows.columns[len(layout.columns) :], suite, domain)
     # A bad name, type or suite fails here, before any task runs.
     _native.add_input(job.empty(), layout.input(), 1)
 
     if not keys:
         parts = rows.mapInArrow(job.digest_partition, sql_types.StructType([_DIGEST])).collect()
-        if not parts and not allow_empty:
+        if not parts and not reading.allow_empty:
             raise ValueError(NO_ROWS)
         return Digest(job.merge(text for (text,) in parts))
     groups = _digest_by_keys(rows, job)
-    if not groups and not allow_empty:
+    if not groups and not reading.allow_empty:
         raise ValueError(NO_ROWS)
     return groups if isinstance(by, list | tuple) else {key: d for (key,), d in groups.items()}

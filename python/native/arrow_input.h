@@ -22,9 +22,9 @@
 
 namespace curvesum::python {
 
-// A chosen column as Python has it: its position, its name, the type that the user gave, and
-// the digits to keep with whether they are rounded.
-using ColumnTuple = std::tuple<size_t, std::string, std::optional<std::string>,
+// A chosen column as Python has it: its position, its name in the records and in the table, the
+// type that the user gave, and the digits to keep with whether they are rounded.
+using ColumnTuple = std::tuple<size_t, std::string, std::string, std::optional<std::string>,
                                std::optional<std::pair<uint32_t, bool>>>;
 
 // Empty once it has been closed or given to a source.
@@ -42,10 +42,11 @@ class ArrowInput {
  public:
   explicit ArrowInput(nb::handle input) : stream_at_(input.attr("stream_at")) {
     options_.empty_as_null = nb::cast<bool>(input.attr("empty_as_null"));
-    options_.json_is_text = nb::cast<bool>(input.attr("json_is_text"));
-    for (const auto& [position, name, type, digits] :
+    for (const nb::handle text : input.attr("null")) options_.null.push_back(TextOf(text));
+    for (const auto& [position, name, own_name, type, digits] :
          nb::cast<std::vector<ColumnTuple>>(input.attr("columns"))) {
-      options_.columns.push_back({record::FieldWriter(name, position), position, std::nullopt});
+      options_.columns.push_back(
+          {record::FieldWriter(name, position), position, std::nullopt, std::nullopt, own_name});
       if (type) options_.columns.back().type = ValueOf(record::TypeNamed(*type));
       if (digits) options_.columns.back().digits = {digits->first, digits->second};
     }

@@ -14,15 +14,12 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/workers.h"
 #include "curvesum/python/native/arrow_input.h"
 #include "curvesum/python/native/binding.h"
-#include "curvesum/record/type_names.h"
 #include "curvesum/table/arrow/type.h"
-#include "curvesum/table/columns.h"
 #include "curvesum/verify/manifest/digest.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/pair.h"
@@ -35,7 +32,6 @@ namespace curvesum::python {
 namespace {
 
 using Names = std::vector<std::string>;
-using NamedDigits = std::vector<std::pair<std::string, uint32_t>>;
 using NamePairs = std::vector<std::pair<std::string, std::string>>;
 
 // Moves the structure out of a capsule of the Arrow PyCapsule interface.
@@ -77,34 +73,6 @@ NamePairs ColumnsOf(const Stream& stream) {
   for (std::string& name : ColumnNames(schema))
     columns.emplace_back(std::move(name), schema.children[columns.size()]->format);
   return columns;
-}
-
-std::vector<ColumnTuple> Choose(const Names& names, const Names& columns, const Names& exclude,
-                                const NamePairs& rename, const NamePairs& types,
-                                const NamedDigits& round, const NamedDigits& truncate) {
-  table::ColumnChoice choice = {.columns = columns,
-                                .exclude = exclude,
-                                .rename = rename,
-                                .round = round,
-                                .truncate = truncate};
-  for (const auto& [name, type_name] : types) {
-    const absl::StatusOr<ValueType> type = record::TypeNamed(type_name);
-    Check(At(absl::StrCat("types, for ", Quoted(name)), type.status()));
-    choice.types.emplace_back(name, *type);
-  }
-  const table::ChoiceWording wording = {
-      .columns = "columns",
-      .exclude = "exclude_columns",
-      .rename = "rename",
-      .types = "types",
-      .after_unnamed = ": give it one with rename, or leave it out with exclude_columns"};
-  std::vector<ColumnTuple> chosen;
-  for (const table::ChosenColumn& column : ValueOf(ChooseColumns(names, choice, wording))) {
-    chosen.emplace_back(column.position, column.field.name(), std::nullopt, std::nullopt);
-    if (column.digits) std::get<3>(chosen.back()) = {column.digits->places, column.digits->round};
-    if (column.type) std::get<2>(chosen.back()) = record::NameOf(*column.type);
-  }
-  return chosen;
 }
 
 uint64_t AddInput(RunningSum& sum, nb::handle input, int threads) {
@@ -172,7 +140,6 @@ void BindArrow(nb::module_& module) {
       .def("drained", Drained)
       .def("close", [](Stream& stream) { WithoutGil([&] { stream.open.reset(); }); });
   module.attr("MAX_THREADS") = input::kMaxThreads;
-  module.def("choose_columns", Choose);
   module.def("add_input", AddInput);
   module.def("digest_columns", DigestColumns);
   module.def("digest_runs", DigestRuns);

@@ -14,7 +14,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/base/json_cursor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/dataset.h"
@@ -25,12 +24,10 @@
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/diff.h"
 #include "curvesum/verify/diff/sketching.h"
-#include "curvesum/verify/diff/tables.h"
-#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/job.h"
 #include "curvesum/verify/manifest/digest.h"
-#include "curvesum/verify/manifest/json_input.h"
+#include "curvesum/verify/manifest/digest_operand.h"
 #include "curvesum/verify/sides/remote/shards.h"
-#include "curvesum/verify/sides/remote/ssh.h"
 #include "curvesum/verify/sides/sketch_side.h"
 #include "curvesum/verify/sides/source_side.h"
 #include "nanobind/stl/pair.h"
@@ -41,49 +38,60 @@ namespace {
 
 using verify::DescribedSketch;
 
-std::string TextOf(nb::handle bytes) {
-  return {nb::cast<nb::bytes>(bytes).c_str(), nb::cast<nb::bytes>(bytes).size()};
-}
-
 template <typename Value>
 Value Member(nb::handle object, const char* name) {
   return nb::cast<Value>(object.attr(name));
 }
 
+// A table that Python holds. `rows` gives its _arrow.Input, once the job has decided on the
+// options. It is made and destroyed with the GIL, and used without.
+class HeldTable final : public input::Dataset {
+ public:
+  explicit HeldTable(nb::handle side)
+      : name_(TextOf(side.attr("name"))),
+        rows_(side.attr("rows")),
+        spool_(Member<bool>(side, "spool")) {}
+
+  std::string name() const override { return name_; }
+  input::DatasetInfo Describe() const override { return {input::DatasetInfo::Kind::kMemory}; }
+
+  absl::StatusOr<std::unique_ptr<input::Source>> Open(const input::InputOptions& options,
+                                                      int /*threads*/) override {
+    CURVESUM_RETURN_IF_ERROR(
+        WithGil([&] { input_.emplace(rows_(nb::cast(options, nb::rv_policy::copy))); }));
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source, input_->Open());
+    return spool_ ? input::Spooled(std::move(source)) : std::move(source);
+  }
+
+ private:
+  std::string name_;
+  nb::object rows_;
+  bool spool_;
+  std::optional<ArrowInput> input_;
+};
+
 // A _sources.Side, read so that it can be opened without the GIL.
 struct GivenSide {
   explicit GivenSide(nb::handle side)
       : name(TextOf(side.attr("name"))),
-        spool(Member<bool>(side, "spool")),
+        flags(FlagsOf(side.attr("flags"))),
         shards(side.attr("shards")) {
-    Check(At("options", ParseJson(Member<std::string>(side, "flags"), [&](const JsonCursor& json) {
-               flags = verify::ReadGivenFlags(json);
-             })));
-    for (const std::string& flag : Member<std::vector<std::string>>(side, "shared"))
-      flags.shared.insert(flag);
-    if (!side.attr("rows").is_none()) rows.emplace(side.attr("rows"));
+    if (!side.attr("rows").is_none()) table = std::make_shared<HeldTable>(side);
     // Python's Sketch holds it, and never changes it.
     if (!side.attr("sketch").is_none()) sketch = Member<const DescribedSketch*>(side, "sketch");
   }
 
-  absl::StatusOr<std::unique_ptr<verify::Side>> Open(const verify::SshOptions& ssh,
-                                                     verify::MemoryLimits memory,
-                                                     Control& control) const {
+  // It is empty for a path or a URL.
+  verify::Side Held() const {
     if (sketch != nullptr) return verify::SideOfSketch({sketch, [](const DescribedSketch*) {}});
-    if (!rows) return OpenSide(name, flags, {}, ssh, memory, control);
-    if (!shards.is_none()) {
-      CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<input::Source> no_rows, rows->Open());
-      return verify::SideOfShards(no_rows->schema(),
-                                  [this](const std::string& request, const auto& take) {
-                                    return AskShards(request, take);
-                                  });
-    }
-    const auto open = [this](const input::InputOptions&, int /*threads*/) {
-      absl::StatusOr<std::unique_ptr<input::Source>> source = rows->Open();
-      if (source.ok() && spool) source = input::Spooled(*std::move(source));
-      return source;
-    };
-    return std::make_unique<verify::SourceSide>(open, /*needs_calling_thread=*/true, control);
+    if (table == nullptr) return {};
+    if (shards.is_none()) return verify::SideOfDataset(table);
+    return verify::SideOfShards(table, std::bind_front(&GivenSide::AskShards, this));
+  }
+
+  absl::StatusOr<verify::Operand> Find(Control& control) const {
+    if (table != nullptr) return verify::OperandOf(table, flags);
+    return verify::FindOperand(name, {.flags = flags, .control = &control});
   }
 
   absl::Status AskShards(const std::string& request,
@@ -98,10 +106,9 @@ struct GivenSide {
   }
 
   std::string name;
-  verify::GivenFlags flags;
-  bool spool;
+  input::Flags flags;
   nb::object shards;
-  std::optional<ArrowInput> rows;
+  std::shared_ptr<HeldTable> table;
   const DescribedSketch* sketch = nullptr;
 };
 
@@ -111,11 +118,14 @@ std::optional<Suite> SuiteNamed(const std::optional<std::string>& name) {
 
 // What Collector::Results gives. With `tables` both sides are whole databases, and otherwise
 // neither.
-nb::list Diff(nb::handle left, nb::handle right, nb::handle settings, bool tables) {
+nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle settings,
+              bool tables) {
+  const input::Flags both = FlagsOf(shared);
+  const auto key = Member<std::vector<std::string>>(settings, "key");
   const std::array<GivenSide, 2> given = {GivenSide(left), GivenSide(right)};
   verify::DiffOptions options = {
       .suite = SuiteNamed(Member<std::optional<std::string>>(settings, "suite")),
-      .key = Member<std::vector<std::string>>(settings, "key"),
+
       .limit = Member<std::optional<uint64_t>>(settings, "limit"),
       .as_is = Member<bool>(settings, "as_is"),
       .memory = {Member<size_t>(settings, "max_memory")},
@@ -126,50 +136,37 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle settings, bool table
   Collector collector;
   Check(WithoutGil([&]() -> absl::Status {
     Control control(SignalPoll());
-    std::array<verify::DiffSide, 2> sides;
-    for (const size_t side : {0, 1}) sides[side] = {given[side].name, nullptr, given[side].flags};
-    CURVESUM_RETURN_IF_ERROR(OpenBothSides(sides, control, [&](size_t side) {
-      CURVESUM_ASSIGN_OR_RETURN(sides[side].side, given[side].Open(ssh, options.memory, control));
-      return absl::OkStatus();
-    }));
-    if (HaveManyTables(sides) != tables) {
+    std::array<verify::Operand, 2> operands;
+    for (const size_t side : {0, 1})
+      operands[side] = {given[side].name, input::Flags::OfSide(both, given[side].flags),
+                        given[side].Held()};
+    CURVESUM_RETURN_IF_ERROR(FindSides(operands, {}, ssh, options.memory, control));
+    CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(operands), key));
+    if (job.has_many_tables() != tables) {
       return absl::InvalidArgumentError(
           tables ? "diff_tables compares whole databases, or folders of separate files: use diff "
                    "for one table"
                  : "diff compares one table: add #TABLE to the URL, pass a query, pass "
                    "one_table=True for a folder, or use diff_tables");
     }
-    return tables ? DiffTables(sides, options, control, collector).status()
-                  : verify::Diff(sides, options, control, collector).status();
+    return verify::Diff(job, options, control, collector).status();
   }));
   return collector.Results();
-}
-
-absl::Status NeedsOneTable() {
-  return absl::InvalidArgumentError(
-      "this needs one table: add #TABLE to the URL, pass a query, or for a folder pass "
-      "one_table=True");
 }
 
 // The digest of a path or a URL, and the warnings.
 nb::tuple DigestNamed(nb::handle side, const std::string& suite, int threads) {
   const GivenSide given(side);
   const MultisetSum empty =
-      ValueOf(MultisetSum::Create(*SuiteNamed(suite), {.domain = given.flags.recipe.domain}));
+      ValueOf(MultisetSum::Create(*SuiteNamed(suite), {.domain = given.flags.options().domain}));
   const verify::DigestResult result =
       ValueOf(WithoutGil([&]() -> absl::StatusOr<verify::DigestResult> {
         Control control(SignalPoll());
-        absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
-            input::Dataset::Find(given.name, FindingByName(given.flags, {}, &control));
-        const absl::StatusOr<verify::GivenFlags> flags =
-            dataset.ok() ? WithReadableFormatOf(given.flags, given.name, (*dataset)->Describe())
-                         : dataset.status();
-        if (!flags.ok()) return At(input::InputName(given.name), flags.status());
-        const verify::Recipe& recipe = flags->recipe;
-        if (verify::HasManyTables((*dataset)->kind(), recipe.input)) return NeedsOneTable();
-        CURVESUM_ASSIGN_OR_RETURN(const std::vector<verify::Reading> readings,
-                                  ReadingsOf(*std::move(dataset), recipe));
-        return DigestReading(readings[0], empty,
+        CURVESUM_ASSIGN_OR_RETURN(verify::Operand found, given.Find(control));
+        CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
+                                  verify::Job::Of(std::move(found), verify::Job::Expand::kNothing));
+        CURVESUM_ASSIGN_OR_RETURN(const verify::Operand operand, job.OpenTheOnlyTable());
+        return DigestOperand(operand, empty,
                              {.threads = threads, .poll = [&] { return control.Check(); }});
       }));
   return nb::make_tuple(result.total.sum.digest().ToString(), ListOf(result.warnings));
@@ -178,16 +175,17 @@ nb::tuple DigestNamed(nb::handle side, const std::string& suite, int threads) {
 nb::tuple MakeSketch(nb::handle side, const std::optional<std::string>& suite,
                      std::optional<uint64_t> capacity, int threads) {
   const GivenSide given(side);
-  const verify::SketchOptions options = {given.flags, SuiteNamed(suite), capacity, threads};
-  Control control(SignalPoll());
-  verify::Sketched result = given.rows
-                                ? given.rows->Run([&](input::Source& source) {
-                                    return SketchSource(source, options, control);
-                                  })
-                                : std::move(ValueOf(WithoutGil([&] {
-                                              return SketchNamed(given.name, {}, options, control);
-                                            })).front());
-  if (result.sketch.table) Check(NeedsOneTable());
+  const verify::SketchOptions options = {SuiteNamed(suite), capacity, threads};
+  verify::Sketched result = ValueOf(WithoutGil([&]() -> absl::StatusOr<verify::Sketched> {
+    Control control(SignalPoll());
+    CURVESUM_ASSIGN_OR_RETURN(const verify::Operand operand, given.Find(control));
+    CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Sketched> all,
+                              SketchOperand(operand, options, control));
+    if (!all.front().sketch.table) return std::move(all.front());
+    return absl::InvalidArgumentError(
+        "this needs one table: add #TABLE to the URL, pass a query, or for a folder pass "
+        "one_table=True");
+  }));
   return nb::make_tuple(std::move(result.sketch), ListOf(result.warnings));
 }
 

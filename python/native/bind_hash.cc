@@ -131,6 +131,7 @@ NB_MODULE(_native, module) {
   // Objects that a daemon thread or a cache holds at exit are no leak of ours.
   nanobind::set_leak_warnings(false);
   curvesum::python::BindHash(module);
+  curvesum::python::BindOptions(module);
   curvesum::python::BindArrow(module);
   curvesum::python::BindDiff(module);
   curvesum::python::BindOprf(module);

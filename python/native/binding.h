@@ -10,6 +10,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -19,6 +20,7 @@
 #include "absl/strings/match.h"
 #include "curvesum/hash/multiset_sum.h"
 #include "curvesum/hash/multiset_workspace.h"
+#include "curvesum/input/options/flags.h"
 
 namespace curvesum::python {
 
@@ -36,6 +38,11 @@ inline PyObject* ExceptionFor(const absl::Status& status) {
   return absl::IsResourceExhausted(status) ? PyExc_MemoryError : PyExc_ValueError;
 }
 
+// `text` with Python's keywords in place of the command's flags. Needs the GIL.
+inline nb::object InKeywords(nb::handle text) {
+  return nb::module_::import_("curvesum._wording").attr("in_keywords")(text);
+}
+
 // Raises the exception for a failure. Needs the GIL.
 inline void Check(const absl::Status& status) {
   if (held_exception != nullptr) std::rethrow_exception(std::exchange(held_exception, nullptr));
@@ -50,7 +57,7 @@ inline void Check(const absl::Status& status) {
   // A message may quote bytes that are not UTF-8.
   const nb::object message =
       nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
-  if (message.is_valid()) PyErr_SetObject(ExceptionFor(status), message.ptr());
+  if (message.is_valid()) PyErr_SetObject(ExceptionFor(status), InKeywords(message).ptr());
   throw nb::python_error();
 }
 
@@ -130,6 +137,14 @@ class RunningSum {
 
 inline nb::bytes ToBytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
+inline std::string TextOf(nb::handle bytes) {
+  return {nb::cast<nb::bytes>(bytes).c_str(), nb::cast<nb::bytes>(bytes).size()};
+}
+
+// For the words of each flag by its name, as _options.py gives them.
+input::Flags FlagsOf(nb::handle words);
+
+void BindOptions(nb::module_& module);
 void BindArrow(nb::module_& module);
 void BindDiff(nb::module_& module);
 void BindOprf(nb::module_& module);

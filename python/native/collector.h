@@ -24,7 +24,7 @@ namespace curvesum::python {
 
 inline nb::list ListOf(const std::vector<std::string>& texts) {
   nb::list list;
-  for (const std::string& text : texts) list.append(Printable(text));
+  for (const std::string& text : texts) list.append(InKeywords(nb::cast(Printable(text))));
   return list;
 }
 
@@ -67,10 +67,13 @@ class Collector final : public verify::DiffListener {
                                             verify::NotComparedLine(result.not_compared),
                                             Overview(result)};
       std::erase(sentences, "");
-      for (const verify::Finding& finding : result.findings)
-        sentences.push_back(Explanation(finding, result.pairs_examined));
-      results.append(nb::make_tuple(table.summary, ListOf(sentences), ListOf(result.warnings),
-                                    columns, Rows(table, 0), Rows(table, 1)));
+      nb::list lines = nb::cast<nb::list>(nb::cast(sentences));
+      for (verify::Finding finding : result.findings) {
+        finding.flags.clear();  // Python takes them from the summary, to spell them its own way.
+        lines.append(InKeywords(nb::cast(Explanation(finding, result.pairs_examined))));
+      }
+      results.append(nb::make_tuple(table.summary, lines, ListOf(result.warnings), columns,
+                                    Rows(table, 0), Rows(table, 1)));
     }
     return results;
   }

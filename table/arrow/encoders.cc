@@ -20,8 +20,7 @@ using Field = ArrowRowEncoder::Field;
 // A batch of values ends once it has this many bytes, so that its consumer can stop the work soon.
 constexpr size_t kValueBatchBytes = size_t{4} << 20;
 
-absl::StatusOr<ArrowType> TypeOf(const ChosenColumn& column, const ArrowSchema& table,
-                                 bool json_is_text) {
+absl::StatusOr<ArrowType> TypeOf(const ChosenColumn& column, const ArrowSchema& table) {
   if (column.constant) return ArrowType();
   if (!IsTable(table) || std::cmp_greater_equal(column.position, table.n_children))
     return absl::InvalidArgumentError(
@@ -33,8 +32,6 @@ absl::StatusOr<ArrowType> TypeOf(const ChosenColumn& column, const ArrowSchema& 
         absl::StrCat("column ", Quoted(column.field.name()), " has the type ", DescribeType(schema),
                      ", whose values have no agreed spelling: exclude it"));
   }
-  if (json_is_text && type->holds_bytes() && type->value_type == ValueType::kJson)
-    type->value_type = ValueType::kText;
   NoteWritersCalendar(table, *type);
   return *std::move(type);
 }
@@ -88,11 +85,14 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
   ArrowRowEncoder encoder;
   encoder.schema_columns_ = schema.n_children;
   encoder.empty_as_null_ = options.cells.empty_as_null;
-  encoder.counts_from_one_ = options.counts_from_one;
+  encoder.counts_from_one_ = !options.in_memory;
   std::vector<ArrowType> types;
   std::vector<std::optional<OwnType>> own_types(schema.n_children);
   for (const ChosenColumn& column : columns) {
-    CURVESUM_ASSIGN_OR_RETURN(ArrowType type, TypeOf(column, schema, options.json_is_text));
+    CURVESUM_ASSIGN_OR_RETURN(ArrowType type, TypeOf(column, schema));
+    if (options.in_memory && column.type == ValueType::kText && type.holds_bytes() &&
+        type.value_type == ValueType::kJson)
+      type.value_type = ValueType::kText;
     // A column of nothing but nulls says nothing about the values that it might have had.
     if (type.storage != Storage::kNull) own_types[column.position] = type.own_type();
     types.push_back(std::move(type));
@@ -101,6 +101,8 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
                             WithRules(columns, own_types, options.cells));
   for (size_t i = 0; i < ruled.size(); ++i) {
     if (types[i].value_type == ValueType::kJson) ruled[i].plain_type.reset();
+    if (!ruled[i].constant)
+      ruled[i].native_type = DescribeType(*schema.children[ruled[i].position]);
     encoder.fields_.push_back({std::move(ruled[i]), std::move(types[i])});
   }
   return encoder;

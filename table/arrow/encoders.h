@@ -53,8 +53,9 @@ class ArrowRowEncoder {
 
   struct Options {
     CellOptions cells = {};
-    bool json_is_text = false;     // For a column that is declared as JSON.
-    bool counts_from_one = false;  // Whether errors name a row, and not an index.
+    // For a table that a program holds. Errors give an index and not a row, and a column of JSON
+    // that is given the type text keeps its bytes.
+    bool in_memory = true;
   };
 
   // `columns` are as ChooseColumns gives them, with positions among the children of `schema`.

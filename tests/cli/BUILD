@@ -65,3 +65,28 @@ py_library(
         ("unpack_test", [], []),
     ]
 ]
+
+genrule(
+    name = "link_messages",
+    srcs = ["//verify/sides/remote:link.proto"],
+    outs = ["link_pb2.py"],
+    cmd = "$(execpath @protobuf//:protoc) -I$$(dirname $<) --python_out=$(RULEDIR) $<",
+    tools = ["@protobuf//:protoc"],
+)
+
+py_library(
+    name = "link",
+    testonly = True,
+    srcs = [
+        "link.py",
+        "link_pb2.py",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = [":harness"],
+)
+
+py_test(
+    name = "link_test",
+    srcs = ["link_test.py"],
+    deps = [":link"],
+)

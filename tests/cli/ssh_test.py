@@ -126,6 +126,7 @@ class SshTest(CommandTest):
             ("PATH=/bin", "b.csv", "curvesum cannot be run on the remote side"),
             ("exec curvesum unknown", "b.csv", "too old for diff"),
             (r"printf '\211curvesum diff 99\n'; exit", "b.csv", "remote curvesum is newer"),
+            (r"printf '\211curvesum diff 1\n'; exit", "b.csv", "remote curvesum is older"),
             (
                 'sh "$@" | { dd bs=1 count=9000 status=none; kill -9 $PPID; }',
                 "b.csv",

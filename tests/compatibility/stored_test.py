@@ -143,14 +143,6 @@ class SecondReleaseTest(EveryRelease, ServerTest):
         finish = ["intersect", "finish", "--state=state", "--reply=new"]
         self.assertEqual(self.output_of("curvesum", *finish), "Zoë\n")
 
-    def test_a_remote_end_of_the_release_is_refused(self):
-        """Its readers leave data out, and the link is not a stored format."""
-        command = [PROGRAMS["curvesum"], "diff", "--rsh=sh -c 'cat file.replies'"]
-        command += ["orders.csv", "ssh://host/changed.csv"]
-        done = subprocess.run(command, cwd=self.stored, capture_output=True, text=True, check=False)
-        self.assertEqual((done.returncode, done.stdout), (2, ""))
-        self.assertIn("the remote curvesum is older", done.stderr)
-
     def test_calls(self):
         for method, answer, response in self.answers_to_calls(
             f"--oprf-key=plain={self.stored}/plain.key"

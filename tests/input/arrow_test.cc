@@ -111,8 +111,9 @@ TEST(ArrowSource, KnowsTypesAndCountsNulls) {
   options.empty_as_null = true;
   const auto source = OpenArrowSource(StreamOf({table}), options).value();
   EXPECT_THAT(source->schema().columns,
-              ElementsAre(input::SourceColumn{"a", ValueType::kNumber},
-                          input::SourceColumn{"b", {}, table::OwnType{ValueType::kDate}, 1}));
+              ElementsAre(input::SourceColumn{"a", ValueType::kNumber, {}, 0, false, "a", "string"},
+                          input::SourceColumn{
+                              "b", {}, table::OwnType{ValueType::kDate}, 1, false, "b", "date"}));
   for (int reading = 0; reading < 2; ++reading) {
     const auto result =
         source->Read({}, [] { return [](const input::Batch&) { return absl::OkStatus(); }; });

@@ -58,11 +58,13 @@ TEST(FileSource, GivesItsColumnsBeforeItIsRead) {
   const std::string path = ::testing::TempDir() + "/columns";
   std::ofstream(path) << "Z,a\n1,2\n";
   const InputOptions options = {.format = Format::kCsv,
-                                .table = {.choice = {.types = {{"z", ValueType::kNumber}}}}};
+                                .choice = {.types = {{"z", ValueType::kNumber}}}};
   EXPECT_THAT(
       OpenFileSource(path, options).value()->schema().columns,
-      ElementsAre(SourceColumn{.name = "a", .position = 1},
-                  SourceColumn{.name = "z", .given_type = ValueType::kNumber, .position = 0}));
+      ElementsAre(
+          SourceColumn{.name = "a", .position = 1, .own_name = "a"},
+          SourceColumn{
+              .name = "z", .given_type = ValueType::kNumber, .position = 0, .own_name = "Z"}));
 }
 
 }  // namespace

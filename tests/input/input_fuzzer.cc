@@ -15,12 +15,12 @@ namespace curvesum::input {
 namespace {
 
 // The flags that the naive reader does not know.
-void AddOtherFlags(uint8_t bits, TableOptions& table) {
-  if ((bits & 1) != 0) table.delimiter.reset();
-  table.no_header = (bits & 2) != 0;
-  table.skip_rows = bits >> 2 & 3;
-  table.choice.types = {{table.no_header ? "1" : "a",
-                         static_cast<ValueType>((bits >> 4) % record::kTypeNames.size())}};
+void AddOtherFlags(uint8_t bits, InputOptions& options) {
+  if ((bits & 1) != 0) options.delimiter.reset();
+  options.no_header = (bits & 2) != 0;
+  options.skip_rows = bits >> 2 & 3;
+  options.choice.types = {{options.no_header ? "1" : "a",
+                           static_cast<ValueType>((bits >> 4) % record::kTypeNames.size())}};
 }
 
 }  // namespace
@@ -38,11 +38,13 @@ void curvesum::testing::Fuzz(std::string_view input) {
   const size_t step = size_t{1} + TakeByte(input);
   uint8_t other_flags = 0;
   if (options.is_table()) {
-    options.table = {.delimiter = ',', .allow_empty = true, .empty_as_null = (bits & 4) != 0};
-    if ((bits & 8) != 0) options.table.null = {"NA"};
-    if (bits >= 128 && options.format == input::Format::kCsv) options.table.escape = '\\';
+    options.delimiter = ',';
+    options.allow_empty = true;
+    options.empty_as_null = (bits & 4) != 0;
+    if ((bits & 8) != 0) options.null = {"NA"};
+    if (bits >= 128 && options.format == input::Format::kCsv) options.escape = '\\';
     other_flags = TakeByte(input);
-    if (other_flags != 0) input::AddOtherFlags(other_flags, options.table);
+    if (other_flags != 0) input::AddOtherFlags(other_flags, options);
   }
   CURVESUM_CHECK(IsUtf8(Printable(input)));
 

@@ -137,7 +137,7 @@ std::string RandomTable(std::mt19937& random, const InputOptions& options) {
     bytes += format == Format::kCsv || random() % 500 == 0 ? any_line_end() : end;
     if (random() % 300 == 0) continue;
     for (size_t i = 0; i < width; ++i)
-      bytes += (i == 0 ? "" : ",") + RandomCell(random, format, options.table.escape.has_value());
+      bytes += (i == 0 ? "" : ",") + RandomCell(random, format, options.escape.has_value());
   }
   return bytes + std::array<std::string, 7>{"",
                                             end,
@@ -158,9 +158,11 @@ TEST(Input, AgreesWithTheNaiveReaderOnEverySchedule) {
                             .skip_blank = random() % 4 == 0};
     if (random() % 3 == 0) options.max_element_bytes = random() % 100;
     if (options.is_table()) {
-      options.table = {.delimiter = ',', .allow_empty = true, .empty_as_null = random() % 4 == 0};
-      if (random() % 4 == 0) options.table.null = {"NA", "b"};
-      if (options.format == Format::kCsv && random() % 3 == 0) options.table.escape = '\\';
+      options.delimiter = ',';
+      options.allow_empty = true;
+      options.empty_as_null = random() % 4 == 0;
+      if (random() % 4 == 0) options.null = {"NA", "b"};
+      if (options.format == Format::kCsv && random() % 3 == 0) options.escape = '\\';
       options.narrow = seed % 5 != 0;
     }
     const std::string bytes =
@@ -183,8 +185,10 @@ TEST(Input, AgreesWithTheNaiveReaderOnUsualRows) {
     std::mt19937 random(seed);
     InputOptions options = {
         .format = std::array{Format::kCsv, Format::kPgText, Format::kMysqlText}[seed % 3],
-        .table = {.delimiter = ',', .allow_empty = true, .empty_as_null = random() % 4 == 0}};
-    if (random() % 4 == 0) options.table.null = {"NA", "7"};
+        .delimiter = ',',
+        .allow_empty = true,
+        .empty_as_null = random() % 4 == 0};
+    if (random() % 4 == 0) options.null = {"NA", "7"};
     options.narrow = seed % 5 != 0;
     const std::string bytes = UsualTable(random, options);
     const ReadOptions schedule = {.block_bytes = std::array<size_t, 2>{999, 99999}[random() % 2]};
@@ -200,7 +204,7 @@ TEST(Input, LosesNothingBetweenBatches) {
     std::string bytes;
     for (size_t i = 0; i < lines; ++i) bytes += std::to_string(i) + "\n";
     EXPECT_EQ(Read(bytes), ReadNaively(bytes, {}));
-    const InputOptions csv = {.format = Format::kCsv, .table = {.delimiter = ','}};
+    const InputOptions csv = {.format = Format::kCsv, .delimiter = ','};
     EXPECT_EQ(Read("n\n" + bytes, csv), ReadNaively("n\n" + bytes, csv));
   }
 }

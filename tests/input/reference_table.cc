@@ -33,8 +33,8 @@ class NaiveParser {
         csv_(options.format == Format::kCsv),
         mysql_(options.format == Format::kMysqlText),
 
-        delimiter_(*options.table.delimiter),
-        escape_(options.table.escape) {}
+        delimiter_(*options.delimiter),
+        escape_(options.escape) {}
 
   bool done() const { return at_ == text_.size(); }
   std::string_view rest() const { return text_.substr(at_); }
@@ -163,7 +163,7 @@ absl::StatusOr<std::string> Encode(const Row& header, const std::vector<bool>& n
 Outcome ReadTableNaively(std::string_view text, const InputOptions& options) {
   const bool csv = options.format == Format::kCsv;
   const bool pgtext = options.format == Format::kPgText;
-  std::vector<std::string> null = options.table.null;
+  std::vector<std::string> null = options.null;
   if (null.empty()) null = {csv ? "" : "\\N"};
   const size_t limit = options.max_element_bytes;
   NaiveParser parser(text, options);
@@ -184,7 +184,7 @@ Outcome ReadTableNaively(std::string_view text, const InputOptions& options) {
     if (row.malformed || row.written.size() > limit) return BadLine(row.line);
     const auto is_foreign = [&](const Cell& cell) {
       return (!header || std::ranges::count(null, cell.written) == 0) &&
-             HasEscapeThatCopyLacks(cell.written, *options.table.delimiter);
+             HasEscapeThatCopyLacks(cell.written, *options.delimiter);
     };
     if (pgtext && !options.narrow && std::ranges::any_of(row.cells, is_foreign))
       return BadLine(row.line);
@@ -207,7 +207,7 @@ Outcome ReadTableNaively(std::string_view text, const InputOptions& options) {
     for (const Cell& cell : row.cells) {
       const bool is_null =
           std::ranges::count(null, cell.written) != 0 && !(csv && cell.written.starts_with('"'));
-      nulls.push_back(is_null || (options.table.empty_as_null && cell.value.empty()));
+      nulls.push_back(is_null || (options.empty_as_null && cell.value.empty()));
       blank &= is_null || cell.value.empty();
     }
     if (!options.skip_blank || !blank) outcome.Add(row.line, *Encode(*header, nulls, row));

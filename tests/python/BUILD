@@ -21,6 +21,7 @@ load("@rules_python//python:defs.bzl", "py_test")
                 "diff_test.py",
                 "elements_test.py",
                 "exact_test.py",
+                "front_ends_test.py",
                 "limits_test.py",
                 "sources_test.py",
                 "table_test.py",

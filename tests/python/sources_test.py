@@ -184,11 +184,20 @@ def test_a_lake_names_the_file_of_each_row(tmp_path):
     assert diff(tmp_path, other, round={"v": 1}).same
 
 
-def test_declared_json_is_json_outside_digest_table(tmp_path):
+def test_every_reader_agrees_on_declared_json(tmp_path):
     left, right = (pa.table({"v": pa.array([text], pa.json_())}) for text in ("[1.0]", "[ 1 ]"))
+    pq.write_table(left, tmp_path / "t.parquet")
     assert diff(left, right).same
-    assert digest_table(left) != digest_table(right)
-    assert digest_table(left, types={"v": "json"}) == Sketch(right).digest()
+    digests = digest_table(left), digest_source(tmp_path / "t.parquet"), Sketch(right).digest()
+    assert set(digests) == {digest_table(pa.table({"v": ["[1]"]}))}
+
+
+def test_the_type_text_gives_the_digest_that_version_0_2_gave_declared_json():
+    table = pa.table({"v": pa.array(['{"b": 1.0}', None], pa.json_())})
+    assert (
+        str(digest_table(table, types={"v": "text"}))
+        == "gls254-blake3:c48d7792675d71f8516b2e9643ceff13be7af2eb57424a0c828a84f939d8456a"
+    )
 
 
 def test_databases(tmp_path):

@@ -93,7 +93,7 @@ def test_layouts_of_bytes(orders, name):
         (pa.uuid(), bytes(range(16)), "00010203-0405-0607-0809-0a0b0c0d0e0f"),
         (pa.bool8(), 2, "true"),
         (pa.run_end_encoded(pa.int16(), pa.string()), "a", "a"),
-        (pa.json_(), '{"b": 1}', '{"b": 1}'),
+        (pa.json_(), '{"b": 1.0, "a": 2}', '{"a":2,"b":1}'),
         (pa.list_(pa.float64()), [1.0, None, float("nan")], '[1,null,"NaN"]'),
         (pa.large_list_view(pa.binary()), [b"\xff"], '["ff"]'),
         (pa.list_(pa.date32(), 1), [0], '["1970-01-01"]'),

@@ -9,7 +9,10 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
         timeout = "long",
         srcs = [name + ".py"],
         data = data,
-        deps = ["//tests/cli:harness"] + deps,
+        deps = [
+            "//tests/cli:harness",
+            "//tests/cli:link",
+        ] + deps,
     )
     for name, data, deps in [
         (
@@ -82,6 +85,7 @@ py_test(
         tags = ["manual"],
         deps = [
             "//tests/cli:harness",
+            "//tests/cli:link",
             "//tests/support:servers",
         ],
     )

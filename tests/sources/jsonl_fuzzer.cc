@@ -19,10 +19,10 @@ namespace curvesum::testing {
 void Fuzz(std::string_view input) {
   const uint8_t bits = TakeByte(input);
   input::InputOptions options = {
-      .format = input::Format::kJsonLines, .raw = true, .table = {.allow_empty = true}};
-  options.json.names = {"a", "b", "c"};
-  if ((bits & 1) != 0) options.table.choice.columns = {"a"};
-  if ((bits & 2) != 0) options.json.quote_strings_except.emplace();
+      .format = input::Format::kJsonLines, .raw = true, .allow_empty = true};
+  options.json_names = {"a", "b", "c"};
+  if ((bits & 1) != 0) options.choice.columns = {"a"};
+  if ((bits & 2) != 0) options.quote_strings = true;
   const auto reading = StartTextPass(std::make_unique<input::MemoryStream>(input), options);
   CURVESUM_CHECK(reading.ok());
   const size_t width = (*reading)->schema().columns.size();

@@ -6,6 +6,7 @@ import time
 import unittest
 
 from tests.cli.harness import CURVESUM, CommandTest
+from tests.cli.link import columns_of
 from tests.support import servers
 
 MARIADB = os.environ.get("ENGINE") == "mariadb"
@@ -27,6 +28,13 @@ class MysqlTest(CommandTest):
 
     def sql(self, text):
         return MY.run("SET sql_mode = '';" + text, self.name)
+
+    def test_a_column_keeps_its_own_name_and_native_type(self):
+        self.sql("CREATE TABLE t (UnitPrice decimal(9, 2), Kind enum('a', 'b'))")
+        self.assertEqual(
+            columns_of(self.url + "#t"),
+            {"unitprice": ("UnitPrice", "decimal(9,2)"), "kind": ("Kind", "enum('a','b')")},
+        )
 
     def test_all_tables_need_a_grant_on_all(self):
         self.sql(f"""CREATE TABLE t SELECT 1 a; CREATE TABLE unseen SELECT 2 a;

@@ -7,6 +7,7 @@ import unittest
 from contextlib import contextmanager
 
 from tests.cli.harness import CURVESUM, CommandTest
+from tests.cli.link import columns_of
 from tests.support import servers
 
 PG = None
@@ -43,6 +44,18 @@ class PostgresqlTest(CommandTest):
         PG.run(f"CREATE DATABASE {self.last} {options}")
         PG.run(sql.replace("THIS", self.last), self.last)
         return PG.url(self.last)
+
+    def test_a_column_keeps_its_own_name_and_native_type(self):
+        url = self.database("""CREATE SCHEMA s; CREATE TYPE s."Mood" AS ENUM ();
+            CREATE TABLE t ("UnitPrice" numeric(9, 2), a s."Mood"[], b numeric(9, 2))""")
+        self.assertEqual(
+            columns_of(url + "#t"),
+            {
+                "unitprice": ("UnitPrice", "numeric(9,2)"),
+                "a": ("a", 's."Mood"[]'),
+                "b": ("b", "numeric(9,2)"),
+            },
+        )
 
     def test_our_own_sql_resolves_nothing_through_the_search_path(self):
         url = self.database("""

@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 
 // "name<position" for each chosen column, or the error.
 std::string Choose(const std::vector<std::string>& names, const ColumnChoice& choice) {
-  const auto columns = ChooseColumns(names, choice, {"columns", "exclude", "rename", "types"});
+  const auto columns = ChooseColumns(names, choice, {});
   if (!columns.ok()) return std::string(columns.status().message());
   return absl::StrJoin(*columns, " ", [](std::string* out, const ChosenColumn& column) {
     absl::StrAppend(out, column.field.name(), "<", column.position, column.type ? ":typed" : "");

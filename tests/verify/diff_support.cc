@@ -54,6 +54,21 @@ class ListedSource final : public input::Source {
   input::Schema schema_ = {.is_table = true, .columns = {{"a"}, {"b"}}};
 };
 
+class ListedDataset final : public input::Dataset {
+ public:
+  explicit ListedDataset(std::vector<Rows> readings) : readings_(std::move(readings)) {}
+
+  std::string name() const override { return "rows"; }
+  input::DatasetInfo Describe() const override { return {}; }
+  absl::StatusOr<std::unique_ptr<input::Source>> Open(const input::InputOptions& /*options*/,
+                                                      int /*threads*/) override {
+    return SourceOf(readings_);
+  }
+
+ private:
+  std::vector<Rows> readings_;
+};
+
 }  // namespace
 
 std::string Row(uint64_t a, uint64_t b) {
@@ -64,11 +79,20 @@ std::unique_ptr<input::Source> SourceOf(std::vector<Rows> readings) {
   return std::make_unique<ListedSource>(std::move(readings));
 }
 
-std::unique_ptr<verify::Side> SideOf(std::vector<Rows> readings, Control& control) {
-  const auto open = [readings = std::move(readings)](const input::InputOptions&, int /*threads*/) {
-    return SourceOf(readings);
-  };
-  return std::make_unique<verify::SourceSide>(open, /*needs_calling_thread=*/false, control);
+std::shared_ptr<input::Dataset> DatasetOf(std::vector<Rows> readings) {
+  return std::make_shared<ListedDataset>(std::move(readings));
+}
+
+verify::Side SideOf(std::vector<Rows> readings) {
+  return verify::SideOfDataset(DatasetOf(std::move(readings)));
+}
+
+absl::StatusOr<std::vector<verify::DiffResult>> DiffOf(std::array<verify::Operand, 2> operands,
+                                                       const verify::DiffOptions& options,
+                                                       Control& control,
+                                                       verify::DiffListener& listener) {
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(operands), {}));
+  return Diff(job, options, control, listener);
 }
 
 }  // namespace curvesum::testing

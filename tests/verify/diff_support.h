@@ -1,6 +1,7 @@
 #ifndef CURVESUM_TESTS_VERIFY_DIFF_SUPPORT_H_
 #define CURVESUM_TESTS_VERIFY_DIFF_SUPPORT_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,7 +25,13 @@ std::string Row(uint64_t a, uint64_t b);
 
 // A source that gives readings[i] at its reading number i, and the last at any later one.
 std::unique_ptr<input::Source> SourceOf(std::vector<Rows> readings);
-std::unique_ptr<verify::Side> SideOf(std::vector<Rows> readings, Control& control);
+std::shared_ptr<input::Dataset> DatasetOf(std::vector<Rows> readings);
+verify::Side SideOf(std::vector<Rows> readings);
+
+absl::StatusOr<std::vector<verify::DiffResult>> DiffOf(std::array<verify::Operand, 2> operands,
+                                                       const verify::DiffOptions& options,
+                                                       Control& control,
+                                                       verify::DiffListener& listener);
 
 // Takes what it is sent, and has `script` to say.
 class ScriptedLink final : public verify::Link {

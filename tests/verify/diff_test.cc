@@ -101,8 +101,8 @@ class DiffTest : public ::testing::TestWithParam<Where> {
         .limit = limit, .memory = {verify::kLeastMemory}, .threads = 3};
     Control control;
     std::jthread server;
-    std::array<verify::DiffSide, 2> sides = {
-        {{"left", SideOf({left}, control)}, {"right", SideOf(right, control)}}};
+    std::array<verify::Operand, 2> sides = {
+        {{"left", {}, SideOf({left})}, {"right", {}, SideOf(right)}}};
     if (GetParam() == Where::kShards) sides[1].side = Sharded(right, control);
     if (GetParam() == Where::kRemote) {
       std::array<int, 2> ends = {};
@@ -110,15 +110,21 @@ class DiffTest : public ::testing::TestWithParam<Where> {
       server = std::jthread([&right, end = ends[1]] {
         SocketLink link(end);
         Control own;
-        Serve(link, [&](const std::string&, const verify::GivenFlags&, verify::MemoryLimits) {
-          return SideOf(right, own);
-        }).IgnoreError();
+        Serve(
+            link,
+            [&](const std::string&, const input::Flags&, verify::MemoryLimits) {
+              return SideOf(right);
+            },
+            own)
+            .IgnoreError();
       });
       sides[1].side =
           verify::OpenRemoteSide(std::make_unique<SocketLink>(ends[0]), "", {}, options.memory)
               .value();
     }
-    return Diff(sides, options, control, listener);
+    CURVESUM_ASSIGN_OR_RETURN(const std::vector<DiffResult> results,
+                              DiffOf(std::move(sides), options, control, listener));
+    return results.front();
   }
 
   DiffResult Check(const Rows& left, const Rows& right) {
@@ -137,8 +143,7 @@ class DiffTest : public ::testing::TestWithParam<Where> {
   }
 
  private:
-  static std::unique_ptr<verify::Side> Sharded(const std::vector<Rows>& readings,
-                                               Control& control) {
+  static verify::Side Sharded(const std::vector<Rows>& readings, Control& control) {
     auto run = [&readings, &control, done = size_t{0}](const std::string& request,
                                                        const auto& take) mutable {
       const Rows& rows = readings[std::min(done++, readings.size() - 1)];
@@ -149,7 +154,7 @@ class DiffTest : public ::testing::TestWithParam<Where> {
       }
       return absl::OkStatus();
     };
-    return verify::SideOfShards(SourceOf({})->schema(), run);
+    return verify::SideOfShards(DatasetOf({{}}), run);
   }
 };
 INSTANTIATE_TEST_SUITE_P(, DiffTest,

@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/verify/manifest/digest_operand.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
@@ -42,8 +43,8 @@ class ChangingFile : public ::testing::Test {
       if (!std::exchange(changed, true)) change();
       return absl::OkStatus();
     };
-    return DigestReading({input::Dataset::AtPath(path_, {}).value(), {}},
-                         MultisetSum::Create(Suite()).value(), {.poll = poll});
+    return DigestOperand(FindOperand(path_, {}).value(), MultisetSum::Create(Suite()).value(),
+                         {.poll = poll});
   }
 
   std::string ErrorAfter(const std::function<void()>& change) const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "curvesum/hash/digest.h"
 #include "gtest/gtest.h"
@@ -32,26 +33,27 @@ TEST(Manifest, JsonKeepsEveryFlag) {
   ManifestEntry entry = Entry("\xff\n");
   entry.summary.elements = uint64_t{1} << 60;
   entry.summary.columns = {{"a\"", 3, entry.summary.digest}, {"\xc0", 0}};
-  entry.recipe = {.input = {.format = input::Format::kPgText,
-                            .raw = true,
-                            .skip_blank = true,
-                            .table = {.delimiter = '|',
-                                      .no_header = true,
-                                      .skip_rows = 2,
-                                      .allow_empty = true,
-                                      .choice = {.columns = {"a", "\xc0"},
-                                                 .exclude = {""},
-                                                 .rename = {{"x", "y"}},
-                                                 .types = {{"a", ValueType::kTimestamp}}},
-                                      .null = {""},
-                                      .empty_as_null = true}},
-                  .domain = "d"};
-  EXPECT_EQ(ParseManifestLine(FormatManifestLine(entry).value()).value(), entry);
+  // In the order of input::Shape.
+  const std::vector<input::Words> values = {
+      {"true"},           {"2"},     {"|"}, {"latin1"}, {"", "NA"}, {"a", "\xc0"}, {"x", "y"},
+      {"a", "timestamp"}, {"b", "3"}};
+  for (const input::Format format : {input::Format::kCsv, input::Format::kDatabase}) {
+    input::Flags& flags = entry.flags.emplace();
+    for (const input::Flag& flag : input::kFlags) {
+      if (flag.group == input::Flag::Group::kDerived || flag.Is(input::Flag::kNeverStored) ||
+          !flag.AppliesTo(format))
+        continue;
+      flags.Set(flag, flag.name == "escape" ? input::Words{"\\"}
+                                            : values[static_cast<size_t>(flag.shape)]);
+    }
+    flags.SetFormat(format);
+    EXPECT_EQ(ParseManifestLine(FormatManifestLine(entry).value()).value(), entry);
+  }
 }
 
 TEST(Manifest, WritesNoLineThatItWouldRefuse) {
   ManifestEntry entry = Entry("t.csv");
-  entry.recipe = {.input = {.format = input::Format::kCsv}};
+  entry.flags.emplace().SetFormat(input::Format::kCsv);
   entry.summary.columns = {{std::string(11 << 20, '\x01')}};  // Each byte takes six in JSON.
   EXPECT_FALSE(FormatManifestLine(entry).ok());
   entry.summary.columns.assign(input::kMaxColumns, {"name", 1, entry.summary.digest});

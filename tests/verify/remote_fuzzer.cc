@@ -26,27 +26,26 @@ void Fuzz(std::string_view input) {
   Control control;
   if (mode % 2 == 0) {
     ScriptedLink link(input);
-    const auto find =
-        [&](const std::string&, const verify::GivenFlags&,
-            verify::MemoryLimits asked) -> absl::StatusOr<std::unique_ptr<verify::Side>> {
+    const auto find = [&](const std::string&, const input::Flags&,
+                          verify::MemoryLimits asked) -> absl::StatusOr<verify::Side> {
       // A real client may have as much memory as its user allows it.
       if (asked.total > memory.total) return absl::ResourceExhaustedError("too much for a test");
-      return SideOf({kRows}, control);
+      return SideOf({kRows});
     };
-    Serve(link, find).IgnoreError();
+    Serve(link, find, control).IgnoreError();
     return;
   }
   auto remote = verify::OpenRemoteSide(std::make_unique<ScriptedLink>(input), "name", {}, memory);
   if (!remote.ok()) return;
-  const std::array<verify::DiffSide, 2> sides = {
-      {{"rows", SideOf({kRows}, control)}, {"remote", *std::move(remote)}}};
+  const std::array<verify::Operand, 2> sides = {
+      {{"rows", {}, SideOf({kRows})}, {"remote", {}, *std::move(remote)}}};
   const auto print = [](std::string_view lines) {
     CURVESUM_CHECK(IsUtf8(lines) && lines.find('\x1b') == std::string_view::npos);
     return absl::OkStatus();
   };
   const auto report =
       mode % 4 == 1 ? verify::NewTextReport(print, /*colour=*/false) : verify::NewJsonReport(print);
-  Diff(sides, {.memory = memory, .threads = 1}, control, *report).IgnoreError();
+  DiffOf(sides, {.memory = memory, .threads = 1}, control, *report).IgnoreError();
 }
 
 }  // namespace curvesum::testing

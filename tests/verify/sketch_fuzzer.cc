@@ -49,17 +49,18 @@ void Fuzz(std::string_view input) {
   CURVESUM_CHECK(parsed->contents.Serialize().value() == bytes);
 
   Control control;
-  const std::array<verify::DiffSide, 2> sides = {
+  const std::array<verify::Operand, 2> sides = {
       {{"sketch",
+        {},
         SideOfSketch(std::make_shared<const verify::DescribedSketch>(*std::move(parsed)))},
-       {"rows", SideOf({kRows}, control)}}};
+       {"rows", {}, SideOf({kRows})}}};
   const auto print = [](std::string_view lines) {
     CURVESUM_CHECK(IsUtf8(lines) && lines.find('\x1b') == std::string_view::npos);
     return absl::OkStatus();
   };
-  const auto result = Diff(sides, {.memory = {verify::kLeastMemory}, .threads = 1}, control,
-                           *verify::NewTextReport(print, /*colour=*/false));
-  CURVESUM_CHECK(!result.ok() || !result->same());
+  const auto result = DiffOf(sides, {.memory = {verify::kLeastMemory}, .threads = 1}, control,
+                             *verify::NewTextReport(print, /*colour=*/false));
+  CURVESUM_CHECK(!result.ok() || !result->front().same());
 }
 
 }  // namespace curvesum::testing

@@ -45,7 +45,7 @@ absl::StatusOr<std::vector<CountedFingerprint>> PartnersOf(const RowStore& left,
     if (rows.hashes.size() < most_hashes) rows.Append(*row.element);
     return absl::OkStatus();
   }));
-  const absl::StatusOr<std::vector<SimilarRow>> alike = sides[1].FindSimilar(rows);
+  const absl::StatusOr<std::vector<SimilarRow>> alike = sides[1].rows->FindSimilar(rows);
   CURVESUM_RETURN_IF_ERROR(At(sides.names[1], alike.status()));
   std::vector<HashIndex::Entry> entries;
   for (uint32_t i = 0; i < alike->size(); ++i)

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <filesystem>
-#include <system_error>
+#include <iterator>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -15,10 +14,10 @@
 #include "curvesum/input/storage/file.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/collect.h"
-#include "curvesum/verify/diff/formats.h"
 #include "curvesum/verify/diff/listing.h"
 #include "curvesum/verify/diff/reconcile.h"
 #include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/job/formats.h"
 #include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
@@ -30,29 +29,28 @@ constexpr uint64_t kLeastSample = 200;
 
 class Differ {
  public:
-  Differ(const std::array<DiffSide, 2>& given, const DiffOptions& options, Control& control,
-         DiffListener& listener, std::optional<TableInSet> table)
-      : given_(given),
+  // `start` has what is known of the table before it is read.
+  Differ(const Comparison& table, const DiffOptions& options, Control& control,
+         DiffListener& listener, DiffResult start)
+      : given_(table.operands),
+        key_(table.key),
         options_(options),
         listener_(listener),
-        sides_{{given[0].side.get(), given[1].side.get()},
-               {input::InputName(given[0].name), input::InputName(given[1].name)},
-               {given[0].side->traits(), given[1].side->traits()},
+        sides_{{given_[0].side, given_[1].side},
+               {input::InputName(given_[0].name), input::InputName(given_[1].name)},
                options.threads ? *options.threads : UsableCpus(),
                control},
-        result_{{{{input::WithoutSecrets(given[0].name), !sides_.has_rows(0)},
-                  {input::WithoutSecrets(given[1].name), !sides_.has_rows(1)}}},
-                std::move(table)} {
-    if (result_.table) result_.not_compared = std::move(result_.table->not_compared);
+        result_(std::move(start)) {
+    for (const size_t side : {0, 1})
+      result_.sides[side] = {input::WithoutSecrets(given_[side].name), !sides_.has_rows(side)};
   }
 
   absl::StatusOr<DiffResult> Run() && {
     CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty, ChooseSuiteAndDomain());
     CURVESUM_ASSIGN_OR_RETURN(const ColumnComparison columns, Open());
     if (columns.rows_comparable) {
-      CURVESUM_ASSIGN_OR_RETURN(
-          result_.key,
-          FindKey(result_.schema, options_.key.empty() ? result_.schema.key : options_.key));
+      CURVESUM_ASSIGN_OR_RETURN(result_.key,
+                                FindKey(result_.schema, key_.empty() ? result_.schema.key : key_));
       CURVESUM_RETURN_IF_ERROR(CompareRows(empty, columns));
     } else {
       result_.rows = DiffResult::Rows::kNotCompared;
@@ -66,7 +64,7 @@ class Differ {
   absl::StatusOr<MultisetSum> ChooseSuiteAndDomain() const {
     std::optional<MultisetSum> chosen;
     for (const size_t side : {0, 1}) {
-      const std::optional<StoredSketch>& stored = sides_.traits[side].sketch;
+      const std::optional<StoredSketch>& stored = sides_[side].sketch;
       if (!stored) continue;
       CURVESUM_ASSIGN_OR_RETURN(const MultisetSum own,
                                 sketch::EmptySum(stored->suite, stored->domain));
@@ -84,21 +82,20 @@ class Differ {
   absl::StatusOr<ColumnComparison> Open() {
     std::array<input::Schema, 2> schemas;
     for (const size_t side : {0, 1}) {
-      const absl::StatusOr<input::InputOptions> format =
-          FormatOfSide(given_[side], given_[1 - side]);
+      const input::Flags& flags = given_[side].flags;
       absl::StatusOr<input::Schema> schema =
-          format.ok() ? sides_[side].Open(*format, options_.threads.value_or(0)) : format.status();
-      if (absl::IsOutOfRange(schema.status()) && !given_[side].flags.shared.empty()) {
+          sides_[side].summariser->Open(flags, options_.threads.value_or(0));
+      if (absl::IsOutOfRange(schema.status()) && flags.has_shared()) {
         schema = absl::InvalidArgumentError(absl::StrCat(
             schema.status().message(), "; if the flag is meant for the other side, write --",
             kSideNames[1 - side], "- before its name"));
       }
       CURVESUM_RETURN_IF_ERROR(At(sides_.names[side], schema.status()));
       schemas[side] = *std::move(schema);
-      result_.of_lines |= sides_.has_rows(side) && format->format == input::Format::kLines;
+      result_.of_lines |= sides_.has_rows(side) && flags.format() == input::Format::kLines;
       // Release 0.2 sketched any folder as one table.
-      if (sides_.traits[1 - side].sketch && !format->database.one_table &&
-          format->format != input::Format::kTree && sides_.traits[side].info.separate_files &&
+      if (sides_[1 - side].sketch && !flags.is_on("one_table") &&
+          flags.format() != input::Format::kTree && sides_[side].info.separate_files &&
           schemas[side].origins.files.size() > 1)
         result_.not_compared.push_back({"the", "file that each row is in", true});
       for (input::NotCompared part : schemas[side].not_compared) {
@@ -107,8 +104,8 @@ class Differ {
       }
     }
     for (const size_t side : {0, 1}) {
-      const std::optional<StoredSketch>& stored = sides_.traits[side].sketch;
-      if (stored && stored->recipe && ChangesTheValues(*stored->recipe, given_[side].flags)) {
+      const std::optional<StoredSketch>& stored = sides_[side].sketch;
+      if (stored && stored->flags && ChangesTheValues(*stored->flags, given_[side].flags)) {
         result_.warnings.push_back(sides_.names[side] +
                                    ": a sketch keeps the flags that it was made with, so those "
                                    "given here do not apply to it");
@@ -146,7 +143,7 @@ class Differ {
     }
     const auto& [left, right] = schemas;
     if (left.doubtful_header.empty() || right.doubtful_header.empty() ||
-        left.doubtful_header == right.doubtful_header || columns.differ() || !options_.key.empty())
+        left.doubtful_header == right.doubtful_header || columns.differ() || !key_.empty())
       return absl::OkStatus();
     return absl::InvalidArgumentError(
         "the first rows hold a number, and differ in order or letter case, which counts only if "
@@ -155,7 +152,7 @@ class Differ {
   }
 
   int ThreadsFor(size_t side) const {
-    if (!sides_.traits[side].local) return options_.threads.value_or(0);
+    if (!sides_.is_local(side)) return options_.threads.value_or(0);
     if (!sides_.both_local() || !sides_.overlap()) return sides_.threads;
     return sides_.threads / 2 + (side == 0 ? sides_.threads % 2 : 0);
   }
@@ -165,8 +162,10 @@ class Differ {
     std::array<ScanResult, 2> scans;
     CURVESUM_RETURN_IF_ERROR(sides_.ForBoth([&](size_t side) {
       CURVESUM_ASSIGN_OR_RETURN(
-          scans[side], sides_[side].Scan({empty.suite(), empty.domain(), columns.adjustments[side],
-                                          options_.memory, ThreadsFor(side), sides_.threads}));
+          scans[side],
+          sides_[side].summariser->Scan({empty.suite(), empty.domain(), columns.adjustments[side],
+                                         options_.memory, ThreadsFor(side), sides_.threads},
+                                        sides_.control));
       return absl::OkStatus();
     }));
     for (const std::string& name : scans[0].unseen_columns) {
@@ -228,7 +227,8 @@ class Differ {
     return ListRows(std::move(collected), listing, sides_.control, result_, listener_);
   }
 
-  const std::array<DiffSide, 2>& given_;
+  const std::array<Operand, 2>& given_;
+  const std::vector<std::string>& key_;
   const DiffOptions& options_;
   DiffListener& listener_;
   SidePair sides_;
@@ -237,22 +237,35 @@ class Differ {
 
 }  // namespace
 
-absl::Status OpenBothSides(const std::array<DiffSide, 2>& sides, Control& control,
-                           const std::function<absl::Status(size_t side)>& open) {
-  const std::string& right = sides[1].name;
-  std::error_code error;
-  const bool may_wait = right == input::kStandardInput || right.starts_with("ssh://") ||
-                        std::filesystem::is_other(right, error);
-  if (input::Dataset::NamesADatabase(sides[0].name) && !may_wait)
-    return control.RunBoth([&] { return open(1); }, [&] { return open(0); });
-  CURVESUM_RETURN_IF_ERROR(open(0));
-  return open(1);
-}
-
-absl::StatusOr<DiffResult> Diff(const std::array<DiffSide, 2>& sides, const DiffOptions& options,
-                                Control& control, DiffListener& listener,
-                                std::optional<TableInSet> table) {
-  return Differ(sides, options, control, listener, std::move(table)).Run();
+absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& options,
+                                             Control& control, DiffListener& listener) {
+  TableInSet place = {.count = job.tables().size(), .of_folders = job.is_of_folders()};
+  for (const TablePair& table : job.tables())
+    place.longest_name = std::max(place.longest_name, table.name.size());
+  std::vector<input::NotCompared> not_compared = job.not_compared();
+  std::vector<DiffResult> results;
+  for (const TablePair& table : job.tables()) {
+    DiffResult result;
+    place.name = table.name;
+    place.index = results.size();
+    if (job.has_many_tables()) result.table = place;
+    if (place.is_last()) result.not_compared = not_compared;
+    if (table.indexes[0] && table.indexes[1]) {
+      CURVESUM_ASSIGN_OR_RETURN(const Comparison both, job.OpenBoth(table));
+      CURVESUM_ASSIGN_OR_RETURN(result,
+                                Differ(both, options, control, listener, std::move(result)).Run());
+    } else {
+      for (const size_t side : {0, 1})
+        result.sides[side].name = input::WithoutSecrets(job.operands()[side].name);
+      result.table->only_side = table.indexes[0] ? 0 : 1;
+      result.rows = DiffResult::Rows::kNotCompared;
+      CURVESUM_RETURN_IF_ERROR(listener.Begin(result));
+      CURVESUM_RETURN_IF_ERROR(listener.End());
+    }
+    std::ranges::copy(result.not_compared, std::back_inserter(not_compared));
+    results.push_back(std::move(result));
+  }
+  return results;
 }
 
 }  // namespace curvesum::verify

@@ -78,8 +78,8 @@ class Reconciler {
     for (size_t cells = std::min(worker.first_cells, worker.most_cells);;) {
       const auto ask = [&](size_t side) {
         std::optional<CellTable>& table = tables[side];
-        CURVESUM_ASSIGN_OR_RETURN(table,
-                                  sides_[side].Cells(partition, cells, table ? &*table : nullptr));
+        CURVESUM_ASSIGN_OR_RETURN(
+            table, sides_[side].summariser->Cells(partition, cells, table ? &*table : nullptr));
         return absl::OkStatus();
       };
       if (worker.alone) {
@@ -138,7 +138,7 @@ class Reconciler {
     int bits = std::max(BitsFor(estimate, memory_.cells()), 1);
     // Once the sides keep their fingerprints, small tables are faster, and threads can share the
     // work.
-    const bool shared = sides_.both_local() && bits > Side::kRereadBits;
+    const bool shared = sides_.both_local() && bits > Partition::kRereadBits;
     int threads = 1;
     if (shared) {
       constexpr int kMostUsefulBits = 12;

@@ -40,13 +40,12 @@ struct Finding {
 
 // Where a table stands among those of two databases or folders.
 struct TableInSet {
-  std::string name;
+  std::string name = {};
   size_t index = 0;
   size_t count = 0;
   size_t longest_name = 0;               // In bytes.
   std::optional<size_t> only_side = {};  // Set if the other side has no such table.
   bool of_folders = false;
-  std::vector<input::NotCompared> not_compared = {};  // For the last: all that came before its own.
 
   bool is_last() const { return index + 1 == count; }
 };

@@ -70,7 +70,7 @@ absl::Status RowStore::Fetch(const SidePair& sides, size_t side,
     return fetched.Append(0, FetchedHead{index, element.size()}, element);
   };
   CURVESUM_ASSIGN_OR_RETURN(const std::vector<Occurrences> occurrences,
-                            sides[side].Fetch(fingerprints, keep));
+                            sides[side].rows->Fetch(fingerprints, keep));
   for (size_t i = 0; i < wanted.size(); ++i) {
     if (occurrences[i].copies >= CopiesOf(wanted[i])) continue;
     if (sides.has_rows(1 - side)) return input::ChangedBetweenReadings();

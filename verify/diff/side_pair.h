@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -21,20 +20,20 @@ inline constexpr std::array<std::string_view, 2> kSideNames = {"left", "right"};
 
 // The two sides of a diff, once they are open.
 struct SidePair {
-  std::array<Side*, 2> sides;
+  std::array<Side, 2> sides;
   std::array<std::string, 2> names;  // For errors.
-  std::array<Side::Traits, 2> traits;
-  int threads;  // In all, on this machine.
+  int threads;                       // In all, on this machine.
   Control& control;
 
-  Side& operator[](size_t side) const { return *sides[side]; }
-  bool has_rows(size_t side) const { return !traits[side].sketch; }
-  bool both_local() const { return traits[0].local && traits[1].local; }
+  const Side& operator[](size_t side) const { return sides[side]; }
+  bool has_rows(size_t side) const { return sides[side].rows != nullptr; }
+  bool is_local(size_t side) const { return sides[side].dataset != nullptr; }
+  bool both_local() const { return is_local(0) && is_local(1); }
 
   // The size of the smaller sketch, if a side is one.
   std::optional<size_t> stored_cells() const {
     std::optional<size_t> cells;
-    for (const Side::Traits& side : traits) {
+    for (const Side& side : sides) {
       if (side.sketch) cells = std::min(cells.value_or(SIZE_MAX), side.sketch->cells);
     }
     return cells;
@@ -43,7 +42,7 @@ struct SidePair {
   // Whether ForBoth works on the two at once.
   bool overlap() const {
     if (!has_rows(0) || !has_rows(1)) return false;
-    if (traits[0].needs_calling_thread && traits[1].needs_calling_thread) return false;
+    if (sides[0].needs_calling_thread() && sides[1].needs_calling_thread()) return false;
     return !both_local() || threads >= 2;
   }
 
@@ -54,7 +53,7 @@ struct SidePair {
       CURVESUM_RETURN_IF_ERROR(on(0)());
       return on(1)();
     }
-    const size_t here = traits[1].needs_calling_thread ? 1 : 0;
+    const size_t here = sides[1].needs_calling_thread() ? 1 : 0;
     return control.RunBoth(on(here), on(1 - here));
   }
 };

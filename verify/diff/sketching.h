@@ -11,15 +11,12 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
 #include "curvesum/hash/suite.h"
-#include "curvesum/input/source.h"
-#include "curvesum/input/storage/file.h"
-#include "curvesum/verify/job/recipe.h"
+#include "curvesum/verify/job/operand.h"
 #include "curvesum/verify/sides/sketch_file.h"
 
 namespace curvesum::verify {
 
 struct SketchOptions {
-  GivenFlags flags = {};  // With the domain.
   std::optional<Suite> suite = {};
   std::optional<uint64_t> capacity = {};
   int threads = 1;
@@ -30,16 +27,11 @@ struct Sketched {
   std::vector<std::string> warnings = {};
 };
 
-// Of the flags it takes only the domain, and records none.
-absl::StatusOr<Sketched> SketchSource(input::Source& source, const SketchOptions& options,
-                                      Control& control);
-
 // One sketch, or one for each table of a database or of a folder whose files are not parts. A file
-// that holds sketches already must agree with the options that are given, and they take on a
-// smaller capacity. The name goes before each error and warning.
-absl::StatusOr<std::vector<Sketched>> SketchNamed(const std::string& name,
-                                                  input::FileOptions file_options,
-                                                  const SketchOptions& options, Control& control);
+// that holds sketches already must agree with the options and the domain that are given, and they
+// take on a smaller capacity. The name goes before each error and warning.
+absl::StatusOr<std::vector<Sketched>> SketchOperand(const Operand& operand,
+                                                    const SketchOptions& options, Control& control);
 
 }  // namespace curvesum::verify
 

@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
-#include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-#include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/text.h"
@@ -17,17 +13,18 @@
 namespace curvesum::verify {
 namespace {
 
+using input::Words;
 using record::NormalizeName;
-using table::ColumnChoice;
 
+// `renames` has the new names that the table's columns go by too.
 std::optional<std::string> NameFor(const input::TableOutline& table, std::string_view name,
-                                   const ColumnChoice& renamed) {
+                                   const Words& renames) {
   const auto has = [&](std::string_view column) {
     const std::string normal = NormalizeName(column);
-    return std::ranges::count(table.columns, normal, NormalizeName) != 0 ||
-           std::ranges::any_of(renamed.rename, [&](const auto& rename) {
-             return NormalizeName(rename.second) == normal;
-           });
+    for (size_t i = 1; i < renames.size(); i += 2) {
+      if (NormalizeName(renames[i]) == normal) return true;
+    }
+    return std::ranges::count(table.columns, normal, NormalizeName) != 0;
   };
   if (has(name)) return std::string(name);
   if (!absl::StartsWithIgnoreCase(name, table.name + ".")) return std::nullopt;
@@ -35,55 +32,52 @@ std::optional<std::string> NameFor(const input::TableOutline& table, std::string
   return has(name) ? std::optional<std::string>(name) : std::nullopt;
 }
 
-template <typename Value>
-std::vector<std::pair<std::string, Value>> PairsFor(
-    const input::TableOutline& table, const std::vector<std::pair<std::string, Value>>& pairs,
-    const ColumnChoice& renamed) {
-  std::vector<std::pair<std::string, Value>> kept;
-  for (const auto& [name, value] : pairs) {
-    if (const auto column = NameFor(table, name, renamed)) kept.emplace_back(*column, value);
+// Of items that have `size` words, those that are about this table.
+Words ItemsFor(const input::TableOutline& table, std::span<const std::string> words, size_t size,
+               const Words& renames) {
+  Words kept;
+  for (size_t i = 0; i < words.size(); i += size) {
+    const std::optional<std::string> column = NameFor(table, words[i], renames);
+    if (column) kept.push_back(*column);
+    if (column && size == 2) kept.push_back(words[i + 1]);
   }
   return kept;
 }
 
 // Each with the flag that names it.
-std::vector<std::pair<std::string_view, std::string_view>> ColumnsNamedBy(
-    const ColumnChoice& choice, std::span<const std::string> key) {
-  std::vector<std::pair<std::string_view, std::string_view>> names;
+std::vector<std::pair<std::string, std::string_view>> ColumnsNamedBy(
+    const input::Flags& flags, std::span<const std::string> key) {
+  std::vector<std::pair<std::string, std::string_view>> names;
   for (const std::string& name : key) names.emplace_back("--key", name);
-  for (const std::string& name : choice.columns) names.emplace_back("--columns", name);
-  for (const std::string& name : choice.exclude) names.emplace_back("--exclude-columns", name);
-  for (const auto& pair : choice.rename) names.emplace_back("--rename", pair.first);
-  for (const auto& pair : choice.types) names.emplace_back("--type", pair.first);
-  for (const auto& pair : choice.round) names.emplace_back("--round", pair.first);
-  for (const auto& pair : choice.truncate) names.emplace_back("--truncate", pair.first);
+  for (const auto& [flag, words] : flags.values()) {
+    for (size_t i = 0; i < words.size() && flag->Is(input::Flag::kNamesColumns);
+         i += WordsInItem(flag->shape))
+      names.emplace_back(CommandName(*flag), words[i]);
+  }
   return names;
 }
 
 }  // namespace
 
-std::vector<std::string> NamesFor(const input::TableOutline& table,
-                                  std::span<const std::string> names, const ColumnChoice& renamed) {
-  std::vector<std::string> kept;
-  for (const std::string& name : names) {
-    if (const auto column = NameFor(table, name, renamed)) kept.push_back(*column);
+input::Flags FlagsOfTable(input::Flags flags, const input::TableOutline& table) {
+  const Words renames = ItemsFor(table, flags["rename"], 2, {});
+  for (const input::Flag& flag : input::kFlags) {
+    if (flag.Is(input::Flag::kNamesColumns))
+      flags.Set(flag, ItemsFor(table, flags[flag], WordsInItem(flag.shape), renames));
   }
-  return kept;
+  flags.Set("rename", renames);
+  if (table.is_file) flags.Set("allow_empty");
+  return flags;
 }
 
-ColumnChoice ChoiceFor(const input::TableOutline& table, const ColumnChoice& choice) {
-  ColumnChoice own = {.rename = PairsFor(table, choice.rename, {})};
-  own.columns = NamesFor(table, choice.columns, own);
-  own.exclude = NamesFor(table, choice.exclude, own);
-  own.types = PairsFor(table, choice.types, own);
-  own.round = PairsFor(table, choice.round, own);
-  own.truncate = PairsFor(table, choice.truncate, own);
-  return own;
+std::vector<std::string> KeyOfTable(std::span<const std::string> key, const input::Flags& flags,
+                                    const input::TableOutline& table) {
+  return ItemsFor(table, key, 1, flags["rename"]);
 }
 
-void AssumeNamedColumns(std::span<input::TableOutline> tables, const ColumnChoice& choice,
+void AssumeNamedColumns(std::span<input::TableOutline> tables, const input::Flags& flags,
                         std::span<const std::string> key) {
-  for (const auto& [flag, name] : ColumnsNamedBy(choice, key)) {
+  for (const auto& [flag, name] : ColumnsNamedBy(flags, key)) {
     const auto is_its = [&](const input::TableOutline& table) {
       return absl::StartsWithIgnoreCase(name, table.name + ".");
     };
@@ -96,9 +90,8 @@ void AssumeNamedColumns(std::span<input::TableOutline> tables, const ColumnChoic
 }
 
 absl::Status RequireKnownNames(std::span<const input::TableOutline> tables,
-                               const input::InputOptions& options,
-                               std::span<const std::string> key) {
-  for (const std::string& name : options.database.tables) {
+                               const input::Flags& flags, std::span<const std::string> key) {
+  for (const std::string& name : flags["tables"]) {
     const auto is_it = [&](const input::TableOutline& table) {
       return absl::EqualsIgnoreCase(name, table.name) ||
              absl::EndsWithIgnoreCase(name, "." + table.name);
@@ -107,15 +100,13 @@ absl::Status RequireKnownNames(std::span<const input::TableOutline> tables,
       return absl::NotFoundError(
           absl::StrCat("--tables names ", Quoted(name), ", but there is no such table"));
   }
-  const ColumnChoice& choice = options.table.choice;
-  for (const auto& [flag, name] : ColumnsNamedBy(choice, key)) {
+  for (const auto& [flag, name] : ColumnsNamedBy(flags, key)) {
     const auto has_it = [&](const input::TableOutline& table) {
-      return NameFor(table, name, {.rename = PairsFor(table, choice.rename, {})}).has_value();
+      return NameFor(table, name, ItemsFor(table, flags["rename"], 2, {})).has_value();
     };
-    if (std::ranges::none_of(tables, has_it)) {
+    if (std::ranges::none_of(tables, has_it))
       return absl::InvalidArgumentError(
           absl::StrCat(flag, " names ", Quoted(name), ", but no table has such a column"));
-    }
   }
   return absl::OkStatus();
 }

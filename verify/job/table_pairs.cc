@@ -10,13 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
-#include "curvesum/input/engines/catalogue.h"
 #include "curvesum/input/engines/database.h"
 
 namespace curvesum::verify {
@@ -73,29 +68,6 @@ TablePairs PairTables(const std::array<input::TableList, 2>& lists) {
   for (const input::TableList& list : lists)
     std::ranges::copy(list.not_compared, std::back_inserter(result.not_compared));
   return result;
-}
-
-absl::Status RequireComplete(input::TableList& list, bool against_narrow) {
-  if (list.incomplete.empty()) return absl::OkStatus();
-  if (!against_narrow) return absl::PermissionDeniedError(list.incomplete);
-  list.not_compared.push_back({"any", "tables that this user cannot see", true});
-  return absl::OkStatus();
-}
-
-absl::StatusOr<std::vector<size_t>> ChooseAmong(std::span<const std::string> names,
-                                                const input::DatabaseOptions& options) {
-  std::map<std::string, size_t> indexes;
-  std::vector<input::CatalogueEntry> catalogue;
-  for (const std::string& name : names) {
-    if (!indexes.emplace(name, catalogue.size()).second)
-      return absl::InvalidArgumentError(absl::StrCat("it has the table ", Quoted(name), " twice"));
-    catalogue.push_back({"", name, /*bare=*/true, /*listed=*/true});
-  }
-  CURVESUM_ASSIGN_OR_RETURN(const input::ChosenTables entries, ChooseTables(catalogue, options));
-  std::vector<size_t> chosen;
-  chosen.reserve(entries.read.size());
-  for (const input::CatalogueEntry& entry : entries.read) chosen.push_back(indexes[entry.name]);
-  return chosen;
 }
 
 }  // namespace curvesum::verify

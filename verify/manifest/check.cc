@@ -24,8 +24,9 @@
 #include "curvesum/base/text.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/storage/names.h"
-#include "curvesum/verify/job/readings.h"
+#include "curvesum/verify/job/formats.h"
 #include "curvesum/verify/manifest/digest.h"
+#include "curvesum/verify/manifest/digest_operand.h"
 #include "curvesum/verify/manifest/json_output.h"
 #include "curvesum/verify/manifest/mismatch.h"
 #include "curvesum/verify/report/not_compared.h"
@@ -33,45 +34,24 @@
 namespace curvesum::verify {
 namespace {
 
-// The flags that describe the source of --against.
-absl::StatusOr<GivenFlags> FlagsOfOtherSource(const ManifestEntry& entry,
-                                              const CheckOptions& options,
-                                              const input::DatasetInfo& info) {
-  using input::Format;
-  if (input::Dataset::NamesADatabase(*options.against))
-    return WithFormatOf(options.flags, "", {input::DatasetInfo::Kind::kTable});
-  if (!entry.recipe || !entry.recipe->input.is_table() || options.flags.has_format())
-    return options.flags;
-  const Format stored = entry.recipe->input.format;
-  CURVESUM_ASSIGN_OR_RETURN(GivenFlags named,
-                            WithReadableFormatOf(options.flags, *options.against, info));
-  // Names do not tell the delimited formats apart.
-  if (IsDelimited(stored) && IsDelimited(named.recipe.input.format)) return options.flags;
-
-  if (!named.has_format() && stored == Format::kDatabase) named.SetFormat(Format::kCsv);
-  return named;
-}
-
-absl::StatusOr<Recipe> RecipeFor(const ManifestEntry& entry, const CheckOptions& options,
-                                 const input::DatasetInfo& info) {
-  if (!options.against) return entry.recipe.value_or(options.flags.recipe);
-  CURVESUM_ASSIGN_OR_RETURN(const GivenFlags flags, FlagsOfOtherSource(entry, options, info));
-  return entry.recipe ? AdaptToOtherSource(*entry.recipe, flags) : flags.recipe;
-}
-
 absl::Status RefuseIfFormatIsInDoubt(const std::string& path, const ManifestEntry& entry,
                                      const CheckOptions& options) {
-  if (entry.recipe || options.flags.has_format() || input::IsMissing(path)) return absl::OkStatus();
+  if (entry.flags || options.flags.has("format") || input::IsMissing(path)) return absl::OkStatus();
   // Version 0.1 hashed Parquet files as lines, and its manifests must still check.
   if (!options.against && input::ExtensionOf(path) == "parquet") return absl::OkStatus();
   return input::RefuseIfNamedLikeATable(path);
 }
 
-absl::StatusOr<std::unique_ptr<input::Dataset>> OpenNamed(const std::string& name,
+absl::StatusOr<std::unique_ptr<input::Dataset>> FindNamed(const std::string& name,
                                                           const ManifestEntry& entry,
                                                           const CheckOptions& options) {
-  input::FindOptions finding = FindingByName(options.flags);
-  finding.recognise &= options.against && entry.recipe && entry.recipe->input.is_table();
+  const input::Format stored = entry.flags ? entry.flags->format() : input::Format::kLines;
+  input::FindOptions finding = {options.flags, options.against && stored >= input::Format::kCsv
+                                                   ? input::Inference::kFormat
+                                                   : input::Inference::kNothing};
+  // The files of a tree say nothing about its format.
+  if (stored == input::Format::kTree && !options.flags.has("format"))
+    finding.flags.SetFormat(stored);
   if (input::Dataset::NamesADatabase(name)) {
     if (options.against) return input::Dataset::Find(name, finding);
     return absl::InvalidArgumentError(
@@ -83,8 +63,8 @@ absl::StatusOr<std::unique_ptr<input::Dataset>> OpenNamed(const std::string& nam
   return input::Dataset::AtPath(name, std::move(finding));
 }
 
-using Opener =
-    std::function<absl::StatusOr<std::unique_ptr<input::Dataset>>(const std::string& name)>;
+// It gives the operand with the user's flags.
+using Opener = std::function<absl::StatusOr<Operand>(const std::string& name)>;
 
 // A stored digest of a file's lines says nothing about the log beside a database.
 void NoteLogBeside(const std::string& path, Verdict& verdict) {
@@ -94,7 +74,7 @@ void NoteLogBeside(const std::string& path, Verdict& verdict) {
 }
 
 // One reading of all that an entry stands for.
-struct Attempt {
+struct EntryCheck {
   const ManifestEntry& entry;
   const CheckOptions& options;
   const Opener& open;
@@ -106,48 +86,48 @@ struct Attempt {
   absl::StatusOr<Summary> DigestAll(const MultisetSum& empty) {
     Total total = {empty};
     for (const std::string& name : verdict.paths) {
-      CURVESUM_ASSIGN_OR_RETURN(const std::vector<Reading> readings, ReadingsFor(name));
-      for (const Reading& reading : readings) {
-        is_table = reading.recipe.input.is_table();
+      CURVESUM_ASSIGN_OR_RETURN(const Job job, JobFor(name));
+      for (const TablePair& table : job.tables()) {
+        CURVESUM_ASSIGN_OR_RETURN(const Operand operand, job.Open(table));
+        is_table = operand.flags.options().is_table();
         const DigestOptions digesting = {
             .threads = options.threads,
             .per_column = is_table && entry.summary.has_column_digests()};
         const auto other_side = std::span(entry.summary.columns)
                                     .first(options.against ? entry.summary.columns.size() : 0);
         CURVESUM_ASSIGN_OR_RETURN(const DigestResult part,
-                                  DigestReading(reading, empty, digesting, other_side));
+                                  DigestOperand(operand, empty, digesting, other_side));
         std::ranges::copy(part.warnings, std::back_inserter(verdict.warnings));
         std::ranges::copy(part.not_compared, std::back_inserter(verdict.not_compared));
-        can_be_narrowed |=
-            part.can_be_narrowed || (readings.size() > 1 && reading.dataset->table()->late);
+        can_be_narrowed |= part.can_be_narrowed || (job.tables().size() > 1 && operand.table->late);
         CURVESUM_RETURN_IF_ERROR(total.Add(part.total));
       }
     }
     return total.summary();
   }
 
-  absl::StatusOr<std::vector<Reading>> ReadingsFor(const std::string& name) {
-    absl::StatusOr<std::unique_ptr<input::Dataset>> dataset = open(name);
-    if (!dataset.ok()) return At(input::InputName(name), dataset.status());
-    const bool by_name =
-        options.against && entry.recipe && entry.recipe->input.format != input::Format::kTree;
-    absl::StatusOr<Recipe> recipe = RecipeFor(
-        entry, options, by_name ? (*dataset)->Describe() : input::DatasetInfo{(*dataset)->kind()});
-    if (!recipe.ok()) return At(input::InputName(name), recipe.status());
-    recipe->input.narrow |= narrow;
-    if (!recipe->input.is_table() && !entry.recipe && !options.flags.has_format())
-      NoteLogBeside(name, verdict);
-    CURVESUM_ASSIGN_OR_RETURN(std::vector<Reading> readings,
-                              ReadingsOf(*std::move(dataset), *recipe, &verdict.not_compared));
-    if (readings.size() == 1) return readings;
-    if (entry.recipe && !recipe->input.narrow) {
+  absl::StatusOr<Job> JobFor(const std::string& name) {
+    CURVESUM_ASSIGN_OR_RETURN(Operand operand, open(name));
+    if (entry.flags) {
+      absl::StatusOr<input::Flags> flags =
+          options.against ? InheritFlags(operand, *entry.flags) : *entry.flags;
+      if (!flags.ok()) return At(input::InputName(name), flags.status());
+      operand.flags = *std::move(flags);
+    }
+    if (narrow) operand.flags.Set("narrow");
+    CURVESUM_ASSIGN_OR_RETURN(Job job, Job::Of(std::move(operand)));
+    const input::Flags& flags = job.operands()[1].flags;
+    if (!flags.has("format")) NoteLogBeside(name, verdict);
+    std::ranges::copy(job.not_compared(), std::back_inserter(verdict.not_compared));
+    if (job.tables().size() == 1) return job;
+    if (entry.flags && !flags.is_on("narrow")) {
       return At(
           input::InputName(name),
           absl::InvalidArgumentError(
               "it has several tables, and the digest does not say which; add #TABLE to the URL"));
     }
     verdict.not_compared.push_back({"the", "table that each row is in", true});
-    return readings;
+    return job;
   }
 };
 
@@ -169,34 +149,32 @@ bool EmptyTablesMatch(const Summary& expected, const Summary& found, Verdict& ve
   return true;
 }
 
-void Compare(const MultisetSum& empty, Attempt& attempt) {
-  Verdict& verdict = attempt.verdict;
-  absl::StatusOr<Summary> summary = attempt.DigestAll(empty);
+void Compare(const MultisetSum& empty, EntryCheck& check) {
+  Verdict& verdict = check.verdict;
+  absl::StatusOr<Summary> summary = check.DigestAll(empty);
   if (!summary.ok()) {
     verdict.kind = Verdict::Kind::kUnreadable;
     verdict.error = summary.status();
     return;
   }
-  const ManifestEntry& entry = attempt.entry;
+  const ManifestEntry& entry = check.entry;
   const Summary& expected = entry.summary;
   const Summary& found = verdict.found.emplace(*std::move(summary));
-  const bool table = entry.recipe && entry.recipe->input.is_table() && attempt.is_table;
+  const bool table = entry.flags && entry.flags->options().is_table() && check.is_table;
   const bool match = found.digest == expected.digest &&
                      (!table || found.elements > 0 || EmptyTablesMatch(expected, found, verdict));
   verdict.kind = match ? Verdict::Kind::kMatch : Verdict::Kind::kMismatch;
-  if (!match && entry.recipe) verdict.differences = ExplainMismatch(expected, found, table);
+  if (!match && entry.flags) verdict.differences = ExplainMismatch(expected, found, table);
 }
 
-absl::StatusOr<Verdict> Judge(const ManifestEntry& entry, const CheckOptions& options,
-                              std::vector<std::string> names, const Opener& open) {
+absl::StatusOr<Verdict> CheckNamed(const ManifestEntry& entry, const CheckOptions& options,
+                                   std::vector<std::string> names, const Opener& open) {
   const Verdict missing = {Verdict::Kind::kMissing, std::move(names)};
   if (missing.paths.empty()) {
     return absl::InvalidArgumentError("the digest has no file name; name one with --against");
   }
-  const std::string& domain =
-      entry.recipe && !(options.against && options.flags.names.contains("domain"))
-          ? entry.recipe->domain
-          : options.flags.recipe.domain;
+  const bool own_domain = entry.flags && !(options.against && options.flags.has("domain"));
+  const std::string domain = (own_domain ? *entry.flags : options.flags).options().domain;
   CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty,
                             MultisetSum::Create(entry.summary.digest.suite(), {.domain = domain}));
   const auto is_missing = [](const std::string& name) {
@@ -204,15 +182,15 @@ absl::StatusOr<Verdict> Judge(const ManifestEntry& entry, const CheckOptions& op
   };
   if (options.ignore_missing && std::ranges::all_of(missing.paths, is_missing)) return missing;
 
-  Attempt whole = {entry, options, open, missing};
+  EntryCheck whole = {entry, options, open, missing};
   Compare(empty, whole);
   const bool may_help =
       whole.verdict.kind == Verdict::Kind::kUnreadable
-          ? options.flags.recipe.input.format == input::Format::kPgText && !options.against
+          ? options.flags.format() == input::Format::kPgText && !options.against
           : whole.verdict.kind == Verdict::Kind::kMismatch && whole.can_be_narrowed;
-  if (entry.recipe || !may_help) return whole.verdict;
+  if (entry.flags || !may_help) return whole.verdict;
   // A plain line does not say which release wrote it.
-  Attempt narrow = {entry, options, open, missing, /*narrow=*/true};
+  EntryCheck narrow = {entry, options, open, missing, /*narrow=*/true};
   Compare(empty, narrow);
   return narrow.verdict.kind == Verdict::Kind::kMatch ? narrow.verdict : whole.verdict;
 }
@@ -231,7 +209,7 @@ std::string FormatJsonVerdict(const ManifestEntry* entry, const Verdict& verdict
   json["same"] = verdict.kind == Verdict::Kind::kMatch;
   json["result"] = kResults[static_cast<size_t>(verdict.kind)];
   if (entry != nullptr) json["expected"] = {{"digest", entry->summary.digest.ToString()}};
-  if (entry != nullptr && entry->recipe) json["expected"]["elements"] = entry->summary.elements;
+  if (entry != nullptr && entry->flags) json["expected"]["elements"] = entry->summary.elements;
   if (verdict.found)
     json["found"] = {{"digest", verdict.found->digest.ToString()},
                      {"elements", verdict.found->elements}};
@@ -246,15 +224,19 @@ absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOption
   if (options.against)
     names = {input::IsMissing(*options.against) ? input::WithoutSecrets(*options.against)
                                                 : *options.against};
-  return Judge(entry, options, std::move(names), [&](const std::string& name) {
-    return OpenNamed(options.against.value_or(name), entry, options);
-  });
+  return CheckNamed(entry, options, std::move(names),
+                    [&](const std::string& name) -> absl::StatusOr<Operand> {
+                      absl::StatusOr<std::unique_ptr<input::Dataset>> dataset =
+                          FindNamed(options.against.value_or(name), entry, options);
+                      if (!dataset.ok()) return At(input::InputName(name), dataset.status());
+                      return OperandOf(*std::move(dataset), options.flags);
+                    });
 }
 
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options,
-                                   input::Dataset& database, const input::TableOutline& table) {
-  return Judge(entry, options, {database.name() + table.suffix},
-               [&](const std::string&) { return database.Table(table.name); });
+                                   const Job& job, const TablePair& table) {
+  CURVESUM_ASSIGN_OR_RETURN(const Operand operand, job.Open(table));
+  return CheckNamed(entry, options, {operand.name}, [&](const std::string&) { return operand; });
 }
 
 }  // namespace curvesum::verify

@@ -13,15 +13,16 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/input/options/flags.h"
 #include "curvesum/input/storage/file.h"
-#include "curvesum/verify/job/recipe.h"
+#include "curvesum/verify/job/job.h"
 #include "curvesum/verify/manifest/manifest.h"
 #include "curvesum/verify/manifest/summary.h"
 
 namespace curvesum::verify {
 
 struct CheckOptions {
-  GivenFlags flags = {};
+  input::Flags flags = {};
   // The source to read in place of the files that the manifest names. The flags then describe it,
   // and override those of a JSON line. Otherwise they are only for plain lines.
   std::optional<std::string> against = {};
@@ -50,9 +51,9 @@ std::string FormatJsonVerdict(const ManifestEntry* entry, const Verdict& verdict
 // Digests what `entry` stands for, and compares. Fails only if the entry or the flags are at fault.
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options);
 
-// The same with a table of `database` in place of the source that `options.against` names.
+// The same with a table of `job` in place of the source that `options.against` names.
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options,
-                                   input::Dataset& database, const input::TableOutline& table);
+                                   const Job& job, const TablePair& table);
 
 }  // namespace curvesum::verify
 

@@ -1,10 +1,8 @@
 #include "curvesum/verify/manifest/check_tables.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <iterator>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,42 +14,29 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/input/engines/address.h"
-#include "curvesum/input/storage/names.h"
-#include "curvesum/verify/job/readings.h"
-#include "curvesum/verify/job/table_flags.h"
-#include "curvesum/verify/job/table_pairs.h"
+#include "curvesum/input/engines/catalogue.h"
 
 namespace curvesum::verify {
 namespace {
 
 std::optional<std::string> TableOf(const ManifestEntry& entry) {
-  if (entry.recipe || entry.paths.empty()) return entry.table;
+  if (entry.flags || entry.paths.empty()) return entry.table;
   return input::DatabaseAddress::Parse(entry.paths.front())
       .value_or(input::DatabaseAddress())
       .table;
 }
 
-Verdict OnlyOneHasIt(const input::Dataset& database, const std::string& table, std::string why) {
-  return {.kind = Verdict::Kind::kMismatch,
-          .paths = {database.name() + input::FragmentFor(table)},
-          .differences = {std::move(why)}};
-}
-
-absl::StatusOr<input::TableList> TablesOf(input::Dataset& database, const CheckOptions& options,
-                                          bool against_narrow) {
-  CURVESUM_ASSIGN_OR_RETURN(input::TableList list, database.Tables());
-  CURVESUM_RETURN_IF_ERROR(RequireComplete(list, against_narrow));
-  CURVESUM_RETURN_IF_ERROR(RequireKnownNames(list.tables, options.flags.recipe.input));
-  return list;
-}
-
 }  // namespace
+
+std::string AgainstName(const std::string& name, const input::Flags& flags) {
+  return flags.has("format") ? name : input::Dataset::UrlOfFile(name).value_or(name);
+}
 
 bool IsAgainstManyTables(const CheckOptions& options) {
   if (!options.against || !input::Dataset::NamesADatabase(*options.against)) return false;
   const absl::StatusOr<input::DatabaseAddress> address =
       input::DatabaseAddress::Parse(*options.against);
-  return !options.flags.recipe.input.database.query && (!address.ok() || !address->table);
+  return !options.flags.has("query") && (!address.ok() || !address->table);
 }
 
 absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOptions& options,
@@ -69,38 +54,30 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
     expected.push_back(*table);
   }
   CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen,
-                            ChooseAmong(expected, options.flags.recipe.input.database));
-
+                            input::ChooseAmong(expected, options.flags.options()));
   // A plain line does not say which release wrote it.
-  std::array<input::TableList, 2> lists = {
-      {{.narrow = !entries[0].recipe || entries[0].recipe->input.narrow}}};
+  input::TableList stored = {.narrow = !entries[0].flags || entries[0].flags->is_on("narrow")};
   for (const size_t i : chosen)
-    lists[0].tables.push_back(
+    stored.tables.push_back(
         {.name = expected[i], .schema = entries[i].schema, .on_path = !entries[i].schema.empty()});
-  // The manifest's own choice of tables holds, unless the user makes another.
-  const absl::StatusOr<std::unique_ptr<input::Dataset>> database = input::Dataset::Find(
-      *options.against,
-      {.flags = Override(entries[0].recipe.value_or(Recipe()), options.flags).input});
-  absl::StatusOr<input::TableList> found =
-      database.ok() ? TablesOf(**database, options, lists[0].narrow) : database.status();
-  if (!found.ok()) return At(input::InputName(*options.against), found.status());
-  lists[1] = *std::move(found);
 
-  const TablePairs tables = PairTables(lists);
-  for (const TablePair& pair : tables.pairs) {
-    const auto& [name, indexes] = pair;
-    const ManifestEntry* entry = indexes[0] ? &entries[chosen[*indexes[0]]] : nullptr;
-    Verdict verdict = OnlyOneHasIt(
-        **database, name,
-        entry == nullptr ? "the manifest has no such table" : "the database has no such table");
-    if (entry != nullptr && indexes[1]) {
-      const input::TableOutline& outline = lists[1].tables[*indexes[1]];
-      CheckOptions own = options;
-      own.flags = FlagsOfTable(options.flags, outline);
-      CURVESUM_ASSIGN_OR_RETURN(verdict, CheckEntry(*entry, own, **database, outline));
+  // The manifest's own choice of tables holds, unless the user makes another.
+  input::FindOptions finding = {entries[0].flags.value_or(input::Flags())};
+  finding.flags.Override(options.flags);
+  CURVESUM_ASSIGN_OR_RETURN(Operand database, FindOperand(*options.against, finding));
+  database.flags = options.flags;
+  CURVESUM_ASSIGN_OR_RETURN(const Job job, Job::Of(std::move(stored), database));
+  for (const TablePair& table : job.tables()) {
+    const ManifestEntry* entry = table.indexes[0] ? &entries[chosen[*table.indexes[0]]] : nullptr;
+    Verdict verdict = {.kind = Verdict::Kind::kMismatch,
+                       .paths = {database.name + input::FragmentFor(table.name)},
+                       .differences = {entry == nullptr ? "the manifest has no such table"
+                                                        : "the database has no such table"}};
+    if (entry != nullptr && table.indexes[1]) {
+      CURVESUM_ASSIGN_OR_RETURN(verdict, CheckEntry(*entry, options, job, table));
     }
-    if (&pair == &tables.pairs.back())
-      std::ranges::copy(tables.not_compared, std::back_inserter(verdict.not_compared));
+    if (&table == &job.tables().back())
+      std::ranges::copy(job.not_compared(), std::back_inserter(verdict.not_compared));
     CURVESUM_RETURN_IF_ERROR(sink(entry, verdict));
     if (verdict.kind == Verdict::Kind::kUnreadable) break;
   }

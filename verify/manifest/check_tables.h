@@ -5,12 +5,16 @@
 
 #include <functional>
 #include <span>
+#include <string>
 
 #include "absl/status/status.h"
 #include "curvesum/verify/manifest/check.h"
 #include "curvesum/verify/manifest/manifest.h"
 
 namespace curvesum::verify {
+
+// What --against stands for. The path of an SQLite file becomes its URL, unless a format is given.
+std::string AgainstName(const std::string& name, const input::Flags& flags);
 
 // Whether `options.against` names all the tables of a database.
 bool IsAgainstManyTables(const CheckOptions& options);

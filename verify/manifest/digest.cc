@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <list>
-#include <map>
-#include <memory>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -16,11 +14,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/hash/multiset_workspace.h"
-#include "curvesum/input/adjusted_source.h"
-#include "curvesum/input/storage/names.h"
 #include "curvesum/verify/manifest/column_sums.h"
 
 namespace curvesum::verify {
@@ -69,19 +64,6 @@ absl::StatusOr<input::ReadResult> AddUp(input::Source& source, const DigestOptio
   return read;
 }
 
-absl::StatusOr<std::unique_ptr<input::Source>> OpenWithCarriedTypes(
-    const Reading& reading, int threads, std::span<const ColumnSummary> other_side) {
-  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source,
-                            reading.dataset->Open(reading.recipe.input, threads));
-  std::map<std::string_view, std::optional<table::OwnType>> theirs;
-  for (const ColumnSummary& column : other_side) theirs[column.name] = column.own_type;
-  input::Adjustment adjustment;
-  for (const input::SourceColumn& column : source->schema().columns) {
-    adjustment.columns.push_back({.carried_type = CarriedTo(column, theirs[column.name])});
-  }
-  return Adjusted(std::move(source), std::move(adjustment));
-}
-
 }  // namespace
 
 absl::StatusOr<DigestResult> DigestSource(input::Source& source, const MultisetSum& empty,
@@ -122,18 +104,6 @@ absl::StatusOr<std::vector<MultisetSum>> SumRuns(input::Source& source, const Mu
     return absl::InvalidArgumentError("the runs do not add up to the rows");
   }
   return sums;
-}
-
-absl::StatusOr<DigestResult> DigestReading(const Reading& reading, const MultisetSum& empty,
-                                           const DigestOptions& options,
-                                           std::span<const ColumnSummary> other_side) {
-  const std::string name = input::InputName(reading.dataset->name());
-  const auto source = OpenWithCarriedTypes(reading, options.threads, other_side);
-  if (!source.ok()) return At(name, source.status());
-  absl::StatusOr<DigestResult> result = DigestSource(**source, empty, options);
-  if (!result.ok()) return At(name, result.status());
-  for (std::string& warning : result->warnings) warning = absl::StrCat(name, ": ", warning);
-  return result;
 }
 
 }  // namespace curvesum::verify

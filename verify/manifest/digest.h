@@ -13,7 +13,6 @@
 #include "absl/status/statusor.h"
 #include "curvesum/hash/multiset_sum.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/job/readings.h"
 #include "curvesum/verify/manifest/summary.h"
 #include "curvesum/verify/manifest/total.h"
 
@@ -43,12 +42,6 @@ absl::StatusOr<DigestResult> DigestSource(input::Source& source, const MultisetS
 // number.
 absl::StatusOr<std::vector<MultisetSum>> SumRuns(input::Source& source, const MultisetSum& empty,
                                                  std::span<const uint64_t> lengths);
-
-// The same as DigestSource, with the dataset's name before each error and warning. The own types of
-// `other_side` are applied where they carry over.
-absl::StatusOr<DigestResult> DigestReading(const Reading& reading, const MultisetSum& empty,
-                                           const DigestOptions& options,
-                                           std::span<const ColumnSummary> other_side = {});
 
 }  // namespace curvesum::verify
 

@@ -52,7 +52,7 @@ std::string LineWithName(std::string_view before, std::string_view path, std::st
 }
 
 absl::StatusOr<std::string> FormatManifestLine(const ManifestEntry& entry) {
-  if (entry.recipe) {
+  if (entry.flags) {
     std::string line = FormatJsonEntry(entry);
     const absl::Status readable = CheckLimits(line);
     if (readable.ok()) return line;

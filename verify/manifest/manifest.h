@@ -14,17 +14,17 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/verify/job/recipe.h"
+#include "curvesum/input/options/flags.h"
 #include "curvesum/verify/manifest/summary.h"
 
 namespace curvesum::verify {
 
 struct ManifestEntry {
-  Summary summary;                        // A plain line holds only the digest.
-  std::vector<std::string> paths = {};    // On a plain line, one or none.
-  std::optional<Recipe> recipe = {};      // Set for JSON, and only then.
-  bool total = false;                     // Whether JSON lists the paths as `files`.
-  std::optional<std::string> table = {};  // In JSON, the name of a database's table.
+  Summary summary;                         // A plain line holds only the digest.
+  std::vector<std::string> paths = {};     // On a plain line, one or none.
+  std::optional<input::Flags> flags = {};  // Set for JSON, and only then.
+  bool total = false;                      // Whether JSON lists the paths as `files`.
+  std::optional<std::string> table = {};   // In JSON, the name of a database's table.
   std::string schema = {};  // That table's, if it is one of several on the search path.
 
   friend bool operator==(const ManifestEntry&, const ManifestEntry&) = default;

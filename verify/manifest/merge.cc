@@ -7,17 +7,17 @@
 namespace curvesum::verify {
 
 absl::Status Merger::Add(Sign sign, const ManifestEntry& entry) {
-  if (entry.recipe && domain_ && domain_ != entry.recipe->domain) {
+  if (entry.flags && domain_ && domain_ != entry.flags->options().domain) {
     return absl::InvalidArgumentError(absl::StrCat("cannot combine a digest of the domain ",
-                                                   Quoted(entry.recipe->domain), " with one of ",
-                                                   Quoted(*domain_)));
+                                                   Quoted(entry.flags->options().domain),
+                                                   " with one of ", Quoted(*domain_)));
   }
   const Digest& term = entry.summary.digest;
   if (!sum_) {
     CURVESUM_ASSIGN_OR_RETURN(sum_, MultisetSum::Create(term.suite()));
   }
   CURVESUM_RETURN_IF_ERROR(sign == Sign::kPlus ? sum_->Merge(term) : sum_->Subtract(term));
-  if (entry.recipe) domain_ = entry.recipe->domain;
+  if (entry.flags) domain_ = entry.flags->options().domain;
   return absl::OkStatus();
 }
 

@@ -17,15 +17,15 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/hash/digest.h"
 #include "curvesum/hash/fingerprint.h"
 #include "curvesum/hash/suite.h"
 #include "curvesum/input/adjusted_source.h"
 #include "curvesum/input/dataset.h"
-#include "curvesum/input/options/options.h"
+#include "curvesum/input/options/flags.h"
 #include "curvesum/input/source.h"
 #include "curvesum/sketch/cell_table.h"
-#include "curvesum/verify/job/recipe.h"
 #include "curvesum/verify/sides/limits.h"
 #include "curvesum/verify/sides/similarity.h"
 
@@ -36,7 +36,7 @@ struct StoredSketch {
   Suite suite;
   std::string domain;
   size_t cells = 0;
-  std::optional<Recipe> recipe = {};  // If it was made from a file.
+  std::optional<input::Flags> flags = {};  // If it was made from a file.
   bool has_schema = false;
   bool is_table = false;
 };
@@ -60,6 +60,8 @@ struct ScanResult {
 // The fingerprints whose first word has `index` as its top `bits`.
 struct Partition {
   static constexpr int kMostBits = 28;
+  // With more bits than these, a source keeps its fingerprints and is not read for each partition.
+  static constexpr int kRereadBits = 2;
 
   int bits = 0;
   uint64_t index = 0;
@@ -92,53 +94,58 @@ struct SimilarRow {
   Fingerprint fingerprint = {};
 };
 
-// A source, a sketch or another machine. The methods are called in their order here, and the last
-// three may be repeated or left out. Errors do not give the side's name.
-class Side {
+// An object that is used through one of the interfaces below. Errors do not give its side's name.
+class SideInterface {
  public:
-  struct Traits {
-    std::optional<StoredSketch> sketch = {};  // A sketch has no rows, and no partitions.
-    bool local = true;                        // Whether it works on this machine's cores.
-    bool needs_calling_thread = false;
-    input::DatasetInfo info = {};  // The sketches of many tables count as a database.
-  };
+  SideInterface() = default;
+  SideInterface(const SideInterface&) = delete;
+  SideInterface& operator=(const SideInterface&) = delete;
+  virtual ~SideInterface() = default;
+};
 
-  Side() = default;
-  Side(const Side&) = delete;
-  Side& operator=(const Side&) = delete;
-  virtual ~Side() = default;
+struct Side;
 
-  virtual Traits traits() const = 0;
+// Lists the tables of a database, a folder or a file of sketches.
+class TableLister : public SideInterface {
+ public:
+  virtual absl::StatusOr<input::TableList> Tables() = 0;
+  // For a name from the list. Its side is used before the next is asked for.
+  virtual absl::StatusOr<Side> Table(const std::string& name) = 0;
+};
 
-  // These two are for a database or a folder. A table's side is used before the next is asked for,
-  // and must not outlive this one.
-  virtual absl::StatusOr<input::TableList> Tables() { return NoDatabase(); }
-  virtual absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& /*name*/) {
-    return NoDatabase();
-  }
-
-  // The options matter only to a dataset. `threads` is as in ScanSettings.
-  virtual absl::StatusOr<input::Schema> Open(const input::InputOptions& options, int threads) = 0;
-
-  virtual absl::StatusOr<ScanResult> Scan(const ScanSettings& settings) = 0;
-
-  // The table of a partition. `fold` is null, or what an earlier call gave for it with fewer cells.
-  // On a local side, once one call has had more than kRereadBits, later ones that do may overlap.
-  static constexpr int kRereadBits = 2;
+// Sums up one table. The methods are called in their order here, and the last may be repeated.
+class Summariser : public SideInterface {
+ public:
+  // The flags are valid, and matter only to data. `threads` is as in ScanSettings.
+  virtual absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) = 0;
+  virtual absl::StatusOr<ScanResult> Scan(const ScanSettings& settings, Control& control) = 0;
+  // The sketch's cells for a partition. `fold` is null, or what an earlier call gave for it with
+  // fewer. On a local side, once one call has had more than Partition::kRereadBits, later ones that
+  // do may overlap.
   virtual absl::StatusOr<sketch::CellTable> Cells(Partition partition, size_t cells,
                                                   const sketch::CellTable* fold) = 0;
+};
 
-  // For each of the signatures, the row that has its key or most of its cells.
+// Reads rows again, once their table has been scanned.
+class RowFetcher : public SideInterface {
+ public:
+  // For each of `rows`, the row that has its key or most of its values.
   virtual absl::StatusOr<std::vector<SimilarRow>> FindSimilar(const RowHashes& rows) = 0;
-
   // Gives `sink` each wanted element that the side has, once. The fingerprints are distinct.
   virtual absl::StatusOr<std::vector<Occurrences>> Fetch(std::span<const Fingerprint> wanted,
                                                          const ElementSink& sink) = 0;
+};
 
- private:
-  static absl::Status NoDatabase() {
-    return absl::InvalidArgumentError("this is not a whole database");
-  }
+// Data, a sketch or another machine. A pointer is null for what the side cannot do.
+struct Side {
+  input::DatasetInfo info = {};
+  std::shared_ptr<TableLister> tables = {};
+  std::shared_ptr<Summariser> summariser = {};
+  std::shared_ptr<RowFetcher> rows = {};
+  std::optional<StoredSketch> sketch = {};       // A sketch has no rows, and no partitions.
+  std::shared_ptr<input::Dataset> dataset = {};  // Set if this machine's cores read it.
+
+  bool needs_calling_thread() const { return info.kind == input::DatasetInfo::Kind::kMemory; }
 };
 
 }  // namespace curvesum::verify

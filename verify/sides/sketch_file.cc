@@ -17,26 +17,26 @@
 #include "curvesum/base/json_cursor.h"
 #include "curvesum/base/json_text.h"
 #include "curvesum/base/status.h"
+#include "curvesum/input/options/stored_flags.h"
 #include "curvesum/input/storage/unpack.h"
 #include "curvesum/record/record_layout.h"
-#include "curvesum/verify/manifest/json_input.h"
-#include "curvesum/verify/manifest/json_output.h"
 #include "curvesum/verify/sides/columns.h"
+#include "curvesum/verify/sides/own_type_json.h"
 
 namespace curvesum::verify {
 namespace {
 
 void ReadNotes(const JsonCursor& notes, DescribedSketch& sketch) {
-  if (notes["flags"].present()) sketch.recipe = ReadRecipe(notes);
+  if (notes["flags"].present()) sketch.flags = input::ReadStoredFlags(notes);
   input::Schema& schema = sketch.schema.emplace();
   schema.is_table = notes["columns"].present();
   if (!schema.is_table) return;
   if (notes["table"].present())
-    sketch.table = {ReadBytes(notes["table"]), notes["tables"].LargeCount(),
-                    notes["schema"].present() ? ReadBytes(notes["schema"]) : ""};
+    sketch.table = {input::ReadBytes(notes["table"]), notes["tables"].LargeCount(),
+                    notes["schema"].present() ? input::ReadBytes(notes["schema"]) : ""};
   for (const JsonCursor& column : notes["columns"].Items())
-    schema.columns.push_back(
-        {ReadBytes(column["name"]), std::nullopt, ReadOwnType(column), schema.columns.size()});
+    schema.columns.push_back({input::ReadBytes(column["name"]), std::nullopt, ReadOwnType(column),
+                              schema.columns.size()});
   if (!IsWellFormed(schema)) notes["columns"].Refuse("expected distinct names, in order");
 }
 
@@ -65,9 +65,12 @@ absl::StatusOr<DescribedSketch> DescribedSketch::Parse(std::string_view bytes) {
   return sketch;
 }
 
-absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File& file, size_t most_cells) {
-  input::PeekStream stream(file.NewStream());
+absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File* file, size_t most_cells) {
   std::vector<DescribedSketch> sketches;
+  CURVESUM_ASSIGN_OR_RETURN(const bool is_sketch,
+                            file != nullptr ? StartsLikeASketch(*file) : false);
+  if (!is_sketch) return sketches;
+  input::PeekStream stream(file->NewStream());
   for (size_t all_cells = 0;;) {
     std::string bytes;
     CURVESUM_RETURN_IF_ERROR(ReadUpTo(stream, sketch::kHeaderBytes, bytes));
@@ -116,7 +119,7 @@ absl::Status DescribedSketch::Merge(const DescribedSketch& other) {
   CURVESUM_RETURN_IF_ERROR(contents.Merge(other.contents));
   if (other.schema && (!schema || schema->columns.size() < other.schema->columns.size())) {
     schema = other.schema;
-    recipe = other.recipe;
+    flags = other.flags;
     contents.notes = other.contents.notes;
   }
   return absl::OkStatus();
@@ -124,12 +127,12 @@ absl::Status DescribedSketch::Merge(const DescribedSketch& other) {
 
 absl::StatusOr<std::string> DescribedSketch::ComparableBytes() const {
   DescribedSketch plain = *this;
-  if (plain.recipe) plain.recipe->input.narrow = true;
+  if (plain.flags) plain.flags->Set("narrow");
   if (plain.schema) {
     for (input::SourceColumn& column : plain.schema->columns) {
       if (column.own_type) column.own_type = {column.own_type->type};
     }
-    plain.contents.notes = NotesOf(*plain.schema, plain.recipe, table);
+    plain.contents.notes = NotesOf(*plain.schema, plain.flags, table);
   }
   return plain.contents.Serialize();
 }
@@ -150,10 +153,10 @@ absl::StatusOr<bool> StartsLikeASketch(input::File& file) {
 }
 
 // The order of a table's columns is left out, since it does not change the data.
-std::string NotesOf(const input::Schema& schema, const std::optional<Recipe>& recipe,
+std::string NotesOf(const input::Schema& schema, const std::optional<input::Flags>& flags,
                     const std::optional<SketchedTable>& table) {
   Json notes = Json::object();
-  if (recipe) AddRecipe(*recipe, notes);
+  if (flags) input::AddStoredFlags(*flags, notes);
   if (!schema.is_table) return JsonLine(notes);
   if (table) notes.update({{"table", JsonBytes(table->name)}, {"tables", table->tables}});
   if (table && !table->schema.empty()) notes["schema"] = JsonBytes(table->schema);

@@ -10,10 +10,10 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/input/options/flags.h"
 #include "curvesum/input/source.h"
 #include "curvesum/input/storage/file.h"
 #include "curvesum/sketch/contents.h"
-#include "curvesum/verify/job/recipe.h"
 #include "curvesum/verify/sides/limits.h"
 
 namespace curvesum::verify {
@@ -29,7 +29,7 @@ struct SketchedTable {
 struct DescribedSketch {
   sketch::Contents contents;
   std::optional<input::Schema> schema = {};  // None if the C++ library made it.
-  std::optional<Recipe> recipe = {};         // Only if it was made from a dataset.
+  std::optional<input::Flags> flags = {};    // Only if it was made from a dataset.
   std::optional<SketchedTable> table = {};
 
   static absl::StatusOr<DescribedSketch> Parse(std::string_view bytes);
@@ -43,16 +43,16 @@ struct DescribedSketch {
   absl::StatusOr<std::string> ComparableBytes() const;
 };
 
-// At least one. Fails quickly on one that has more than `most_cells`, or on several that have four
-// times as many.
-absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File& file, size_t most_cells);
+// None if `file` is null, or is not meant as a sketch. Fails quickly on one that has more than
+// `most_cells`, or on several that have four times as many.
+absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File* file, size_t most_cells);
 
 // Whether the file is meant as a sketch: its first bytes are the magic, or are so but for a cut or
 // for one damaged byte. A packed sketch is an error.
 absl::StatusOr<bool> StartsLikeASketch(input::File& file);
 
 // The notes from which Parse gets these back.
-std::string NotesOf(const input::Schema& schema, const std::optional<Recipe>& recipe,
+std::string NotesOf(const input::Schema& schema, const std::optional<input::Flags>& flags,
                     const std::optional<SketchedTable>& table = {});
 
 }  // namespace curvesum::verify

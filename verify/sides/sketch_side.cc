@@ -1,10 +1,8 @@
 #include "curvesum/verify/sides/sketch_side.h"
 
 #include <algorithm>
-#include <cstddef>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,73 +11,49 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/address.h"
-#include "curvesum/sketch/contents.h"
-#include "curvesum/verify/job/table_pairs.h"
+#include "curvesum/input/engines/catalogue.h"
+#include "curvesum/verify/sides/source_side.h"
 
 namespace curvesum::verify {
 namespace {
 
-class SketchSide : public Side {
+class SketchSummariser final : public Summariser {
  public:
-  explicit SketchSide(std::shared_ptr<const DescribedSketch> sketch) : sketch_(std::move(sketch)) {}
+  explicit SketchSummariser(std::shared_ptr<const DescribedSketch> sketch)
+      : sketch_(std::move(sketch)) {}
 
-  Traits traits() const override {
-    const sketch::Contents& contents = sketch_->contents;
-    return {
-        .sketch = StoredSketch{contents.sum.suite(), contents.sum.domain(), contents.table.size(),
-                               sketch_->recipe, sketch_->schema.has_value(),
-                               sketch_->schema && sketch_->schema->is_table},
-        .local = false};
-  }
-
-  absl::StatusOr<input::Schema> Open(const input::InputOptions& /*options*/,
-                                     int /*threads*/) override {
+  absl::StatusOr<input::Schema> Open(const input::Flags& /*flags*/, int /*threads*/) override {
     return sketch_->schema.value_or(input::Schema());
   }
 
-  absl::StatusOr<ScanResult> Scan(const ScanSettings& /*settings*/) override {
+  absl::StatusOr<ScanResult> Scan(const ScanSettings& /*settings*/, Control& /*control*/) override {
     return ScanResult{sketch_->contents.sum.digest().ToString(), sketch_->contents.table.total()};
   }
 
   absl::StatusOr<sketch::CellTable> Cells(Partition partition, size_t cells,
                                           const sketch::CellTable* /*fold*/) override {
-    if (partition.bits != 0 || cells > sketch_->contents.table.size()) return OnlyASketch();
+    if (partition.bits != 0 || cells > sketch_->contents.table.size())
+      return absl::InvalidArgumentError("a sketch does not hold that");
     return sketch_->contents.table.Folded(cells);
   }
 
-  absl::StatusOr<std::vector<SimilarRow>> FindSimilar(const RowHashes& /*rows*/) override {
-    return OnlyASketch();
-  }
-
-  absl::StatusOr<std::vector<Occurrences>> Fetch(std::span<const Fingerprint> /*wanted*/,
-                                                 const ElementSink& /*sink*/) override {
-    return OnlyASketch();
-  }
-
  private:
-  static absl::Status OnlyASketch() {
-    return absl::InvalidArgumentError("a sketch does not hold that");
-  }
-
   std::shared_ptr<const DescribedSketch> sketch_;
 };
 
-class SketchedTables final : public SketchSide {
+class SketchedTables final : public TableLister {
  public:
-  SketchedTables(const std::shared_ptr<const std::vector<DescribedSketch>>& tables,
-                 input::DatabaseOptions choice)
-      : SketchSide({tables, tables->data()}), tables_(tables), choice_(std::move(choice)) {
-    for (const DescribedSketch& table : *tables) names_.push_back(table.table->name);
-  }
-
-  Traits traits() const override {
-    return {.local = false, .info = {input::DatasetInfo::Kind::kDatabase}};
+  SketchedTables(std::shared_ptr<const std::vector<DescribedSketch>> tables,
+                 input::InputOptions choice)
+      : tables_(std::move(tables)), choice_(std::move(choice)) {
+    for (const DescribedSketch& table : *tables_) names_.push_back(table.table->name);
   }
 
   absl::StatusOr<input::TableList> Tables() override {
-    CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen, ChooseAmong(names_, choice_));
-    const std::optional<Recipe>& recipe = tables_->front().recipe;
-    input::TableList list = {.narrow = recipe && recipe->input.narrow};
+    CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen,
+                              input::ChooseAmong(names_, choice_));
+    const std::optional<input::Flags>& flags = tables_->front().flags;
+    input::TableList list = {.narrow = flags && flags->is_on("narrow")};
     for (const size_t i : chosen) {
       const std::string& schema = (*tables_)[i].table->schema;
       list.tables.push_back(
@@ -90,35 +64,41 @@ class SketchedTables final : public SketchSide {
     return list;
   }
 
-  absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& name) override {
+  absl::StatusOr<Side> Table(const std::string& name) override {
     const auto found = std::ranges::find(names_, name);
     if (found == names_.end()) return absl::NotFoundError("it has no such table");
     return SideOfSketch({tables_, &(*tables_)[found - names_.begin()]});
   }
 
-  absl::StatusOr<input::Schema> Open(const input::InputOptions& /*options*/,
-                                     int /*threads*/) override {
-    return absl::InvalidArgumentError(
-        "it holds the sketches of a database's tables, so --query does not apply");
-  }
-
  private:
   std::shared_ptr<const std::vector<DescribedSketch>> tables_;
-  input::DatabaseOptions choice_;
+  input::InputOptions choice_;
   std::vector<std::string> names_;
 };
 
 }  // namespace
 
-std::unique_ptr<Side> SideOfSketch(std::shared_ptr<const DescribedSketch> sketch) {
-  return std::make_unique<SketchSide>(std::move(sketch));
+Side SideOfSketch(std::shared_ptr<const DescribedSketch> sketch) {
+  const sketch::Contents& contents = sketch->contents;
+  StoredSketch stored = {contents.sum.suite(),       contents.sum.domain(),
+                         contents.table.size(),      sketch->flags,
+                         sketch->schema.has_value(), sketch->schema && sketch->schema->is_table};
+  return {.summariser = std::make_shared<SketchSummariser>(std::move(sketch)),
+          .sketch = std::move(stored)};
 }
 
-std::unique_ptr<Side> SideOfSketches(std::vector<DescribedSketch> sketches,
-                                     const input::DatabaseOptions& choice) {
+absl::StatusOr<Side> FindLocalSide(const std::string& name, input::FindOptions options,
+                                   size_t most_cells) {
+  options.file.spool = true;
+  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Dataset> dataset,
+                            input::Dataset::Find(name, options));
+  CURVESUM_ASSIGN_OR_RETURN(std::vector<DescribedSketch> sketches,
+                            ReadSketches(dataset->file(), most_cells));
+  if (sketches.empty()) return SideOfDataset(std::move(dataset));
   const auto all = std::make_shared<const std::vector<DescribedSketch>>(std::move(sketches));
-  if (all->front().table) return std::make_unique<SketchedTables>(all, choice);
-  return SideOfSketch({all, all->data()});
+  if (!all->front().table) return SideOfSketch({all, all->data()});
+  return Side{{input::DatasetInfo::Kind::kSketches},
+              std::make_shared<SketchedTables>(all, options.flags.options())};
 }
 
 }  // namespace curvesum::verify

@@ -1,19 +1,23 @@
 #ifndef CURVESUM_VERIFY_SIDES_SKETCH_SIDE_H_
 #define CURVESUM_VERIFY_SIDES_SKETCH_SIDE_H_
 
+#include <cstddef>
 #include <memory>
-#include <vector>
+#include <string>
 
+#include "absl/status/statusor.h"
+#include "curvesum/input/dataset.h"
 #include "curvesum/verify/sides/side.h"
 #include "curvesum/verify/sides/sketch_file.h"
 
 namespace curvesum::verify {
 
-std::unique_ptr<Side> SideOfSketch(std::shared_ptr<const DescribedSketch> sketch);
+Side SideOfSketch(std::shared_ptr<const DescribedSketch> sketch);
 
-// For the contents of a file, which are one sketch or one for each table of a database.
-std::unique_ptr<Side> SideOfSketches(std::vector<DescribedSketch> sketches,
-                                     const input::DatabaseOptions& choice);
+// What `name` stands for on this machine: a dataset, or a file of sketches, which is known by its
+// first bytes. `most_cells` is as for ReadSketches.
+absl::StatusOr<Side> FindLocalSide(const std::string& name, input::FindOptions options,
+                                   size_t most_cells);
 
 }  // namespace curvesum::verify
 

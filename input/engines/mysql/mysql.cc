@@ -107,13 +107,14 @@ class Mysql final : public Database {
     CURVESUM_ASSIGN_OR_RETURN(
         const MysqlRows rows,
         Run(absl::StrCat(R"(
-        SELECT table_name, column_name, column_key, data_type, character_set_name
+        SELECT table_name, column_name, column_key, data_type, character_set_name, column_type
         FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = )",
                          TextLiteral(table.name), " ORDER BY ordinal_position")));
     std::vector<MysqlColumn> columns;
     for (const std::vector<std::string>& row : rows) {
       if (row[0] != table.name) continue;  // The comparison may ignore case.
       description.names.push_back(row[1]);
+      description.native_types.push_back(row[5]);
       columns.push_back({row[4], row[3] == "vector"});
       if (row[2] == "PRI") description.key.push_back(row[1]);
     }

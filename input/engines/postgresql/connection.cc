@@ -8,6 +8,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -19,6 +20,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/database.h"
 
@@ -183,10 +185,22 @@ absl::StatusOr<std::vector<PostgresConnection::Column>> PostgresConnection::Desc
       Checked(PQprepare(connection_.get(), "", sql.c_str(), 0, nullptr)).status());
   CURVESUM_ASSIGN_OR_RETURN(const Result result,
                             Checked(PQdescribePrepared(connection_.get(), "")));
-  std::vector<Column> columns;
+  std::vector<std::string> calls;
+  std::set<std::string> unknown;
   for (int i = 0; i < PQnfields(result.get()); ++i) {
+    calls.push_back(absl::StrCat("pg_catalog.format_type('", PQftype(result.get(), i), "', ",
+                                 PQfmod(result.get(), i), ")"));
+    if (!type_names_.contains(calls.back())) unknown.insert(calls.back());
+  }
+  if (!unknown.empty()) {
+    CURVESUM_ASSIGN_OR_RETURN(const Rows names, Run("SELECT " + absl::StrJoin(unknown, ", ")));
+    for (size_t i = 0; const std::string& call : unknown) type_names_[call] = names[0][i++];
+  }
+  std::vector<Column> columns;
+  for (int i = 0; i < std::ssize(calls); ++i) {
     CURVESUM_ASSIGN_OR_RETURN(PostgresType type, TypeOf(PQftype(result.get(), i), 0));
-    columns.push_back({PQfname(result.get(), i), std::move(type), PQfmod(result.get(), i)});
+    columns.push_back({PQfname(result.get(), i), std::move(type), PQfmod(result.get(), i),
+                       type_names_[calls[i]]});
   }
   return columns;
 }

@@ -25,6 +25,7 @@ class PostgresConnection {
     std::string name;
     PostgresType type;
     int modifier = -1;
+    std::string native_type = {};  // As SQL names it under the user's search path.
   };
   using Rows = std::vector<std::vector<std::string>>;
 
@@ -73,6 +74,7 @@ class PostgresConnection {
   std::string search_path_;
   Path path_ = Path::kUser;
   std::map<Oid, PostgresType> types_;
+  std::map<std::string, std::string> type_names_;  // By the call of format_type that gives each.
 };
 
 }  // namespace curvesum::input

@@ -128,7 +128,10 @@ class PostgresTable final : public TypedTable {
         columns_(std::move(columns)),
         selection_(std::move(all)) {
     description_ = std::move(description);
-    for (const Column& column : columns_) description_.names.push_back(column.name);
+    for (const Column& column : columns_) {
+      description_.names.push_back(column.name);
+      description_.native_types.push_back(column.native_type);
+    }
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {

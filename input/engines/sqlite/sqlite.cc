@@ -150,8 +150,11 @@ class SqliteTable final : public TypedTable {
   SqliteTable(Connection connection, Statement statement, Description description)
       : connection_(std::move(connection)), statement_(std::move(statement)) {
     description_ = std::move(description);
-    for (int i = 0; i < sqlite3_column_count(statement_.get()); ++i)
+    for (int i = 0; i < sqlite3_column_count(statement_.get()); ++i) {
       description_.names.emplace_back(sqlite3_column_name(statement_.get(), i));
+      const char* const declared = sqlite3_column_decltype(statement_.get(), i);
+      description_.native_types.emplace_back(declared != nullptr ? declared : "");
+    }
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {

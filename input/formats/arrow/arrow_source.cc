@@ -178,8 +178,7 @@ class ArrowSource final : public Source {
   absl::StatusOr<ArrowEncoder> EncoderFor(const table::ArrowSchema& schema) const {
     if (options_.columns.empty()) return table::ArrowValueReader::Create(schema);
     return table::ArrowRowEncoder::Create(schema, options_.columns,
-                                          {.cells = {.empty_as_null = options_.empty_as_null},
-                                           .json_is_text = options_.json_is_text});
+                                          {.cells = {options_.null, options_.empty_as_null}});
   }
 
   ArrowStreams streams_;

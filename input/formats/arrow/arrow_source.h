@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -21,8 +22,8 @@ using ArrowStreams = std::function<absl::StatusOr<std::optional<ArrowStream>>(si
 struct ArrowOptions {
   // With columns, each row is a record. With none, each string or binary value is an element.
   std::vector<table::ChosenColumn> columns = {};
+  std::vector<std::string> null = {};
   bool empty_as_null = false;
-  bool json_is_text = false;  // For a column that is declared as JSON.
 };
 
 // Only the calling thread touches the streams, and it holds at most two arrays for each thread.

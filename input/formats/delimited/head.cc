@@ -54,13 +54,12 @@ class HeadReader {
       : stream_(stream), options_(options), step_(step) {
     head_.dialect.format = options.format;
     head_.dialect.only_escapes_of_copy = options.format == Format::kPgText && !options.narrow;
-    if (options.table.escape != '"') head_.dialect.escape = options.table.escape;
+    if (options.escape != '"') head_.dialect.escape = options.escape;
   }
 
   absl::StatusOr<TableHead> Read() && {
-    const TableOptions& table = options_.table;
     const bool csv = options_.format == Format::kCsv;
-    delimiter_ = csv ? table.delimiter : table.delimiter.value_or('\t');
+    delimiter_ = csv ? options_.delimiter : options_.delimiter.value_or('\t');
     absl::Status status = csv ? TakeSepLine() : absl::OkStatus();
     if (status.ok()) status = SkipLines();
     if (status.ok()) status = delimiter_ ? absl::OkStatus() : FindDelimiter();
@@ -70,8 +69,8 @@ class HeadReader {
     if (!status.ok()) return status;
     if (head_.dialect.escape == head_.dialect.delimiter)
       return absl::InvalidArgumentError("--escape names the separator");
-    head_.dialect.null = table.null;
-    if (table.null.empty()) head_.dialect.null = {csv ? "" : "\\N"};
+    head_.dialect.null = options_.null;
+    if (options_.null.empty()) head_.dialect.null = {csv ? "" : "\\N"};
     return std::move(head_);
   }
 
@@ -122,14 +121,14 @@ class HeadReader {
     const std::string_view line = seen->substr(0, seen->find_first_of(head_.dialect.line_ends()));
     if (line.size() != kLength || !line.starts_with(kSepPrefix)) return absl::OkStatus();
     const char named = line.back();
-    if (!ValidateOptions({.format = Format::kCsv, .table = {.delimiter = named}}).ok()) {
+    if (!ValidateOptions({.format = Format::kCsv, .delimiter = named}).ok()) {
       return absl::OkStatus();
     }
-    if (options_.table.no_header && delimiter_ && options_.table.skip_rows == 0) {
+    if (options_.no_header && delimiter_ && options_.skip_rows == 0) {
       CURVESUM_ASSIGN_OR_RETURN(head_.sep_line_is_data, FirstRowFitsTheNext());
       if (head_.sep_line_is_data) return absl::OkStatus();
     }
-    if (delimiter_.value_or(named) != named && options_.table.skip_rows == 0) {
+    if (delimiter_.value_or(named) != named && options_.skip_rows == 0) {
       return AtLine(1, absl::InvalidArgumentError(absl::StrCat(
                            "it names the separator ", Show({&named, 1}),
                            "; leave out --delimiter, or pass --skip-rows 1 to overrule it")));
@@ -174,7 +173,7 @@ class HeadReader {
 
   // Leaves delimiter_ unset if the header has none.
   absl::Status FindDelimiter() {
-    if (options_.table.no_header) {
+    if (options_.no_header) {
       return absl::InvalidArgumentError(
           "with --no-header there is no header to show the separator; pass --delimiter");
     }
@@ -203,7 +202,7 @@ class HeadReader {
   }
 
   absl::Status ReadNames() {
-    const bool header = !options_.table.no_header;
+    const bool header = !options_.no_header;
     const bool pgtext = options_.format == Format::kPgText;
     size_t count = 0;
     bool is_end_marker = false;
@@ -251,7 +250,7 @@ class HeadReader {
   PeekStream& stream_;
   const InputOptions& options_;
   size_t step_;
-  uint64_t lines_to_skip_ = options_.table.skip_rows;
+  uint64_t lines_to_skip_ = options_.skip_rows;
   std::optional<char> delimiter_;
   TableHead head_;
 };

@@ -44,16 +44,16 @@ class TablePass final : public TextPass {
     }
     CURVESUM_ASSIGN_OR_RETURN(head_, ReadHead(text_, options_, look_ahead));
     if (head_.names.empty()) return absl::OkStatus();
-    auto columns = ChooseColumns(head_.names, options_.table.choice, WordingFor(head_));
+    auto columns = ChooseColumns(head_.names, options_.choice, WordingFor(head_));
     if (!columns.ok()) return AtLine(head_.names_line, columns.status());
     CURVESUM_ASSIGN_OR_RETURN(columns_, WithRules(*columns, {}, options_.cells()));
     for (const table::RuledColumn& column : columns_)
       schema_.columns.push_back(SourceColumn::Of(column));
     // A flag that names a column shows that the header is one.
-    const table::ColumnChoice& choice = options_.table.choice;
+    const table::ColumnChoice& choice = options_.choice;
     const bool named = !choice.columns.empty() || !choice.exclude.empty() ||
                        !choice.rename.empty() || !choice.types.empty();
-    if (!options_.table.no_header && !named && std::ranges::any_of(head_.names, LooksLikeData))
+    if (!options_.no_header && !named && std::ranges::any_of(head_.names, LooksLikeData))
       schema_.doubtful_header = head_.names;
     return absl::OkStatus();
   }
@@ -64,7 +64,7 @@ class TablePass final : public TextPass {
     const std::unique_ptr<Splitter> splitter = NewTableSplitter(options_, head_, columns_);
     CURVESUM_ASSIGN_OR_RETURN(const Counts counts, SplitInParallel(text_, head_.lines, *splitter,
                                                                    options_, reading, new_sink));
-    if (counts.elements == 0 && !options_.table.allow_empty && !reading.wanted_parts) {
+    if (counts.elements == 0 && !options_.allow_empty && !reading.wanted_parts) {
       return NoRows();
     }
     return ReadResult{counts.elements, counts.nulls,
@@ -76,7 +76,7 @@ class TablePass final : public TextPass {
   const InputOptions& options_;
   TableHead head_;
   std::vector<table::RuledColumn> columns_;
-  Schema schema_ = {.is_table = true, .decimal_comma = options_.table.decimal_comma};
+  Schema schema_ = {.is_table = true, .decimal_comma = options_.decimal_comma};
 };
 
 }  // namespace

@@ -131,7 +131,7 @@ class TableSplitter final : public Splitter {
           finder.ToLines(offsets);
           return sink({batch, offsets});
         });
-    table::TextRowEncoder encoder(columns_, options_.table.empty_as_null, records);
+    table::TextRowEncoder encoder(columns_, options_.empty_as_null, records);
     RowReader reader(text, dialect_, block.index->cell_ends);
     std::vector<std::string_view> cells(width_);
     bool ended = false;

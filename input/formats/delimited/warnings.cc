@@ -12,19 +12,18 @@ namespace {
 
 // The likeliest mistake in the flags, or nothing.
 std::string LikelyMistake(const InputOptions& options, const Schema& schema, const Counts& counts) {
-  const TableOptions& table = options.table;
-  if (options.format != Format::kCsv && !table.delimiter && table.choice.columns.empty() &&
+  if (options.format != Format::kCsv && !options.delimiter && options.choice.columns.empty() &&
       schema.columns.size() == 1 &&
       schema.columns[0].name.find_first_of(",;|") != std::string::npos) {
     return "the header has no tab, so this is one column; check --format and --delimiter";
   }
   const auto number = std::ranges::find_if(schema.columns, LooksLikeData, &SourceColumn::name);
-  if (!table.no_header && number != schema.columns.end()) {
+  if (!options.no_header && number != schema.columns.end()) {
     return absl::StrCat("a column is named ", Quoted(number->name),
                         "; if the first row is data, pass --no-header");
   }
-  if (counts.quoted_empty_cells == 0 || counts.bare_empty_cells != 0 || table.empty_as_null ||
-      !table.null.empty()) {
+  if (counts.quoted_empty_cells == 0 || counts.bare_empty_cells != 0 || options.empty_as_null ||
+      !options.null.empty()) {
     return "";
   }
   return "all its empty cells are quoted, so none is NULL; if the export wrote NULL that way, pass "

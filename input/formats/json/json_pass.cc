@@ -30,9 +30,9 @@ class JsonPass final : public TextPass {
       : text_(std::move(text)), options_(options) {}
 
   absl::Status Start() {
-    const table::ColumnChoice& choice = options_.table.choice;
+    const table::ColumnChoice& choice = options_.choice;
     CURVESUM_ASSIGN_OR_RETURN(columns_.names,
-                              options_.json.names ? *options_.json.names : NamesAhead());
+                              options_.json_names ? *options_.json_names : NamesAhead());
     names_seen_ = columns_.names.size();
     if (!choice.absent_is_null) AddListedNames();
     if (columns_.names.empty() && choice.constants.empty() && choice.null_unless_present.empty())
@@ -55,13 +55,12 @@ class JsonPass final : public TextPass {
         const Counts counts,
         SplitInParallel(text_, 0, *NewJsonSplitter(new_parser, options_, columns_), options_,
                         reading, new_sink));
-    if (counts.elements == 0 && !options_.table.allow_empty && !reading.wanted_parts)
-      return NoRows();
+    if (counts.elements == 0 && !options_.allow_empty && !reading.wanted_parts) return NoRows();
     ReadResult result = {counts.elements, counts.nulls};
     // A misspelled name would otherwise pass for a column that matches.
-    for (size_t i = 0; i < counts.nulls.size() && !options_.table.choice.columns.empty(); ++i) {
+    for (size_t i = 0; i < counts.nulls.size() && !options_.choice.columns.empty(); ++i) {
       if (counts.elements == 0 || counts.nulls[i] != counts.elements ||
-          options_.table.choice.absent_is_null)
+          options_.choice.absent_is_null)
         continue;
       result.warnings.push_back(absl::StrCat("no object has a value for the listed column ",
                                              Quoted(schema_.columns[i].name)));
@@ -81,7 +80,7 @@ class JsonPass final : public TextPass {
 
   // A listed column may occur anywhere, or nowhere.
   void AddListedNames() {
-    const table::ColumnChoice& choice = options_.table.choice;
+    const table::ColumnChoice& choice = options_.choice;
     std::set<std::string> known;
     for (const std::string& name : columns_.names) known.insert(record::NormalizeName(name));
     for (std::string& name : ListedColumnsBeforeRenaming(choice)) {

@@ -11,7 +11,7 @@
 
 namespace curvesum::input {
 
-// Unless options.json has the names, they are those in this much of the text.
+// Unless options.json_names is set, they are those in this much of the text.
 inline constexpr size_t kJsonLookAhead = size_t{8} << 20;
 
 // `options` must outlive the result.

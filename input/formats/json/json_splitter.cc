@@ -44,7 +44,7 @@ struct Members {
 // Puts the members of one object after another into the cells of a row.
 class RowBuilder {
  public:
-  RowBuilder(const Members& members, const TableOptions& options)
+  RowBuilder(const Members& members, const InputOptions& options)
       : members_(members), options_(options) {}
 
   absl::StatusOr<table::SpelledRows::Row> Build(std::span<const JsonMember> object) {
@@ -120,7 +120,7 @@ class RowBuilder {
   }
 
   const Members& members_;
-  const TableOptions& options_;
+  const InputOptions& options_;
   std::vector<std::string_view> cells_ = std::vector<std::string_view>(members_.names.size());
   size_t bytes_ = 0;
   std::vector<Buffer> copies_ =
@@ -138,14 +138,14 @@ class JsonSplitter final : public ObjectSplitter {
   JsonSplitter(JsonPlugin* new_parser, const InputOptions& options, const JsonColumns& columns)
       : ObjectSplitter(new_parser, options), columns_(columns.chosen), members_{columns.names} {
     for (size_t i = 0; i < columns.names.size(); ++i)
-      members_.by_key.emplace(KeyOfName(columns.names[i], options.table.choice), i);
+      members_.by_key.emplace(KeyOfName(columns.names[i], options.choice), i);
     members_.uses.resize(columns.names.size(), Use::kLeftOut);
-    const std::optional<std::vector<std::string>>& unquoted = options.json.quote_strings_except;
+
     for (const table::RuledColumn& column : columns_) {
       if (column.constant) continue;
-      const bool quoted =
-          unquoted && !column.type && !column.digits &&
-          std::ranges::count(*unquoted, column.field.name(), record::NormalizeName) == 0;
+      const bool quoted = options.quote_strings && !column.type && !column.digits &&
+                          std::ranges::count(options.unquoted_columns, column.field.name(),
+                                             record::NormalizeName) == 0;
       members_.uses[column.position] = quoted ? Use::kQuotedText : Use::kText;
     }
   }
@@ -155,8 +155,8 @@ class JsonSplitter final : public ObjectSplitter {
         [&](std::span<const std::string_view> batch, std::span<uint64_t> lines) {
           return sink({batch, block.first_line ? lines : std::span<uint64_t>()});
         });
-    table::TextRowEncoder encoder(columns_, options().table.empty_as_null, records);
-    RowBuilder builder(members_, options().table);
+    table::TextRowEncoder encoder(columns_, options().empty_as_null, records);
+    RowBuilder builder(members_, options());
     SplitResult result = ForEachObject(
         block, /*values=*/true, [&](std::span<const JsonMember> object, uint64_t line) {
           CURVESUM_ASSIGN_OR_RETURN(const table::SpelledRows::Row row, builder.Build(object));

@@ -68,8 +68,7 @@ class NameCollector final : public ObjectSplitter {
   absl::Status Add(const Occurrence& occurrence) const {
     const std::scoped_lock lock(mutex_);
     Occurrence& first =
-        first_.try_emplace(KeyOfName(occurrence.name, options().table.choice), occurrence)
-            .first->second;
+        first_.try_emplace(KeyOfName(occurrence.name, options().choice), occurrence).first->second;
     if (occurrence < first) first = occurrence;
     if (first_.size() <= kMaxColumns) return absl::OkStatus();
     return absl::InvalidArgumentError(

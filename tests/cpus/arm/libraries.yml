@@ -4,6 +4,7 @@ subdir: linux-aarch64
 dependencies:
   - libabseil=20260107.1
   - libiconv=1.18
+  - libprotobuf=6.33.5
   - openssl=3.6.5
   - zlib=1.3.2
   - zstd=1.5.7

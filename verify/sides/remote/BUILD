@@ -1,3 +1,4 @@
+load("//bazel:grpc.bzl", "upb_library")
 load("//bazel:rules.bzl", "curvesum_library")
 
 package(default_visibility = [
@@ -10,63 +11,55 @@ package(default_visibility = [
 
 # Sides that are somewhere else.
 curvesum_library(
-    name = "protocol",
+    name = "remote",
     srcs = [
         "client.cc",
         "link.cc",
+        "messages.cc",
+        "process_link.cc",
         "server.cc",
         "shards.cc",
-    ],
-    hdrs = [
-        "client.h",
-        "link.h",
-        "server.h",
-        "shards.h",
-        "wire.h",
-    ],
-    deps = [
-        "//base:control",
-        "//base:status",
-        "//base:text",
-        "//hash",
-        "//hash:sum",
-        "//input:dataset",
-        "//input:source",
-        "//input:wrappers",
-        "//record",
-        "//sketch:contents",
-        "//verify/job",
-        "//verify/sides",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-curvesum_library(
-    name = "ssh",
-    srcs = [
-        "process_link.cc",
         "ssh.cc",
         "ssh_address.cc",
     ],
     hdrs = [
+        "client.h",
+        "link.h",
+        "messages.h",
         "process_link.h",
+        "server.h",
+        "shards.h",
         "ssh.h",
         "ssh_address.h",
     ],
     deps = [
-        ":protocol",
+        ":link_messages",
         "//base:control",
         "//base:descriptor",
         "//base:status",
         "//base:text",
+        "//hash:sum",
         "//input:dataset",
+        "//input:source",
+        "//input/options:flags",
         "//input/storage",
+        "//record",
+        "//sketch:contents",
         "//verify/sides",
         "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@protobuf//upb/mem",
+        "@protobuf//upb/message",
+        "@protobuf//upb/mini_table",
+        "@protobuf//upb/wire",
     ],
 )
+
+upb_library(
+    name = "link_messages",
+    stem = "link",
+)
+
+exports_files(["link.proto"])

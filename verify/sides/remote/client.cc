@@ -1,20 +1,23 @@
 #include "curvesum/verify/sides/remote/client.h"
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/hash/multiset_workspace.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/sides/columns.h"
-#include "curvesum/verify/sides/remote/wire.h"
+#include "curvesum/verify/sides/remote/messages.h"
 
 namespace curvesum::verify {
 namespace {
@@ -24,53 +27,70 @@ constexpr size_t kMostDescriptionBytes = size_t{64} << 20;
 constexpr size_t kMostElementBytes = size_t{1} << 30;
 constexpr int64_t kMostElements = int64_t{1} << 60;
 
+// The tables of a database share one.
 struct Connection {
   std::unique_ptr<Link> link;
+  MemoryLimits memory;
   Messenger messenger{*link};
+
+  absl::StatusOr<Reply> Receive(size_t most_bytes) {
+    CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
+                              messenger.Receive(std::max(most_bytes, kMostDescriptionBytes)));
+    if (!bytes) return link->WhyGone(/*greeted=*/true);
+    CURVESUM_ASSIGN_OR_RETURN(Reply reply, Decode<Reply>(*bytes));
+    if (const auto* failure = std::get_if<Failure>(&reply))
+      return absl::InvalidArgumentError(failure->message);
+    return reply;
+  }
+
+  template <typename Answer>
+  absl::StatusOr<Answer> Ask(const Request& request, size_t most_bytes = 0) {
+    CURVESUM_RETURN_IF_ERROR(messenger.Send(Encode(request)));
+    CURVESUM_ASSIGN_OR_RETURN(Reply reply, Receive(most_bytes));
+    if (!std::holds_alternative<Answer>(reply)) return MalformedMessage();
+    return std::get<Answer>(std::move(reply));
+  }
 };
 
-class RemoteSide final : public Side {
+class RemoteSide final : public TableLister, public Summariser, public RowFetcher {
  public:
-  RemoteSide(std::shared_ptr<Connection> connection, MemoryLimits memory)
-      : connection_(std::move(connection)), memory_(memory) {}
+  explicit RemoteSide(std::shared_ptr<Connection> connection)
+      : connection_(std::move(connection)) {}
 
-  // With a kFind or a kTable.
-  absl::Status Choose(MessageKind kind, std::string_view request) {
-    CURVESUM_RETURN_IF_ERROR(Ask(kind, request, sketch_, info_));
-    const bool valid = !sketch_ || (sketch::CellTable::IsValidSize(sketch_->cells) &&
-                                    sketch_->cells >= sketch::CellsForCapacity(1) &&
-                                    sketch_->cells <= memory_.sketch_cells());
-    return valid ? absl::OkStatus() : MalformedMessage();
+  // With a FindRequest or a TableRequest.
+  static absl::StatusOr<Side> Choose(const std::shared_ptr<Connection>& connection,
+                                     const Request& request) {
+    CURVESUM_ASSIGN_OR_RETURN(const FoundSide found, connection->Ask<FoundSide>(request));
+    const std::optional<StoredSketch>& stored = found.sketch;
+    if (stored && (!sketch::CellTable::IsValidSize(stored->cells) ||
+                   stored->cells < sketch::CellsForCapacity(1) ||
+                   stored->cells > connection->memory.sketch_cells()))
+      return MalformedMessage();
+    const auto side = std::make_shared<RemoteSide>(connection);
+    return Side{found.info, side, side, stored ? nullptr : side, stored};
   }
-
-  Traits traits() const override { return {.sketch = sketch_, .local = false, .info = info_}; }
 
   absl::StatusOr<input::TableList> Tables() override {
-    input::TableList list;
-    CURVESUM_RETURN_IF_ERROR(Ask(MessageKind::kTables, "", list));
-    return list;
+    return connection_->Ask<input::TableList>(TablesRequest());
   }
 
-  absl::StatusOr<std::unique_ptr<Side>> Table(const std::string& name) override {
-    auto table = std::make_unique<RemoteSide>(connection_, memory_);
-    CURVESUM_RETURN_IF_ERROR(table->Choose(MessageKind::kTable, Encode(name)));
-    return table;
+  absl::StatusOr<Side> Table(const std::string& name) override {
+    return Choose(connection_, TableRequest{name});
   }
 
-  absl::StatusOr<input::Schema> Open(const input::InputOptions& options, int threads) override {
-    input::Schema schema;
-    CURVESUM_RETURN_IF_ERROR(Ask(MessageKind::kOpen, Encode(Recipe{options}, threads), schema));
+  absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) override {
+    CURVESUM_ASSIGN_OR_RETURN(input::Schema schema,
+                              connection_->Ask<input::Schema>(OpenRequest{flags, threads}));
     if (!IsWellFormed(schema)) return MalformedMessage();
     if (schema.is_table) fields_ = schema.columns.size();
     return schema;
   }
 
-  absl::StatusOr<ScanResult> Scan(const ScanSettings& settings) override {
+  absl::StatusOr<ScanResult> Scan(const ScanSettings& settings, Control& /*control*/) override {
     CURVESUM_ASSIGN_OR_RETURN(empty_, sketch::EmptySum(settings.suite, settings.domain));
     for (const input::Adjustment::Column& column : settings.adjustment.columns)
       *fields_ -= column.kept ? 0 : 1;
-    ScanResult result;
-    CURVESUM_RETURN_IF_ERROR(Ask(MessageKind::kScan, Encode(settings), result));
+    CURVESUM_ASSIGN_OR_RETURN(ScanResult result, connection_->Ask<ScanResult>(settings));
     if (result.elements < -kMostElements || result.elements > kMostElements)
       return MalformedMessage();
     return result;
@@ -78,33 +98,32 @@ class RemoteSide final : public Side {
 
   absl::StatusOr<sketch::CellTable> Cells(Partition partition, size_t cells,
                                           const sketch::CellTable* fold) override {
-    CURVESUM_RETURN_IF_ERROR(
-        Send(MessageKind::kCells, Encode(partition, cells, fold != nullptr ? fold->size() : 0)));
-    CURVESUM_ASSIGN_OR_RETURN(const Message reply,
-                              Receive(cells * sketch::CellTable::kBytesStored));
-    std::optional<sketch::CellTable> table = sketch::CellTable::FromBytes(reply.body, cells, fold);
-    if (reply.kind != MessageKind::kDone || !table || !table->IsConsistent())
-      return MalformedMessage();
+    CURVESUM_ASSIGN_OR_RETURN(
+        const CellBytes reply,
+        connection_->Ask<CellBytes>(
+            CellsRequest{partition, cells, fold != nullptr ? fold->size() : 0},
+            (cells + 1) * sketch::CellTable::kBytesStored));
+    std::optional<sketch::CellTable> table = sketch::CellTable::FromBytes(reply.bytes, cells, fold);
+    if (!table || !table->IsConsistent()) return MalformedMessage();
     return *std::move(table);
   }
 
   absl::StatusOr<std::vector<SimilarRow>> FindSimilar(const RowHashes& rows) override {
-    std::vector<SimilarRow> found;
-    CURVESUM_RETURN_IF_ERROR(Ask(MessageKind::kFindSimilar, Encode(rows), found));
-    if (found.size() != rows.size()) return MalformedMessage();
-    return found;
+    CURVESUM_ASSIGN_OR_RETURN(SimilarRows found, connection_->Ask<SimilarRows>(rows));
+    if (found.rows.size() != rows.size()) return MalformedMessage();
+    return std::move(found.rows);
   }
 
   absl::StatusOr<std::vector<Occurrences>> Fetch(std::span<const Fingerprint> wanted,
                                                  const ElementSink& sink) override {
-    CURVESUM_RETURN_IF_ERROR(Send(MessageKind::kFetch, Encode(wanted)));
+    CURVESUM_RETURN_IF_ERROR(
+        connection_->messenger.Send(Encode<Request>(FetchRequest{{wanted.begin(), wanted.end()}})));
     MultisetWorkspace workspace(*empty_);
     std::vector<bool> seen(wanted.size());
-    CURVESUM_ASSIGN_OR_RETURN(Message reply, Receive(kMostElementBytes));
-    while (reply.kind == MessageKind::kElement) {
-      size_t index = 0;
-      std::string_view element;
-      CURVESUM_RETURN_IF_ERROR(Decode(reply.body, index, element));
+    CURVESUM_ASSIGN_OR_RETURN(Reply reply, connection_->Receive(kMostElementBytes));
+    while (const auto* fetched = std::get_if<FetchedElement>(&reply)) {
+      const size_t index = fetched->index;
+      const std::string_view element = fetched->element;
       Fingerprint fingerprint = {};
       workspace.FindFingerprints({&element, 1}, &fingerprint);
       if (index >= wanted.size() || seen[index] || fingerprint != wanted[index] ||
@@ -113,58 +132,29 @@ class RemoteSide final : public Side {
       }
       seen[index] = true;
       CURVESUM_RETURN_IF_ERROR(sink(index, element));
-      CURVESUM_ASSIGN_OR_RETURN(reply, Receive(kMostElementBytes));
+      CURVESUM_ASSIGN_OR_RETURN(reply, connection_->Receive(kMostElementBytes));
     }
-    std::vector<Occurrences> occurrences;
-    CURVESUM_RETURN_IF_ERROR(Decode(reply.body, occurrences));
-    if (!std::ranges::equal(occurrences, seen, {},
+    auto* const end = std::get_if<FetchEnd>(&reply);
+    if (end == nullptr ||
+        !std::ranges::equal(end->occurrences, seen, {},
                             [](const Occurrences& each) { return each.copies != 0; }))
       return MalformedMessage();
-    return occurrences;
+    return std::move(end->occurrences);
   }
 
  private:
-  absl::Status Send(MessageKind kind, std::string_view body) {
-    CURVESUM_RETURN_IF_ERROR(connection_->messenger.Send(kind, body));
-    return connection_->messenger.Flush();
-  }
-
-  // A kDone or a kElement.
-  absl::StatusOr<Message> Receive(size_t most_bytes) {
-    CURVESUM_ASSIGN_OR_RETURN(
-        std::optional<Message> reply,
-        connection_->messenger.Receive(std::max(most_bytes, kMostDescriptionBytes)));
-    if (!reply) return connection_->link->WhyGone(/*greeted=*/true);
-    if (reply->kind == MessageKind::kFailed) return absl::InvalidArgumentError(reply->body);
-    if (reply->kind != MessageKind::kDone && reply->kind != MessageKind::kElement)
-      return MalformedMessage();
-    return *std::move(reply);
-  }
-
-  absl::Status Ask(MessageKind kind, std::string_view body, auto&... answer) {
-    CURVESUM_RETURN_IF_ERROR(Send(kind, body));
-    CURVESUM_ASSIGN_OR_RETURN(const Message reply, Receive(0));
-    return reply.kind == MessageKind::kDone ? Decode(reply.body, answer...) : MalformedMessage();
-  }
-
-  std::shared_ptr<Connection> connection_;  // The tables of a database share one.
-  MemoryLimits memory_;
-  input::DatasetInfo info_;
-  std::optional<StoredSketch> sketch_;
+  std::shared_ptr<Connection> connection_;
   std::optional<size_t> fields_;  // Of each record, if it is a table.
   std::optional<MultisetSum> empty_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Side>> OpenRemoteSide(std::unique_ptr<Link> link,
-                                                     std::string_view name, const GivenFlags& flags,
-                                                     MemoryLimits memory) {
-  auto connection = std::make_shared<Connection>(Connection{std::move(link)});
+absl::StatusOr<Side> OpenRemoteSide(std::unique_ptr<Link> link, const std::string& name,
+                                    const input::Flags& flags, MemoryLimits memory) {
+  const auto connection = std::make_shared<Connection>(Connection{std::move(link), memory});
   CURVESUM_RETURN_IF_ERROR(connection->messenger.ReceiveGreeting());
-  auto side = std::make_unique<RemoteSide>(std::move(connection), memory);
-  CURVESUM_RETURN_IF_ERROR(side->Choose(MessageKind::kFind, Encode(name, flags, memory.total)));
-  return side;
+  return RemoteSide::Choose(connection, FindRequest{kProtocolVersion, name, flags, memory});
 }
 
 }  // namespace curvesum::verify

@@ -2,7 +2,7 @@
 #define CURVESUM_VERIFY_SIDES_REMOTE_CLIENT_H_
 
 #include <memory>
-#include <string_view>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "curvesum/verify/sides/limits.h"
@@ -13,9 +13,8 @@ namespace curvesum::verify {
 
 // The source or sketch called `name` at the other end of `link`, where Serve runs. That end is
 // trusted as a digest is, but each row that it sends is hashed again.
-absl::StatusOr<std::unique_ptr<Side>> OpenRemoteSide(std::unique_ptr<Link> link,
-                                                     std::string_view name, const GivenFlags& flags,
-                                                     MemoryLimits memory);
+absl::StatusOr<Side> OpenRemoteSide(std::unique_ptr<Link> link, const std::string& name,
+                                    const input::Flags& flags, MemoryLimits memory);
 
 }  // namespace curvesum::verify
 

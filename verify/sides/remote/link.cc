@@ -9,15 +9,22 @@
 #include "absl/strings/strip.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
-#include "curvesum/verify/sides/remote/wire.h"
+#include "curvesum/verify/sides/remote/messages.h"
 
 namespace curvesum::verify {
 namespace {
 
 constexpr size_t kBufferBytes = size_t{64} << 10;
-constexpr size_t kHeadBytes = 1 + sizeof(uint32_t);
 
 }  // namespace
+
+absl::Status RequireSameVersion(std::string_view other_end, int version) {
+  if (version == kProtocolVersion) return absl::OkStatus();
+  return absl::UnavailableError(absl::StrCat(
+      "the ", other_end, " curvesum is ", version < kProtocolVersion ? "older" : "newer",
+      ": it speaks version ", version, " of the protocol, and this one ", kProtocolVersion,
+      "; install the same release on both"));
+}
 
 absl::Status Messenger::SendGreeting() {
   return link_.Write(absl::StrCat(kGreeting, kProtocolVersion, "\n"));
@@ -42,43 +49,32 @@ absl::Status Messenger::ReceiveGreeting() {
                      " before curvesum could speak; a login script there must print nothing when "
                      "there is no terminal"));
   }
-  if (version == kProtocolVersion) return absl::OkStatus();
-  return absl::UnavailableError(
-      absl::StrCat("the remote curvesum is ", version < kProtocolVersion ? "older" : "newer",
-                   ": it speaks version ", version, " of the protocol, and this one ",
-                   kProtocolVersion, "; install the same release on both"));
+  return RequireSameVersion("remote", version);
 }
 
-absl::Status Messenger::Send(MessageKind kind, std::string_view body) {
-  if (body.size() > UINT32_MAX)
-    return absl::ResourceExhaustedError("a message would be over 4 GiB");
-  const auto size = static_cast<uint32_t>(body.size());
-  unsent_ += static_cast<char>(kind);
+absl::Status Messenger::Send(std::string_view message, bool last) {
+  if (message.size() > INT32_MAX)
+    return absl::ResourceExhaustedError("a message would be over 2 GiB");
+  const auto size = static_cast<uint32_t>(message.size());
   unsent_.append(reinterpret_cast<const char*>(&size), sizeof size);
-  if (unsent_.size() + body.size() < kBufferBytes) {
-    unsent_ += body;
-    return absl::OkStatus();
-  }
-  CURVESUM_RETURN_IF_ERROR(Flush());
-  return link_.Write(body);
+  const bool fits = unsent_.size() + message.size() < kBufferBytes;
+  if (fits) unsent_ += message;
+  if (last || !fits) CURVESUM_RETURN_IF_ERROR(link_.Write(std::exchange(unsent_, {})));
+  return fits ? absl::OkStatus() : link_.Write(message);
 }
 
-absl::Status Messenger::Flush() { return link_.Write(std::exchange(unsent_, {})); }
-
-absl::StatusOr<std::optional<Message>> Messenger::Receive(size_t most_bytes) {
-  std::string head;
-  CURVESUM_ASSIGN_OR_RETURN(bool whole, Fill(head, kHeadBytes));
-  if (head.empty()) return std::nullopt;
-  if (!whole) return link_.WhyGone(/*greeted=*/true);
+absl::StatusOr<std::optional<std::string>> Messenger::Receive(size_t most_bytes) {
+  std::string bytes;
   uint32_t size = 0;
-  std::memcpy(&size, &head[1], sizeof size);
-  if (static_cast<uint8_t>(head[0]) > static_cast<uint8_t>(MessageKind::kFailed) ||
-      size > most_bytes)
-    return MalformedMessage();
-  Message message = {static_cast<MessageKind>(head[0]), {}};
-  CURVESUM_ASSIGN_OR_RETURN(whole, Fill(message.body, size));
+  CURVESUM_ASSIGN_OR_RETURN(bool whole, Fill(bytes, sizeof size));
+  if (bytes.empty()) return std::nullopt;
   if (!whole) return link_.WhyGone(/*greeted=*/true);
-  return message;
+  std::memcpy(&size, bytes.data(), sizeof size);
+  if (size > most_bytes) return MalformedMessage();
+  bytes.clear();
+  CURVESUM_ASSIGN_OR_RETURN(whole, Fill(bytes, size));
+  if (!whole) return link_.WhyGone(/*greeted=*/true);
+  return bytes;
 }
 
 absl::StatusOr<bool> Messenger::Fill(std::string& bytes, size_t size) {

@@ -32,30 +32,10 @@ class Link {
 inline constexpr std::string_view kGreeting =
     "\x89"
     "curvesum diff ";
-inline constexpr int kProtocolVersion = 2;
+// Fails unless the other end's version of the protocol is ours.
+absl::Status RequireSameVersion(std::string_view other_end, int version);
 
-// Each request has one reply, kDone or kFailed. Before that, kFetch has a kElement for each
-// element.
-enum class MessageKind : uint8_t {
-  kFind,
-  kOpen,
-  kScan,
-  kCells,
-  kFindSimilar,
-  kFetch,
-  kTables,
-  kTable,
-  kElement,
-  kDone,
-  kFailed
-};
-
-struct Message {
-  MessageKind kind;
-  std::string body;
-};
-
-// Messages on a link: a byte for the kind, four for the length, and the body.
+// Messages on a link, each after four bytes for its length.
 class Messenger {
  public:
   explicit Messenger(Link& link) : link_(link) {}
@@ -63,13 +43,12 @@ class Messenger {
   absl::Status SendGreeting();
   absl::Status ReceiveGreeting();
 
-  // Short messages wait in a buffer until Flush.
-  absl::Status Send(MessageKind kind, std::string_view body);
-  absl::Status Flush();
+  // Unless it is the last for now, a short message waits in a buffer.
+  absl::Status Send(std::string_view message, bool last = true);
 
   // None if the other end is gone, and left no message unfinished. It takes memory only as bytes
   // arrive.
-  absl::StatusOr<std::optional<Message>> Receive(size_t most_bytes);
+  absl::StatusOr<std::optional<std::string>> Receive(size_t most_bytes);
 
  private:
   // Appends until `bytes` has `size`, and returns false if the other end went away first.

@@ -1,154 +1,134 @@
 #include "curvesum/verify/sides/remote/server.h"
 
 #include <algorithm>
-#include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
+#include <variant>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/verify/sides/remote/wire.h"
+#include "curvesum/verify/sides/remote/messages.h"
 
 namespace curvesum::verify {
 namespace {
 
 constexpr size_t kMostRequestBytes = size_t{256} << 20;
 
-bool IsValid(MemoryLimits memory) {
-  return memory.total >= kLeastMemory && memory.total <= kMostMemory;
-}
-
 class Server {
  public:
-  Server(Link& link, const SideFinder& find) : messenger_(link), find_(find) {}
+  Server(Link& link, const SideFinder& find, Control& control)
+      : messenger_(link), find_(find), control_(control) {}
 
   absl::Status Run() {
     CURVESUM_RETURN_IF_ERROR(messenger_.SendGreeting());
     while (true) {
-      CURVESUM_ASSIGN_OR_RETURN(const std::optional<Message> request,
+      CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
                                 messenger_.Receive(kMostRequestBytes));
-      if (!request) return absl::OkStatus();
-      const absl::StatusOr<std::string> reply = Answer(*request);
-      CURVESUM_RETURN_IF_ERROR(
-          reply.ok() ? messenger_.Send(MessageKind::kDone, *reply)
-                     : messenger_.Send(MessageKind::kFailed, reply.status().message()));
-      CURVESUM_RETURN_IF_ERROR(messenger_.Flush());
-      if (!reply.ok()) return absl::OkStatus();
+      if (!bytes) return absl::OkStatus();
+      const absl::StatusOr<Request> request = Decode<Request>(*bytes);
+      const absl::StatusOr<Reply> reply =
+          request.ok() ? std::visit([this](const auto& kind) { return Answer(kind); }, *request)
+                       : request.status();
+      if (!reply.ok())
+        return messenger_.Send(Encode<Reply>(Failure{std::string(reply.status().message())}));
+      CURVESUM_RETURN_IF_ERROR(messenger_.Send(Encode(*reply)));
     }
   }
 
  private:
-  absl::StatusOr<std::string> Answer(const Message& request) {
-    if (side_ != nullptr && request.kind == MessageKind::kTables) return Encoded(found_->Tables());
-    if (side_ != nullptr && request.kind == MessageKind::kTable) return Table(request.body);
-    // The first three come once each, in order. Choosing a table stands for the first.
-    if (std::min(request.kind, MessageKind::kCells) != next_) return MalformedMessage();
-    next_ = std::min(static_cast<MessageKind>(static_cast<int>(next_) + 1), MessageKind::kCells);
-    switch (request.kind) {
-      case MessageKind::kFind:
-        return Find(request.body);
-      case MessageKind::kOpen:
-        return Open(request.body);
-      case MessageKind::kScan:
-        return Scan(request.body);
-      case MessageKind::kCells:
-        return Cells(request.body);
-      case MessageKind::kFindSimilar:
-        return FindSimilar(request.body);
-      case MessageKind::kFetch:
-        return Fetch(request.body);
-      default:
-        return MalformedMessage();
-    }
+  enum class Stage : uint8_t { kNew, kFound, kOpen, kScanned };
+
+  absl::StatusOr<Reply> Answer(const FindRequest& request) {
+    CURVESUM_RETURN_IF_ERROR(RequireSameVersion("calling", request.version));
+    memory_ = request.memory;
+    if (stage_ != Stage::kNew || memory_.total < kLeastMemory || memory_.total > kMostMemory)
+      return MalformedMessage();
+    CURVESUM_ASSIGN_OR_RETURN(side_, find_(request.name, request.flags, memory_));
+    tables_ = side_.tables;
+    stage_ = Stage::kFound;
+    return FoundSide{side_.info, side_.sketch};
   }
 
-  template <typename Value>
-  static absl::StatusOr<std::string> Encoded(const absl::StatusOr<Value>& result) {
-    if (!result.ok()) return result.status();
-    return Encode(*result);
+  absl::StatusOr<Reply> Answer(const TablesRequest& /*request*/) {
+    if (tables_ == nullptr) return MalformedMessage();
+    return tables_->Tables();
   }
 
-  absl::StatusOr<std::string> Find(std::string_view request) {
-    std::string name;
-    GivenFlags flags;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, name, flags, memory_.total));
-    if (!IsValid(memory_)) return MalformedMessage();
-    CURVESUM_ASSIGN_OR_RETURN(found_, find_(name, flags, memory_));
-    return Use(*found_);
+  absl::StatusOr<Reply> Answer(const TableRequest& request) {
+    if (tables_ == nullptr) return MalformedMessage();
+    CURVESUM_ASSIGN_OR_RETURN(side_, tables_->Table(request.name));
+    stage_ = Stage::kFound;
+    return FoundSide{side_.info, side_.sketch};
   }
 
-  std::string Use(Side& side) {
-    side_ = &side;
-    next_ = MessageKind::kOpen;
-    return Encode(side.traits().sketch, side.traits().info);
+  absl::StatusOr<Reply> Answer(const OpenRequest& request) {
+    if (std::exchange(stage_, Stage::kOpen) != Stage::kFound || side_.summariser == nullptr)
+      return MalformedMessage();
+    if (!side_.sketch) CURVESUM_RETURN_IF_ERROR(request.flags.Validate());
+    return side_.summariser->Open(request.flags, request.threads);
   }
 
-  absl::StatusOr<std::string> Table(std::string_view request) {
-    std::string name;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, name));
-    CURVESUM_ASSIGN_OR_RETURN(table_, found_->Table(name));
-    return Use(*table_);
-  }
-
-  absl::StatusOr<std::string> Open(std::string_view request) {
-    Recipe recipe;
-    int threads = 0;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, recipe, threads));
-    CURVESUM_RETURN_IF_ERROR(input::ValidateOptions(recipe.input));
-    return Encoded(side_->Open(recipe.input, threads));
-  }
-
-  absl::StatusOr<std::string> Scan(std::string_view request) {
-    ScanSettings settings;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, settings));
+  absl::StatusOr<Reply> Answer(ScanSettings settings) {
+    if (std::exchange(stage_, Stage::kScanned) != Stage::kOpen) return MalformedMessage();
     settings.memory = memory_;
-    return Encoded(side_->Scan(settings));
+    return side_.summariser->Scan(settings, control_);
   }
 
-  absl::StatusOr<std::string> Cells(std::string_view request) {
-    Partition partition;
-    size_t cells = 0;
-    size_t known = 0;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, partition, cells, known));
-    if (partition.bits > Partition::kMostBits || partition.index >> partition.bits != 0 ||
-        !sketch::CellTable::IsValidSize(cells) || cells > memory_.sketch_cells() ||
-        known >= cells || (known != 0 && !sketch::CellTable::IsValidSize(known))) {
+  absl::StatusOr<Reply> Answer(const CellsRequest& request) {
+    const auto& [partition, cells, known] = request;
+    if (stage_ != Stage::kScanned || partition.bits > Partition::kMostBits ||
+        partition.index >> partition.bits != 0 || !sketch::CellTable::IsValidSize(cells) ||
+        cells > memory_.sketch_cells() || known >= cells ||
+        (known != 0 && !sketch::CellTable::IsValidSize(known))) {
       return MalformedMessage();
     }
     CURVESUM_ASSIGN_OR_RETURN(const sketch::CellTable table,
-                              side_->Cells(partition, cells, nullptr));
-    std::string bytes;
-    table.AppendTo(bytes, known);
-    return bytes;
+                              side_.summariser->Cells(partition, cells, nullptr));
+    CellBytes reply;
+    table.AppendTo(reply.bytes, known);
+    return reply;
   }
 
-  absl::StatusOr<std::string> FindSimilar(std::string_view request) {
-    RowHashes rows;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, rows));
-    if (std::ranges::any_of(rows.key, [&](size_t column) { return column >= rows.columns; }))
+  absl::StatusOr<Reply> Answer(const RowHashes& rows) {
+    if (!can_fetch() ||
+        std::ranges::any_of(rows.key, [&](size_t column) { return column >= rows.columns; }))
       return MalformedMessage();
-    return Encoded(side_->FindSimilar(rows));
+    SimilarRows found;
+    CURVESUM_ASSIGN_OR_RETURN(found.rows, side_.rows->FindSimilar(rows));
+    return found;
   }
 
-  absl::StatusOr<std::string> Fetch(std::string_view request) {
-    std::vector<Fingerprint> wanted;
-    CURVESUM_RETURN_IF_ERROR(Decode(request, wanted));
-    return Encoded(side_->Fetch(wanted, [&](size_t index, std::string_view element) {
-      return messenger_.Send(MessageKind::kElement, Encode(index, element));
-    }));
+  absl::StatusOr<Reply> Answer(const FetchRequest& request) {
+    if (!can_fetch()) return MalformedMessage();
+    const auto send = [&](size_t index, std::string_view element) {
+      return messenger_.Send(Encode<Reply>(FetchedElement{index, std::string(element)}),
+                             /*last=*/false);
+    };
+    FetchEnd end;
+    CURVESUM_ASSIGN_OR_RETURN(end.occurrences, side_.rows->Fetch(request.wanted, send));
+    return end;
   }
+
+  bool can_fetch() const { return stage_ == Stage::kScanned && side_.rows != nullptr; }
 
   Messenger messenger_;
   const SideFinder& find_;
-  MessageKind next_ = MessageKind::kFind;
+  Control& control_;
+  Stage stage_ = Stage::kNew;
   MemoryLimits memory_;
-  std::unique_ptr<Side> found_;
-  std::unique_ptr<Side> table_;  // Of found_.
-  Side* side_ = nullptr;         // Whichever of them is compared.
+  std::shared_ptr<TableLister> tables_;  // Of what was found.
+  Side side_;                            // That, or one of its tables.
 };
 
 }  // namespace
 
-absl::Status Serve(Link& link, const SideFinder& find) { return Server(link, find).Run(); }
+absl::Status Serve(Link& link, const SideFinder& find, Control& control) {
+  return Server(link, find, control).Run();
+}
 
 }  // namespace curvesum::verify

@@ -13,12 +13,12 @@
 
 namespace curvesum::verify {
 
-using SideFinder = std::function<absl::StatusOr<std::unique_ptr<Side>>(
-    const std::string& name, const GivenFlags& flags, MemoryLimits memory)>;
+using SideFinder = std::function<absl::StatusOr<Side>(
+    const std::string& name, const input::Flags& flags, MemoryLimits memory)>;
 
 // Answers one client until it leaves. A request that fails is the last: the client is told why, and
 // the result is OK unless the link itself failed.
-absl::Status Serve(Link& link, const SideFinder& find);
+absl::Status Serve(Link& link, const SideFinder& find, Control& control);
 
 }  // namespace curvesum::verify
 

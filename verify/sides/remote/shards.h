@@ -19,11 +19,12 @@ using ShardRunner = std::function<absl::Status(
 
 // A table whose rows lie in shards that keep nothing between requests, as Spark's partitions do. It
 // gives no line numbers. The shards run this same code, and are trusted.
-std::unique_ptr<Side> SideOfShards(input::Schema schema, ShardRunner run);
+// `no_rows` supplies the columns.
+Side SideOfShards(std::shared_ptr<input::Dataset> no_rows, ShardRunner run);
 
-// Reads one shard once.
+// Reads one shard once, for the bytes of a request.
 absl::StatusOr<std::string> AnswerForShard(std::unique_ptr<input::Source> shard,
-                                           std::string_view request, Control& control);
+                                           std::string_view bytes, Control& control);
 
 }  // namespace curvesum::verify
 

@@ -15,23 +15,14 @@
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/dataset.h"
-#include "curvesum/verify/sides/local_side.h"
 #include "curvesum/verify/sides/remote/client.h"
 #include "curvesum/verify/sides/remote/link.h"
 #include "curvesum/verify/sides/remote/process_link.h"
 #include "curvesum/verify/sides/remote/server.h"
+#include "curvesum/verify/sides/sketch_side.h"
 
 namespace curvesum::verify {
 namespace {
-
-absl::StatusOr<std::unique_ptr<Side>> OpenOverSsh(const std::string& url, const GivenFlags& flags,
-                                                  const SshOptions& ssh, MemoryLimits memory,
-                                                  Control& control) {
-  CURVESUM_ASSIGN_OR_RETURN(const SshAddress address, SshAddress::Parse(url));
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> command, SshCommand(address, ssh));
-  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Link> link, StartLinkedProcess(command, control));
-  return OpenRemoteSide(std::move(link), address.source, flags, memory);
-}
 
 // It moves both streams aside, so that no source can be one of them.
 class StandardLink final : public Link {
@@ -77,24 +68,22 @@ std::string PathOf(const std::string& source) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name, const GivenFlags& flags,
-                                               input::FileOptions file_options,
-                                               const SshOptions& ssh, MemoryLimits memory,
-                                               Control& control) {
-  absl::StatusOr<std::unique_ptr<Side>> side =
-      SshAddress::IsOne(name) && access(name.c_str(), F_OK) != 0
-          ? OpenOverSsh(name, flags, ssh, memory, control)
-          : OpenLocalSide(name, flags, std::move(file_options), memory, control);
-  if (!side.ok()) return At(input::InputName(name), side.status());
-  return side;
+absl::StatusOr<Side> OpenOverSsh(const std::string& url, const input::Flags& flags,
+                                 const SshOptions& ssh, MemoryLimits memory, Control& control) {
+  CURVESUM_ASSIGN_OR_RETURN(const SshAddress address, SshAddress::Parse(url));
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> command, SshCommand(address, ssh));
+  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Link> link, StartLinkedProcess(command, control));
+  return OpenRemoteSide(std::move(link), address.source, flags, memory);
 }
 
 absl::Status ServeStandardStreams() {
   StandardLink link;
   Control control([&] { return link.RequireClient(); });
-  return Serve(link, [&](const std::string& source, const GivenFlags& flags, MemoryLimits memory) {
-    return OpenLocalSide(PathOf(source), flags, {}, memory, control);
-  });
+  const auto find = [&](const std::string& source, const input::Flags& flags, MemoryLimits memory) {
+    return FindLocalSide(PathOf(source), {.flags = flags, .control = &control},
+                         memory.sketch_cells());
+  };
+  return Serve(link, find, control);
 }
 
 }  // namespace curvesum::verify

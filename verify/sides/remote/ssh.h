@@ -16,12 +16,9 @@
 
 namespace curvesum::verify {
 
-// What `name` stands for as a side of a diff: a dataset, a sketch, or either of them over ssh. An
-// existing path wins over a URL. An error begins with the name.
-absl::StatusOr<std::unique_ptr<Side>> OpenSide(const std::string& name, const GivenFlags& flags,
-                                               input::FileOptions file_options,
-                                               const SshOptions& ssh, MemoryLimits memory,
-                                               Control& control);
+// The dataset or sketch that an ssh:// URL stands for.
+absl::StatusOr<Side> OpenOverSsh(const std::string& url, const input::Flags& flags,
+                                 const SshOptions& ssh, MemoryLimits memory, Control& control);
 
 // The job of `curvesum remote`, which takes over standard input and output.
 absl::Status ServeStandardStreams();

@@ -1,0 +1,36 @@
+// Declares the rows of the table of input flags to the parser.
+
+#ifndef CURVESUM_CLI_ARGUMENTS_INPUT_FLAGS_H_
+#define CURVESUM_CLI_ARGUMENTS_INPUT_FLAGS_H_
+
+#include <string>
+
+#include "CLI/CLI.hpp"
+#include "absl/status/statusor.h"
+#include "curvesum/cli/arguments/requests.h"
+#include "curvesum/input/options/flags.h"
+
+namespace curvesum::cli {
+
+inline constexpr const char* kTableFlags = "Tables";
+// What follows the help of --format.
+inline constexpr const char* kFormatByName =
+    " (default: by its first bytes, or a name that ends in .csv, .tsv, .json, .jsonl, .ndjson or "
+    ".parquet, packed or not; otherwise lines)";
+
+// The names in one row of CSV.
+absl::StatusOr<input::Words> NamesIn(const std::string& argument);
+
+// With a `prefix` such as "left-", the flag is hidden from the help.
+CLI::Option* AddFlag(CLI::App& command, input::FlagId flag, input::Flags& flags,
+                     const std::string& prefix = "");
+void AddInputFlags(CLI::App& command, input::Flags& flags, const char* format_help,
+                   const std::string& prefix = "");
+
+// The operands and the input flags.
+void AddInputs(CLI::App& command, const char* operands, InputRequest& request,
+               const char* format_help = nullptr);
+
+}  // namespace curvesum::cli
+
+#endif  // CURVESUM_CLI_ARGUMENTS_INPUT_FLAGS_H_

@@ -1,0 +1,74 @@
+#ifndef CURVESUM_VERIFY_JOB_JOB_H_
+#define CURVESUM_VERIFY_JOB_JOB_H_
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "curvesum/input/dataset.h"
+#include "curvesum/verify/job/operand.h"
+#include "curvesum/verify/job/table_pairs.h"
+
+namespace curvesum::verify {
+
+// One table on both sides of a diff, ready to be read.
+struct Comparison {
+  std::array<Operand, 2> operands;
+  std::vector<std::string> key;  // None means the primary key, if a side has one.
+};
+
+// What a command reads: which tables, where each lies, by which flags, and what is left out.
+// Nothing that runs a job asks again whether a name is a database, or what format a file has.
+// Errors begin with the name that they are about.
+class Job {
+ public:
+  // Which operands stand for many tables. What the first leaves out is an error, and the second
+  // takes a folder as one table. A folder whose files are named as parts is always one.
+  enum class Expand : uint8_t { kNothing, kDatabases, kDatabasesAndFolders };
+
+  static absl::StatusOr<Job> Of(Operand operand, Expand expand = Expand::kDatabases);
+  // A diff.
+  static absl::StatusOr<Job> Of(std::array<Operand, 2> operands, std::vector<std::string> key);
+  // The tables that a manifest lists, as the left side, and a database.
+  static absl::StatusOr<Job> Of(input::TableList stored, Operand database);
+
+  // As the user gave them. A job that has only one has it second.
+  const std::array<Operand, 2>& operands() const { return operands_; }
+  bool has_many_tables() const { return many_; }
+  bool is_of_folders() const;
+  // Unless it has many, there is one, with no name.
+  const std::vector<TablePair>& tables() const { return tables_.pairs; }
+  const std::vector<input::NotCompared>& not_compared() const { return tables_.not_compared; }
+
+  // These give a table that the sides have, with its format among its flags. There can be more
+  // files than descriptors, so each table is used before the next is opened. The first is not for a
+  // diff.
+  absl::StatusOr<Operand> Open(const TablePair& table) const;
+  absl::StatusOr<Comparison> OpenBoth(const TablePair& table) const;
+  // For a command that takes one table, or one file's elements.
+  absl::StatusOr<Operand> OpenTheOnlyTable() const;
+
+ private:
+  Job(std::array<Operand, 2> operands, std::vector<std::string> key)
+      : operands_(std::move(operands)), key_(std::move(key)) {}
+
+  absl::Status ListTables(size_t side);
+  absl::Status RequireComplete(size_t side, bool against_narrow);
+  absl::Status ListAlone(bool against_narrow);
+  absl::StatusOr<Operand> TableOf(size_t side, const TablePair& table) const;
+
+  std::array<Operand, 2> operands_;
+  std::vector<std::string> key_;
+  bool many_ = false;
+  bool alone_ = false;  // Whether there is no left side, not even a manifest.
+  std::array<input::TableList, 2> lists_;
+  TablePairs tables_ = {{{"", {0, 0}}}};
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_JOB_JOB_H_

@@ -1,0 +1,56 @@
+#include "curvesum/verify/job/operand.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "curvesum/base/status.h"
+#include "curvesum/input/storage/names.h"
+#include "curvesum/verify/sides/remote/ssh.h"
+#include "curvesum/verify/sides/sketch_side.h"
+#include "curvesum/verify/sides/source_side.h"
+
+namespace curvesum::verify {
+
+absl::StatusOr<Operand> FindOperand(const std::string& name, const input::FindOptions& options) {
+  absl::StatusOr<std::unique_ptr<input::Dataset>> dataset = input::Dataset::Find(name, options);
+  if (!dataset.ok()) return At(input::InputName(name), dataset.status());
+  return OperandOf(*std::move(dataset), options.flags);
+}
+
+Operand OperandOf(std::shared_ptr<input::Dataset> dataset, input::Flags flags) {
+  Operand operand = {dataset->name(), std::move(flags), {}, dataset->table()};
+  operand.side = SideOfDataset(std::move(dataset));
+  return operand;
+}
+
+absl::Status FindSides(std::array<Operand, 2>& operands,
+                       const std::array<input::FileOptions, 2>& files, const SshOptions& ssh,
+                       MemoryLimits memory, Control& control) {
+  const auto find = [&](size_t index) {
+    auto& [name, flags, side, table] = operands[index];
+    if (side.summariser != nullptr) return absl::OkStatus();
+    absl::StatusOr<Side> found =
+        SshAddress::IsOne(name) && access(name.c_str(), F_OK) != 0
+            ? OpenOverSsh(name, flags, ssh, memory, control)
+            : FindLocalSide(name, {.flags = flags, .file = files[index], .control = &control},
+                            memory.sketch_cells());
+    if (found.ok()) side = *std::move(found);
+    return At(input::InputName(name), found.status());
+  };
+  // A database may have to wait for a lock, so the right is found meanwhile, unless that could wait
+  // for a user or a pipe.
+  const std::string& right = operands[1].name;
+  std::error_code error;
+  const bool may_wait = right == input::kStandardInput || SshAddress::IsOne(right) ||
+                        std::filesystem::is_other(right, error);
+  if (input::Dataset::NamesADatabase(operands[0].name) && !may_wait)
+    return control.RunBoth([&] { return find(1); }, [&] { return find(0); });
+  CURVESUM_RETURN_IF_ERROR(find(0));
+  return find(1);
+}
+
+}  // namespace curvesum::verify
