@@ -16,7 +16,7 @@ message_library(
         "reflection",
         "reflection_v1alpha",
     ],
-    visibility = ["//service:__pkg__"],
+    visibility = ["//service/handlers:__pkg__"],
 )
 
 exports_files(

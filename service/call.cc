@@ -46,11 +46,11 @@ Call::~Call() {
 }
 
 void Call::OnData(std::string_view bytes) {
-  if (next_memory_ != nullptr && inbox_.missing() > 0)
-    stream_->connection_pace().Count(bytes.size());
-  inbox_.Append(bytes);
-  if (turn_ == Turn::kSender) pace_.Count(bytes.size());
-  if (inbox_.missing() == 0) Wake();
+  if (next_memory_ != nullptr && received_.missing() > 0)
+    stream_->connection_progress().Count(bytes.size());
+  received_.Append(bytes);
+  if (turn_ == Turn::kSender) progress_.Count(bytes.size());
+  if (received_.missing() == 0) Wake();
 }
 
 void Call::OnEnd() {
@@ -59,8 +59,8 @@ void Call::OnEnd() {
 }
 
 void Call::OnSent(size_t bytes) {
-  pace_.Count(bytes);
-  if (job_ && job_->holds_memory()) stream_->connection_pace().Count(bytes);
+  progress_.Count(bytes);
+  if (job_ && job_->holds_memory()) stream_->connection_progress().Count(bytes);
   Wake();
 }
 
@@ -92,45 +92,45 @@ absl::Status Call::Step() {
   CURVESUM_RETURN_IF_ERROR(stream_->head().problem);
   if (Clock::now() >= deadline_) return absl::DeadlineExceededError("the deadline passed");
   CURVESUM_RETURN_IF_ERROR(AdvanceJob());
-  CURVESUM_RETURN_IF_ERROR(TakePlaces());
+  CURVESUM_RETURN_IF_ERROR(TakeSlots());
   CURVESUM_RETURN_IF_ERROR(AdmitNextRequest());
-  if (!job_ && inbox_.whole() && (method_->is_stream() || client_ended_)) {
-    job_.emplace(*job_owner_, inbox_.Take(), std::move(next_memory_));
+  if (!job_ && received_.whole() && (method_->is_stream() || client_ended_)) {
+    job_.emplace(*job_owner_, received_.Take(), std::move(next_memory_));
     ++requests_;
-    pace_.Restart();
+    progress_.Restart();
     CURVESUM_RETURN_IF_ERROR(AdvanceJob());
     Wake();  // for the next request, or the end
-  } else if (!job_ && client_ended_ && inbox_.empty() && !stream_->sending()) {
+  } else if (!job_ && client_ended_ && received_.empty() && !stream_->sending()) {
     CURVESUM_RETURN_IF_ERROR(AfterLastRequest());
     if (stream_ == nullptr) return absl::OkStatus();
   }
   if (!client_ended_) {
-    const size_t room =
-        inbox_.missing() + Inbox::kMostHeld - std::min(inbox_.held(), Inbox::kMostHeld);
-    stream_->Allow(std::max(inbox_.missing(), room / 2), room);
+    const size_t room = received_.missing() + MessageBuffer::kMostHeld -
+                        std::min(received_.held(), MessageBuffer::kMostHeld);
+    stream_->Allow(std::max(received_.missing(), room / 2), room);
   }
   return CheckTimes();
 }
 
-absl::Status Call::TakePlaces() {
-  if (method_->is_stream() && !method_->is_probe() && stream_place_ == nullptr) {
-    CURVESUM_ASSIGN_OR_RETURN(stream_place_, resources_.streams.Take());
+absl::Status Call::TakeSlots() {
+  if (method_->is_stream() && !method_->is_probe() && stream_slot_ == nullptr) {
+    CURVESUM_ASSIGN_OR_RETURN(stream_slot_, resources_.streams.Take());
   }
-  if (stream_place_ != nullptr && !job_ && inbox_.empty()) {
-    request_place_.reset();
-  } else if (request_place_ == nullptr) {
-    const std::optional<Inbox::Prefix> next = inbox_.next();
-    const bool is_all_here = next && Inbox::kPrefixBytes + next->size <= inbox_.held();
-    const bool is_brief = is_all_here && (client_ended_ || stream_place_ != nullptr) &&
+  if (stream_slot_ != nullptr && !job_ && received_.empty()) {
+    request_slot_.reset();
+  } else if (request_slot_ == nullptr) {
+    const std::optional<MessageBuffer::Prefix> next = received_.next();
+    const bool is_all_here = next && MessageBuffer::kPrefixBytes + next->size <= received_.held();
+    const bool is_brief = is_all_here && (client_ended_ || stream_slot_ != nullptr) &&
                           method_->responses != Responses::kOnChange;
-    Places& places = method_->is_probe() ? resources_.probes : resources_.requests;
-    CURVESUM_ASSIGN_OR_RETURN(request_place_, is_brief ? places.Take() : places.TakeForLong());
+    SlotPool& slots = method_->is_probe() ? resources_.probes : resources_.requests;
+    CURVESUM_ASSIGN_OR_RETURN(request_slot_, is_brief ? slots.Take() : slots.TakeForLong());
   }
-  return method_->is_probe() ? kProbeBytes.Check(inbox_.held(), "bytes in requests")
+  return method_->is_probe() ? kProbeBytes.Check(received_.held(), "bytes in requests")
                              : absl::OkStatus();
 }
 
-absl::Status Call::CheckPrefix(const Inbox::Prefix& prefix) const {
+absl::Status Call::CheckPrefix(const MessageBuffer::Prefix& prefix) const {
   if (prefix.compressed)
     return absl::UnimplementedError("compression is off, since it would hide a request's size");
   const Limits& limits = resources_.limits;
@@ -142,7 +142,7 @@ absl::Status Call::CheckPrefix(const Inbox::Prefix& prefix) const {
 
 // A large request is received while the one before it is worked on. Its faults wait their turn.
 absl::Status Call::AdmitNextRequest() {
-  if (const std::optional<Inbox::Prefix> next = inbox_.next()) {
+  if (const std::optional<MessageBuffer::Prefix> next = received_.next()) {
     const absl::Status legal = CheckPrefix(*next);
     const bool is_large = next->size > kSmallBytes;
     if (job_ && !(legal.ok() && is_large)) return absl::OkStatus();
@@ -151,12 +151,12 @@ absl::Status Call::AdmitNextRequest() {
       next_memory_ = std::make_unique<MemoryQueue::Claim>(resources_.request_memory, peer_.address,
                                                           next->size, job_owner_->on_grant);
     }
-    if (!is_large || next_memory_->granted()) inbox_.Open();
+    if (!is_large || next_memory_->granted()) received_.Open();
   }
-  if (!method_->is_stream() && inbox_.whole() && inbox_.held() > 0)
+  if (!method_->is_stream() && received_.whole() && received_.held() > 0)
     return absl::InvalidArgumentError("the call has more than the one request that it takes");
-  if (job_ || !client_ended_ || inbox_.whole()) return absl::OkStatus();
-  if (!inbox_.empty())
+  if (job_ || !client_ended_ || received_.whole()) return absl::OkStatus();
+  if (!received_.empty())
     return AtRequest(requests_, absl::InvalidArgumentError("the request was cut short"));
   if (requests_ == 0 && !method_->is_stream())
     return absl::InvalidArgumentError("the call ended without its request");
@@ -202,24 +202,24 @@ absl::Status Call::AfterLastRequest() {
 
 Call::Turn Call::WhoseTurn() const {
   if (stream_->sending()) return Turn::kReader;
-  if (inbox_.missing() > 0) return Turn::kSender;
+  if (received_.missing() > 0) return Turn::kSender;
   if (job_) return !job_running_ && job_->lacks_memory() ? Turn::kMemoryQueue : Turn::kServer;
   if (next_memory_ != nullptr && !next_memory_->granted()) return Turn::kMemoryQueue;
   if (client_ended_) return Turn::kServer;
-  return method_->is_stream() && inbox_.empty() ? Turn::kNobody : Turn::kSender;
+  return method_->is_stream() && received_.empty() ? Turn::kNobody : Turn::kSender;
 }
 
 bool Call::HoldsWhatOthersWant() const {
   const Resources& all = resources_;
   return (method_->is_probe() ? all.probes : all.requests).wanted() ||
-         (stream_place_ != nullptr && all.streams.wanted()) || all.connections.wanted() ||
+         (stream_slot_ != nullptr && all.streams.wanted()) || all.connections.wanted() ||
          (next_memory_ != nullptr && next_memory_->granted() && all.request_memory.waiting() > 0) ||
          (job_ && !job_running_ && job_->holds_memory() && all.work_memory.waiting() > 0);
 }
 
 absl::Status Call::CheckTimes() {
   const Turn turn = WhoseTurn();
-  if (std::exchange(turn_, turn) != turn) pace_.Restart();
+  if (std::exchange(turn_, turn) != turn) progress_.Restart();
   const Limits& limits = resources_.limits;
   if (method_->is_probe() && resources_.state.phase == ServerState::Phase::kDraining &&
       (turn == Turn::kNobody || (turn == Turn::kServer && watched_)))
@@ -228,21 +228,21 @@ absl::Status Call::CheckTimes() {
   if (turn == Turn::kSender || turn == Turn::kReader) {
     const std::string_view what =
         turn == Turn::kSender ? "the request made no progress" : "the response was not read";
-    const Pace& shared = stream_->connection_pace();
+    const ProgressTimer& shared = stream_->connection_progress();
     const bool awaits_its_turn =
         turn == Turn::kReader && stream_->has_room() && !shared.StoodStillFor(limits.stall);
-    if (pace_.StoodStillFor(limits.stall) && !awaits_its_turn) return Evict(limits.stall, what);
-    if (pace_.TrickledFor(limits.BusyStall()) && shared.TrickledFor(limits.BusyStall()) &&
+    if (progress_.StoodStillFor(limits.stall) && !awaits_its_turn) return Evict(limits.stall, what);
+    if (progress_.TrickledFor(limits.BusyStall()) && shared.TrickledFor(limits.BusyStall()) &&
         HoldsWhatOthersWant())
       return Evict(limits.BusyStall(), what);
   } else if (turn == Turn::kNobody) {
     constexpr std::string_view kQuiet = "the stream had no request";
-    if (pace_.StoodStillFor(limits.idle)) return Evict(limits.idle, kQuiet);
-    Places& places = method_->is_probe() ? resources_.probes : resources_.streams;
-    if (pace_.StoodStillFor(limits.stall) &&
-        (places.AnswerRefusal() || resources_.connections.AnswerRefusal()))
+    if (progress_.StoodStillFor(limits.idle)) return Evict(limits.idle, kQuiet);
+    SlotPool& slots = method_->is_probe() ? resources_.probes : resources_.streams;
+    if (progress_.StoodStillFor(limits.stall) &&
+        (slots.AnswerRefusal() || resources_.connections.AnswerRefusal()))
       return Evict(limits.stall, kQuiet);
-  } else if (turn == Turn::kMemoryQueue && pace_.StoodStillFor(limits.queue)) {
+  } else if (turn == Turn::kMemoryQueue && progress_.StoodStillFor(limits.queue)) {
     return limits.queue.Eviction(
         absl::StrCat("the memory of ", limits.queued_bytes.flag, " was in use"));
   }

@@ -7,12 +7,12 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "curvesum/service/methods.h"
+#include "curvesum/service/handlers/methods.h"
 #include "curvesum/service/request_job.h"
 #include "curvesum/service/resources.h"
-#include "curvesum/service/transport/inbox.h"
 #include "curvesum/service/transport/io_thread.h"
-#include "curvesum/service/transport/pace.h"
+#include "curvesum/service/transport/message_buffer.h"
+#include "curvesum/service/transport/progress_timer.h"
 #include "curvesum/service/transport/session.h"
 
 namespace curvesum::service {
@@ -42,9 +42,9 @@ class Call final : public Stream::Receiver {
   void Advance();
   // Those that return an error have the call finish with it.
   absl::Status Step();
-  absl::Status TakePlaces();
+  absl::Status TakeSlots();
   absl::Status AdmitNextRequest();
-  absl::Status CheckPrefix(const Inbox::Prefix& prefix) const;
+  absl::Status CheckPrefix(const MessageBuffer::Prefix& prefix) const;
   absl::Status AdvanceJob();
   absl::Status AfterLastRequest();
   absl::Status CheckTimes();
@@ -68,10 +68,10 @@ class Call final : public Stream::Receiver {
   std::unique_ptr<Handler> handler_;
   std::optional<RequestJob::Owner> job_owner_;
 
-  Places::Place stream_place_;
-  Places::Place request_place_;
+  SlotPool::Slot stream_slot_;
+  SlotPool::Slot request_slot_;
   std::unique_ptr<MemoryQueue::Claim> next_memory_;
-  Inbox inbox_;
+  MessageBuffer received_;
   std::optional<RequestJob> job_;  // until its response is sent
 
   uint64_t requests_ = 0;  // that became jobs
@@ -81,7 +81,7 @@ class Call final : public Stream::Receiver {
   bool evicted_ = false;
   std::optional<std::string> watched_;
   Turn turn_ = Turn::kSender;
-  Pace pace_;
+  ProgressTimer progress_;
   absl::StatusCode code_ = absl::StatusCode::kUnknown;
 };
 

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "curvesum/service/methods.h"
+#include "curvesum/service/handlers/methods.h"
 
 namespace prometheus {
 class Counter;

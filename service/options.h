@@ -8,17 +8,11 @@
 #include <variant>
 
 #include "absl/status/statusor.h"
-#include "curvesum/service/address.h"
-#include "curvesum/service/limits.h"
+#include "curvesum/service/admission/limits.h"
+#include "curvesum/service/transport/address.h"
+#include "curvesum/service/transport/tls.h"
 
 namespace curvesum::service {
-
-// Paths of PEM files. With no certificate there is no TLS, and with a client CA it is mutual.
-struct TlsFiles {
-  std::string certificate;
-  std::string key;
-  std::string client_ca;
-};
 
 struct Options {
   Address listen;

@@ -6,7 +6,7 @@
 
 namespace curvesum::service {
 
-RequestJob::RequestJob(const Owner& owner, Inbox::Message request,
+RequestJob::RequestJob(const Owner& owner, MessageBuffer::Message request,
                        std::unique_ptr<MemoryQueue::Claim> memory)
     : owner_(owner), request_memory_(std::move(memory)), request_(std::move(request)) {}
 
@@ -31,7 +31,8 @@ absl::Status RequestJob::ClaimMemory() {
 size_t RequestJob::Start() {
   const absl::Status measured = work_memory_ == nullptr ? ClaimMemory() : absl::OkStatus();
   if (lacks_memory()) return 0;
-  const absl::StatusOr<Work> work = measured.ok() ? owner_.handler.Plan(request_.view()) : measured;
+  const absl::StatusOr<WorkSize> work =
+      measured.ok() ? owner_.handler.Plan(request_.view()) : measured;
   planned_ = true;
   if (work.ok()) {
     work_ = *work;

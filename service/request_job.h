@@ -10,12 +10,12 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/service/resources.h"
-#include "curvesum/service/transport/inbox.h"
+#include "curvesum/service/transport/message_buffer.h"
 
 namespace curvesum::service {
 
 // Takes one whole request through its handler, on the pool, and keeps the memory of its reply.
-class RequestJob final : private Job {
+class RequestJob final : private SlicedJob {
  public:
   struct Owner {
     Resources& resources;
@@ -27,7 +27,7 @@ class RequestJob final : private Job {
   };
 
   // `memory` is that of the request, or null.
-  RequestJob(const Owner& owner, Inbox::Message request,
+  RequestJob(const Owner& owner, MessageBuffer::Message request,
              std::unique_ptr<MemoryQueue::Claim> memory);
 
   // Ends with a result, or with none if the job must wait for memory and then be run again.
@@ -41,7 +41,7 @@ class RequestJob final : private Job {
   bool lacks_memory() const { return work_memory_ != nullptr && !work_memory_->granted(); }
   bool holds_memory() const { return work_memory_ != nullptr && work_memory_->granted(); }
   std::optional<absl::StatusOr<std::string>>& result() { return result_; }
-  const Work& work() const { return work_; }
+  const WorkSize& work() const { return work_; }
 
  private:
   size_t Start() override;
@@ -55,10 +55,10 @@ class RequestJob final : private Job {
   const Owner& owner_;
   std::unique_ptr<MemoryQueue::Claim> request_memory_;
   std::unique_ptr<MemoryQueue::Claim> work_memory_;
-  Inbox::Message request_;
+  MessageBuffer::Message request_;
   std::atomic<bool> cancelled_ = false;
   bool planned_ = false;
-  Work work_;
+  WorkSize work_;
   std::optional<absl::StatusOr<std::string>> result_;
 };
 

@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "curvesum/service/handler.h"
+#include "curvesum/service/admission/memory_queue.h"
+#include "curvesum/service/admission/slot_pool.h"
+#include "curvesum/service/admission/work_pool.h"
+#include "curvesum/service/handlers/handler.h"
 #include "curvesum/service/log.h"
-#include "curvesum/service/memory_queue.h"
 #include "curvesum/service/metrics.h"
-#include "curvesum/service/places.h"
-#include "curvesum/service/work_pool.h"
 
 namespace curvesum::service {
 
@@ -31,11 +31,11 @@ struct Resources {
 
   ServerState state;
   const Limits& limits = state.limits;
-  Places connections{limits.connections};
-  Places streams{limits.streams};
-  Places requests{limits.queued_requests};
+  SlotPool connections{limits.connections};
+  SlotPool streams{limits.streams};
+  SlotPool requests{limits.queued_requests};
   // Enough for a watcher of the health on each connection, and as many checks.
-  Places probes{{limits.connections.flag, "", 2 * limits.connections.value + 64}};
+  SlotPool probes{{limits.connections.flag, "", 2 * limits.connections.value + 64}};
   // A request takes these in this order, and a holder of the second waits for neither.
   MemoryQueue request_memory{limits.queued_bytes.value / 2};
   MemoryQueue work_memory{limits.queued_bytes.value / 2};  // parsed requests, and replies

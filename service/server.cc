@@ -22,9 +22,9 @@
 #include "curvesum/service/log.h"
 #include "curvesum/service/metrics_page.h"
 #include "curvesum/service/resources.h"
-#include "curvesum/service/tls.h"
 #include "curvesum/service/transport/io_thread.h"
 #include "curvesum/service/transport/listener.h"
+#include "curvesum/service/transport/tls.h"
 
 namespace curvesum::service {
 namespace {
@@ -68,20 +68,21 @@ class Server {
   Server(const Options& options, Keys keys, std::optional<Tls> tls, int descriptor,
          std::optional<int> metrics)
       : resources_(options.limits, std::move(keys), options.threads),
-        host_{resources_.limits, resources_.connections,
-              [this](Stream& stream, IoThread& thread, const Peer& peer) -> Stream::Receiver& {
-                return Call::Begin(resources_, stream, thread, peer);
-              },
-              [this](const Peer& peer, const absl::Status& why) {
-                resources_.NoteEviction(peer.address, why);
-              },
-              [this](const Peer& peer, const char* why) {
-                resources_.log.Write("TLS",
-                                     absl::StrCat("TLS with ", peer.address, " failed: ", why));
-              }},
+        context_{resources_.limits, resources_.connections,
+                 [this](Stream& stream, IoThread& thread, const Peer& peer) -> Stream::Receiver& {
+                   return Call::Begin(resources_, stream, thread, peer);
+                 },
+                 [this](const Peer& peer, const absl::Status& why) {
+                   resources_.NoteEviction(peer.address, why);
+                 },
+                 [this](const Peer& peer, const char* why) {
+                   resources_.log.Write("TLS",
+                                        absl::StrCat("TLS with ", peer.address, " failed: ", why));
+                 }},
         tls_(std::move(tls)),
         renewal_(loop_, [this] { RenewTls(); }) {
-    for (int i = 0; i < options.threads; i += kWorkersPerIoThread) io_threads_.emplace_back(host_);
+    for (int i = 0; i < options.threads; i += kWorkersPerIoThread)
+      io_threads_.emplace_back(context_);
     listener_.emplace(loop_, descriptor, resources_.connections,
                       std::bind_front(&Server::Accept, this), [this](const absl::Status& why) {
                         resources_.NoteRefusal("new connections for a moment", why);
@@ -115,10 +116,10 @@ class Server {
     for (IoThread& thread : io_threads_) thread.ForEachConnection(&Connection::WakeCalls);
   }
 
-  void Accept(int descriptor, const Address& peer, Places::Place place) {
+  void Accept(int descriptor, const Address& peer, SlotPool::Slot slot) {
     io_threads_[accepted_++ % io_threads_.size()].Adopt(
         descriptor, tls_ ? tls_->context() : nullptr, {peer.ToString(), peer.Network()},
-        std::move(place));
+        std::move(slot));
   }
 
   void RenewTls() {
@@ -132,7 +133,7 @@ class Server {
   }
 
   Resources resources_;
-  const Host host_;
+  const ConnectionContext context_;
   std::optional<Tls> tls_;
   std::deque<IoThread> io_threads_;
   size_t accepted_ = 0;

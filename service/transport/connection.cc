@@ -10,19 +10,19 @@
 namespace curvesum::service {
 namespace {
 
-using State = Link::State;
+using State = Socket::State;
 
 constexpr size_t kWriteBytes = size_t{64} << 10;
 
 }  // namespace
 
-Connection::Connection(const Host& host, IoThread& thread, int descriptor, SSL_CTX* tls, Peer peer,
-                       Places::Place place)
-    : host_(host),
+Connection::Connection(const ConnectionContext& context, IoThread& thread, int descriptor,
+                       SSL_CTX* tls, Peer peer, SlotPool::Slot slot)
+    : context_(context),
       thread_(thread),
       peer_(std::move(peer)),
-      place_(std::move(place)),
-      link_(descriptor, tls),
+      slot_(std::move(slot)),
+      socket_(descriptor, tls),
       readable_(thread.loop(), descriptor, Event::Readiness::kReadable, [this] { Read(); }),
       writable_(thread.loop(), descriptor, Event::Readiness::kWritable,
                 [this] { reading_ == State::kAwaitsWritable ? Read() : Write(); }),
@@ -30,26 +30,26 @@ Connection::Connection(const Host& host, IoThread& thread, int descriptor, SSL_C
       timer_(thread.loop(), [this] { CheckTimes(); }),
       // More than the server admits, since a client would queue its calls here and hear no refusal.
       session_(
-          std::min<uint64_t>(host.limits.streams.value + host.limits.queued_requests.value + 100,
-                             INT32_MAX),
+          std::min<uint64_t>(
+              context.limits.streams.value + context.limits.queued_requests.value + 100, INT32_MAX),
           [this](Stream& stream) -> Stream::Receiver& {
             used_at_ = Clock::now();
             if (!std::exchange(had_call_, true))
-              peer_.identity = link_.CertifiedNames().value_or(peer_.identity);
-            return host_.accept(stream, thread_, peer_);
+              peer_.identity = socket_.CertifiedNames().value_or(peer_.identity);
+            return context_.accept(stream, thread_, peer_);
           },
           [this] { has_output_.Trigger(); }) {
   has_output_.Trigger();
-  timer_.TriggerAfter(host.limits.CheckPeriod());
+  timer_.TriggerAfter(context.limits.CheckPeriod());
 }
 
 Connection::~Connection() {
-  if (link_.tls_failure() != nullptr) host_.on_tls_failure(peer_, link_.tls_failure());
+  if (socket_.tls_failure() != nullptr) context_.on_tls_failure(peer_, socket_.tls_failure());
 }
 
 void Connection::Read() {
   const std::span<char> buffer = thread_.read_buffer();
-  const Link::Result read = link_.Read(buffer);
+  const Socket::Result read = socket_.Read(buffer);
   reading_ = read.state;
   const bool understood = ended_ || session_.Input({buffer.data(), read.bytes});
   if (!understood || reading_ == State::kClosed) return thread_.Close(*this);
@@ -68,7 +68,7 @@ void Connection::Write() {
   while (!ended_ && writing_ == State::kReady) {
     if (!session_.Output(out, kWriteBytes)) return thread_.Close(*this);
     if (out.empty()) break;
-    const Link::Result written = link_.Write(out);
+    const Socket::Result written = socket_.Write(out);
     if (written.bytes > 0) blocked_at_.reset();
     writing_ = written.state;
     out.erase(0, written.bytes);
@@ -78,7 +78,7 @@ void Connection::Write() {
     unwritten_ = out;
     if (!blocked_at_ && writing_ == State::kAwaitsWritable) blocked_at_ = Clock::now();
   } else if (!ended_ && session_.over()) {
-    link_.EndWriting();
+    socket_.EndWriting();
     ended_ = true;
   }
   WatchSocket();
@@ -93,21 +93,21 @@ void Connection::WatchSocket() {
 
 void Connection::CheckTimes() {
   const Clock::time_point now = Clock::now();
-  const Limits& limits = host_.limits;
-  const Timeout& patience = host_.connections.wanted() ? limits.BusyStall() : limits.stall;
+  const Limits& limits = context_.limits;
+  const Timeout& patience = context_.connections.wanted() ? limits.BusyStall() : limits.stall;
   if (session_.has_calls() || (had_call_ && !unwritten_.empty())) used_at_ = now;
   // Closing first could destroy a response that is still on its way, so the client gets time to
   // close.
   const bool may_be_reading = had_call_ && now - used_at_ <= patience.duration();
   if ((ended_ || going_away_) && !may_be_reading) return thread_.Close(*this);
   const Timeout& unused =
-      host_.connections.wanted() || !session_.greeted() ? patience : limits.idle;
+      context_.connections.wanted() || !session_.greeted() ? patience : limits.idle;
   if (blocked_at_ && now - *blocked_at_ > patience.duration()) {
-    host_.on_eviction(peer_, patience.Eviction("the connection took no bytes"));
+    context_.on_eviction(peer_, patience.Eviction("the connection took no bytes"));
     return thread_.Close(*this);
   }
   if (!going_away_ && now - used_at_ > unused.duration()) {
-    host_.on_eviction(peer_, unused.Eviction("the connection had no call"));
+    context_.on_eviction(peer_, unused.Eviction("the connection had no call"));
     GoAway();
   }
   timer_.TriggerAfter(limits.CheckPeriod());

@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "curvesum/service/limits.h"
-#include "curvesum/service/places.h"
+#include "curvesum/service/admission/limits.h"
+#include "curvesum/service/admission/slot_pool.h"
 #include "curvesum/service/transport/events.h"
-#include "curvesum/service/transport/link.h"
 #include "curvesum/service/transport/session.h"
+#include "curvesum/service/transport/socket.h"
 
 namespace curvesum::service {
 
@@ -24,9 +24,9 @@ struct Peer {
 };
 
 // What the connections of a server share.
-struct Host {
+struct ConnectionContext {
   const Limits& limits;
-  Places& connections;
+  SlotPool& connections;
   // These are called on a connection's thread.
   std::function<Stream::Receiver&(Stream&, IoThread&, const Peer&)> accept;
   std::function<void(const Peer&, const absl::Status& why)> on_eviction;
@@ -36,8 +36,8 @@ struct Host {
 // Moves bytes between a socket and its session, and closes it when it is done, stalled or idle.
 class Connection {
  public:
-  Connection(const Host& host, IoThread& thread, int descriptor, SSL_CTX* tls, Peer peer,
-             Places::Place place);
+  Connection(const ConnectionContext& context, IoThread& thread, int descriptor, SSL_CTX* tls,
+             Peer peer, SlotPool::Slot slot);
 
   ~Connection();
 
@@ -54,12 +54,12 @@ class Connection {
 
   void WatchSocket();
 
-  const Host& host_;
+  const ConnectionContext& context_;
   IoThread& thread_;
   Peer peer_;
   bool had_call_ = false;
-  const Places::Place place_;
-  Link link_;
+  const SlotPool::Slot slot_;
+  Socket socket_;
   Event readable_;
   Event writable_;
   Event has_output_;
@@ -67,8 +67,8 @@ class Connection {
   Session session_;
 
   std::string unwritten_;
-  Link::State reading_ = Link::State::kAwaitsReadable;
-  Link::State writing_ = Link::State::kReady;
+  Socket::State reading_ = Socket::State::kAwaitsReadable;
+  Socket::State writing_ = Socket::State::kReady;
   bool going_away_ = false;
   bool ended_ = false;
   Clock::time_point used_at_ = Clock::now();

@@ -11,8 +11,8 @@ constexpr size_t kReadBytes = size_t{256} << 10;
 
 }  // namespace
 
-IoThread::IoThread(const Host& host)
-    : host_(host),
+IoThread::IoThread(const ConnectionContext& context)
+    : context_(context),
       read_buffer_(kReadBytes),
       turn_(loop_, [this] { TakeTurn(); }),
       running_(nullptr, [this](void*) { loop_.Stop(); }),
@@ -26,11 +26,11 @@ IoThread::~IoThread() {
   });
 }
 
-void IoThread::Adopt(int descriptor, std::shared_ptr<SSL_CTX> tls, Peer peer, Places::Place place) {
+void IoThread::Adopt(int descriptor, std::shared_ptr<SSL_CTX> tls, Peer peer, SlotPool::Slot slot) {
   loop_.Post(
-      [this, descriptor, tls = std::move(tls), peer = std::move(peer), place = std::move(place)] {
+      [this, descriptor, tls = std::move(tls), peer = std::move(peer), slot = std::move(slot)] {
         auto connection =
-            std::make_unique<Connection>(host_, *this, descriptor, tls.get(), peer, place);
+            std::make_unique<Connection>(context_, *this, descriptor, tls.get(), peer, slot);
         Connection* const key = connection.get();
         connections_.emplace(key, std::move(connection));
       });

@@ -17,12 +17,12 @@ namespace curvesum::service {
 // A thread, and the connections that live on it.
 class IoThread {
  public:
-  explicit IoThread(const Host& host);
+  explicit IoThread(const ConnectionContext& context);
   // Closes the connections, and waits for the end of their calls.
   ~IoThread();
 
   // Any thread may call these.
-  void Adopt(int descriptor, std::shared_ptr<SSL_CTX> tls, Peer peer, Places::Place place);
+  void Adopt(int descriptor, std::shared_ptr<SSL_CTX> tls, Peer peer, SlotPool::Slot slot);
   void ForEachConnection(void (Connection::*action)());
 
   // The rest is for code on this thread.
@@ -39,7 +39,7 @@ class IoThread {
  private:
   void TakeTurn();
 
-  const Host& host_;
+  const ConnectionContext& context_;
   EventLoop loop_;
   std::vector<char> read_buffer_;
   std::string write_buffer_;

@@ -8,10 +8,10 @@
 
 namespace curvesum::service {
 
-Listener::Listener(EventLoop& loop, int descriptor, Places& places, OnAccept on_accept,
+Listener::Listener(EventLoop& loop, int descriptor, SlotPool& slots, OnAccept on_accept,
                    OnFull on_full)
     : descriptor_(descriptor),
-      places_(places),
+      slots_(slots),
       on_accept_(std::move(on_accept)),
       on_full_(std::move(on_full)),
       readable_(loop, descriptor, Event::Readiness::kReadable, [this] { Accept(); }),
@@ -25,15 +25,15 @@ Listener::~Listener() {
 }
 
 void Listener::Accept() {
-  absl::StatusOr<Places::Place> place = places_.Take();
-  if (!place.ok()) return Pause(place.status());
+  absl::StatusOr<SlotPool::Slot> slot = slots_.Take();
+  if (!slot.ok()) return Pause(slot.status());
   sockaddr_storage name = {};
   socklen_t size = sizeof name;
   const int accepted =
       accept4(descriptor_, reinterpret_cast<sockaddr*>(&name), &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
-  if (accepted >= 0) return on_accept_(accepted, Address::Of(name), *std::move(place));
+  if (accepted >= 0) return on_accept_(accepted, Address::Of(name), *std::move(slot));
   if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM)
-    Pause(places_.Refuse("the system has no descriptor or memory for a connection"));
+    Pause(slots_.Refuse("the system has no descriptor or memory for a connection"));
 }
 
 void Listener::Pause(const absl::Status& why) {

@@ -4,22 +4,22 @@
 #include <functional>
 
 #include "absl/status/status.h"
-#include "curvesum/service/address.h"
-#include "curvesum/service/places.h"
+#include "curvesum/service/admission/slot_pool.h"
+#include "curvesum/service/transport/address.h"
 #include "curvesum/service/transport/events.h"
 
 namespace curvesum::service {
 
-// Accepts connections. While there is no place or descriptor for one, clients wait in the system's
+// Accepts connections. While there is no slot or descriptor for one, clients wait in the system's
 // backlog.
 class Listener {
  public:
   // It takes over the descriptor.
-  using OnAccept = std::function<void(int descriptor, const Address& peer, Places::Place place)>;
+  using OnAccept = std::function<void(int descriptor, const Address& peer, SlotPool::Slot slot)>;
   using OnFull = std::function<void(const absl::Status& why)>;
 
   // Takes over `descriptor`, which is listening.
-  Listener(EventLoop& loop, int descriptor, Places& places, OnAccept on_accept, OnFull on_full);
+  Listener(EventLoop& loop, int descriptor, SlotPool& slots, OnAccept on_accept, OnFull on_full);
   ~Listener();
 
  private:
@@ -27,7 +27,7 @@ class Listener {
   void Pause(const absl::Status& why);
 
   int descriptor_;
-  Places& places_;
+  SlotPool& slots_;
   OnAccept on_accept_;
   OnFull on_full_;
   Event readable_;

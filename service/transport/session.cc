@@ -79,7 +79,7 @@ bool Stream::has_room() const {
   return nghttp2_session_get_stream_remote_window_size(session_.library_.get(), id_) > 0;
 }
 
-Pace& Stream::connection_pace() { return session_.pace_; }
+ProgressTimer& Stream::connection_progress() { return session_.progress_; }
 
 void Stream::Finish(const absl::Status& status) {
   receiver_ = nullptr;

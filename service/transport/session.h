@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 #include "curvesum/service/transport/headers.h"
-#include "curvesum/service/transport/pace.h"
+#include "curvesum/service/transport/progress_timer.h"
 #include "nghttp2/nghttp2.h"
 
 namespace curvesum::service {
@@ -46,7 +46,7 @@ class Stream {
   // Whether the client has made room for more of the response.
   bool has_room() const;
   // The progress of all the large messages on its connection. Streams take turns on a slow link.
-  Pace& connection_pace();
+  ProgressTimer& connection_progress();
   // Ends the call, even in the middle of a message. The receiver must then forget the stream.
   void Finish(const absl::Status& status);
 
@@ -110,7 +110,7 @@ class Session {
   std::function<void()> on_output_;
   std::map<int32_t, Stream> streams_;
   std::unique_ptr<nghttp2_session, void (*)(nghttp2_session*)> library_;
-  Pace pace_;
+  ProgressTimer progress_;
   bool greeted_ = false;
 };
 

@@ -81,16 +81,16 @@ py_test(
 ]
 
 curvesum_test(
-    name = "scheduling_test",
+    name = "admission_test",
     size = "small",
     tags = ["threads"],
-    deps = ["//service:scheduling"],
+    deps = ["//service/admission"],
 )
 
 curvesum_fuzzer(
     name = "request_fuzzer",
     deps = [
-        "//service:handlers",
+        "//service/handlers",
         "@protobuf",
     ],
 )

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "curvesum/service/methods.h"
-#include "curvesum/service/wire_census.h"
-#include "curvesum/service/wire_elements.h"
+#include "curvesum/service/handlers/methods.h"
+#include "curvesum/service/handlers/parse_cost.h"
+#include "curvesum/service/handlers/wire_elements.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 
 namespace curvesum::testing {
@@ -20,7 +20,7 @@ void CompareWithProtobuf(std::string_view input) {
   v1::HashMultisetRequest request;
   std::map<int, WireElements> elements;
   const bool parsed = ParseRequest(input, request, elements);
-  if (!TakeCensus(input, *v1::HashMultisetRequest::descriptor())) return;
+  if (!ParseCostOf(input, *v1::HashMultisetRequest::descriptor())) return;
   const bool valid = expected.ParseFromString(input);
   // Protobuf alone refuses a tag or a size that is padded to over five bytes.
   CURVESUM_CHECK(parsed || !valid);
@@ -46,7 +46,7 @@ void Fuzz(std::string_view input) {
   for (const Method& method : Methods()) {
     const std::unique_ptr<Handler> handler = method.new_handler(server);
     if (!handler->Measure(input).ok()) continue;
-    const absl::StatusOr<Work> work = handler->Plan(input);
+    const absl::StatusOr<WorkSize> work = handler->Plan(input);
     if (!work.ok()) continue;
     CURVESUM_CHECK(work->elements <= input.size() && work->bytes <= input.size());
     for (size_t slice = 0; slice < work->slices; ++slice) handler->RunSlice(slice);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "curvesum/service/transport/inbox.h"
+#include "curvesum/service/transport/message_buffer.h"
 #include "curvesum/service/transport/session.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 
@@ -20,7 +20,7 @@ class Echo final : public Stream::Receiver {
   explicit Echo(Stream& stream) : stream_(&stream) {}
 
   void OnData(std::string_view bytes) override {
-    inbox_.Append(bytes);
+    received_.Append(bytes);
     unread_ += bytes;
   }
   void OnEnd() override { ended_ = true; }
@@ -30,23 +30,23 @@ class Echo final : public Stream::Receiver {
 
   void Advance() {
     if (stream_ == nullptr) return;
-    if (const auto next = inbox_.next()) {
+    if (const auto next = received_.next()) {
       if (next->size > 1000)
         return std::exchange(stream_, nullptr)->Finish(absl::AbortedError(unread_));
-      inbox_.Open();
+      received_.Open();
     }
-    stream_->Allow(inbox_.missing(), inbox_.missing());
-    if (!inbox_.whole() || stream_->sending()) return;
-    const std::string message(inbox_.Take().view());
-    CURVESUM_CHECK(message == unread_.substr(Inbox::kPrefixBytes, message.size()));
-    unread_.erase(0, Inbox::kPrefixBytes + message.size());
-    CURVESUM_CHECK(inbox_.held() == unread_.size());
+    stream_->Allow(received_.missing(), received_.missing());
+    if (!received_.whole() || stream_->sending()) return;
+    const std::string message(received_.Take().view());
+    CURVESUM_CHECK(message == unread_.substr(MessageBuffer::kPrefixBytes, message.size()));
+    unread_.erase(0, MessageBuffer::kPrefixBytes + message.size());
+    CURVESUM_CHECK(received_.held() == unread_.size());
     stream_->Send(message, ended_);
   }
 
  private:
   Stream* stream_;
-  Inbox inbox_;
+  MessageBuffer received_;
   std::string unread_;
   bool ended_ = false;
 };
