@@ -2,23 +2,29 @@
 
 load(":rules.bzl", "curvesum_library")
 
-_PCLMUL = ["-msse4.1", "-mpclmul"]
-_AVX2_PCLMUL = _PCLMUL + ["-mavx2", "-mbmi2"]
-_AVX2 = _AVX2_PCLMUL + ["-mvpclmulqdq"]
-_AVX512 = _AVX2 + ["-mavx512" + part for part in ["f", "vl", "bw", "dq", "vbmi", "vbmi2"]] + ["-mgfni"]
+# The x86 back ends, slowest first, each with the CPU features that it needs beyond the one before.
+# The compiler's flags and the checks at run time are made from this table, and bazelw reads it too.
+_X86_FEATURES = {
+    "pclmul": "sse4.1 pclmul",
+    "avx2_pclmul": "avx2 bmi2",
+    "avx2": "vpclmulqdq",
+    "avx512": "avx512f avx512vl avx512bw avx512dq avx512vbmi avx512vbmi2 gfni",
+}
+
+def _for_features(backend, pattern):
+    rows = _X86_FEATURES.values()[:_X86_FEATURES.keys().index(backend) + 1]
+    return [pattern % feature for row in rows for feature in row.split(" ")]
+
+# For field/internal/dispatch.cc.
+CPU_CHECK_COPTS = [
+    "-DCURVESUM_CPU_RUNS_%s=%s" % (name.upper(), "&&".join(_for_features(name, "CURVESUM_CPU_HAS(%s)")))
+    for name in _X86_FEATURES
+]
 
 # For each architecture and back end, its header in field/internal/backends and its flags.
-# field/internal/dispatch.cc asks the CPU for the same features.
 _BACKENDS = {
-    "aarch64": {
-        "neon": ("neon", ["-march=armv8-a+crypto"]),
-    },
-    "x86_64": {
-        "avx2": ("avx2", _AVX2),
-        "avx2_pclmul": ("avx2", _AVX2_PCLMUL),
-        "avx512": ("avx512", _AVX512),
-        "pclmul": ("pclmul", _PCLMUL),
-    },
+    "aarch64": {"neon": ("neon", ["-march=armv8-a+crypto"])},
+    "x86_64": {name: (name.split("_")[0], _for_features(name, "-m%s")) for name in _X86_FEATURES},
 }
 
 BACKEND_NAMES = ["portable"] + [name for backends in _BACKENDS.values() for name in backends]

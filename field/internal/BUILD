@@ -1,4 +1,4 @@
-load("//bazel:kernels.bzl", "kernel_library")
+load("//bazel:kernels.bzl", "CPU_CHECK_COPTS", "kernel_library")
 load("//bazel:rules.bzl", "curvesum_library")
 
 package(default_visibility = [
@@ -79,6 +79,7 @@ curvesum_library(
         "check.h",
         "dispatch.h",
     ],
+    copts = CPU_CHECK_COPTS,
     deps = [
         ":interface",
         "@abseil-cpp//absl/status",

@@ -22,12 +22,11 @@ namespace {
 
 // The compiler's run-time library counts an AVX feature only if the OS saves its registers.
 #if defined(__x86_64__)
-#define CURVESUM_CPU_HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(feature) != 0)
+#define CURVESUM_CPU_HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(#feature) != 0)
 #else
 #define CURVESUM_CPU_HAS(feature) false
 #endif
 
-// These follow the compiler flags in bazel/kernels.bzl, and so does `best_backend` in bazelw.
 bool RunsAnywhere() { return true; }
 bool HasPmull() {
 #if defined(__aarch64__)
@@ -36,15 +35,6 @@ bool HasPmull() {
   return false;
 #endif
 }
-bool HasPclmul() { return CURVESUM_CPU_HAS("sse4.1") && CURVESUM_CPU_HAS("pclmul"); }
-bool HasAvx2Pclmul() { return HasPclmul() && CURVESUM_CPU_HAS("avx2") && CURVESUM_CPU_HAS("bmi2"); }
-bool HasAvx2() { return HasAvx2Pclmul() && CURVESUM_CPU_HAS("vpclmulqdq"); }
-bool HasAvx512() {
-  return HasAvx2() && CURVESUM_CPU_HAS("avx512f") && CURVESUM_CPU_HAS("avx512vl") &&
-         CURVESUM_CPU_HAS("avx512bw") && CURVESUM_CPU_HAS("avx512dq") &&
-         CURVESUM_CPU_HAS("avx512vbmi") && CURVESUM_CPU_HAS("avx512vbmi2") &&
-         CURVESUM_CPU_HAS("gfni");
-}
 
 struct BackendRow {
   std::string_view name;
@@ -52,17 +42,18 @@ struct BackendRow {
   bool (*runs_here)();
 };
 
-// In the order of the enumeration.
+// In the order of the enumeration. bazel/kernels.bzl defines each CURVESUM_CPU_RUNS_NAME, as
+// CURVESUM_CPU_HAS of every feature that the back end is compiled with.
 constexpr BackendRow kBackends[kBackendCount] = {
     {"pclmul-simde", Backend::pclmul, RunsAnywhere},
     {"avx2-simde", Backend::avx2, RunsAnywhere},
     {"avx512-simde", Backend::avx512, RunsAnywhere},
     {"portable", Backend::portable, RunsAnywhere},
     {"neon", Backend::neon, HasPmull},
-    {"pclmul", Backend::pclmul, HasPclmul},
-    {"avx2-pclmul", Backend::avx2_pclmul, HasAvx2Pclmul},
-    {"avx2", Backend::avx2, HasAvx2},
-    {"avx512", Backend::avx512, HasAvx512},
+    {"pclmul", Backend::pclmul, [] { return CURVESUM_CPU_RUNS_PCLMUL; }},
+    {"avx2-pclmul", Backend::avx2_pclmul, [] { return CURVESUM_CPU_RUNS_AVX2_PCLMUL; }},
+    {"avx2", Backend::avx2, [] { return CURVESUM_CPU_RUNS_AVX2; }},
+    {"avx512", Backend::avx512, [] { return CURVESUM_CPU_RUNS_AVX512; }},
 };
 
 const BackendRow& RowOf(Backend backend) { return kBackends[static_cast<int>(backend)]; }
