@@ -85,7 +85,6 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         **{name: partial(_lint, name) for name in linters.NAMES},
         "test": partial(_test, *plain, "//..."),
         "public": partial(_test_public_vectors, *plain),
-        "x86": partial(_test, *plain, "//tests/cpus:x86_test"),
         "asan": partial(
             _test, *reduced, "--config=asan", *only, "--test_tag_filters=-no-sanitizer"
         ),
@@ -97,9 +96,10 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
             *only,
             "--test_tag_filters=threads,-no-sanitizer",
         ),
-        "consumer": partial(_test_outside_bazel, "tests.install.consumer_check"),
     }
     if full:
+        steps["x86"] = partial(_test, *plain, "//tests/cpus:x86_test")
+        steps["consumer"] = partial(_test_outside_bazel, "tests.install.consumer_check")
         steps["gcc"] = partial(
             _test, *plain, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"
         )

@@ -1,4 +1,4 @@
-# The real command on emulated CPUs. These fetch an emulator, so only CI runs them.
+# The real command on emulated CPUs. These fetch an emulator, so only .ci/full runs them.
 
 load("@rules_python//python:defs.bzl", "py_test")
 

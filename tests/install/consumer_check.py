@@ -1,6 +1,6 @@
 """Sets up examples/consumer in a temporary folder, by the commands in docs/install.md.
 
-This runs Bazel, so it is no Bazel test. `.ci/run consumer` starts it.
+This runs Bazel, so it is no Bazel test. `.ci/full consumer` starts it.
 """
 
 import os
