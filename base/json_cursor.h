@@ -1,4 +1,8 @@
 // Reads JSON that users hand us, with errors that name the place.
+//
+// nlohmann checks the text, and a cursor then walks it in place, because nlohmann's tree takes too
+// much memory: reading the widest table's manifest (16 MB) peaks at 105 MB with it and at 21 MB
+// without, and 5 MB of nested objects at 165 MB and 13 MB.
 
 #ifndef CURVESUM_BASE_JSON_CURSOR_H_
 #define CURVESUM_BASE_JSON_CURSOR_H_
