@@ -11,27 +11,18 @@ curvesum_library(
     name = "working_directory",
     srcs = ["working_directory.cc"],
     hdrs = ["working_directory.h"],
-    deps = [
-        "@abseil-cpp//absl/status",
-    ],
 )
 
 curvesum_library(
     name = "text",
     srcs = ["text.cc"],
     hdrs = ["text.h"],
-    deps = [
-        "@abseil-cpp//absl/strings",
-    ],
 )
 
 curvesum_library(
     name = "usable_cpus",
     srcs = ["usable_cpus.cc"],
     hdrs = ["usable_cpus.h"],
-    deps = [
-        "@abseil-cpp//absl/strings",
-    ],
 )
 
 curvesum_library(
@@ -40,8 +31,6 @@ curvesum_library(
     hdrs = ["json_cursor.h"],
     deps = [
         ":text",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )
@@ -54,10 +43,6 @@ curvesum_library(
 curvesum_library(
     name = "status",
     hdrs = ["status.h"],
-    deps = [
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-    ],
 )
 
 exports_files(["version.h"])
@@ -66,11 +51,11 @@ curvesum_library(
     name = "descriptor",
     srcs = ["descriptor.cc"],
     hdrs = ["descriptor.h"],
-    deps = [
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
+)
+
+curvesum_library(
+    name = "interface",
+    hdrs = ["interface.h"],
 )
 
 curvesum_library(
@@ -78,8 +63,6 @@ curvesum_library(
     hdrs = ["names.h"],
     deps = [
         ":text",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -88,7 +71,6 @@ curvesum_library(
     hdrs = ["json_text.h"],
     deps = [
         ":text",
-        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )
@@ -100,7 +82,6 @@ curvesum_library(
     deps = [
         ":descriptor",
         ":status",
-        "@abseil-cpp//absl/status",
     ],
 )
 
@@ -115,7 +96,6 @@ curvesum_library(
     hdrs = ["secret_files.h"],
     deps = [
         ":descriptor",
-        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -127,6 +107,5 @@ curvesum_library(
     linkopts = ["-pthread"],
     deps = [
         ":status",
-        "@abseil-cpp//absl/status",
     ],
 )

@@ -3,7 +3,6 @@
 #ifndef CURVESUM_BASE_SECRET_FILES_H_
 #define CURVESUM_BASE_SECRET_FILES_H_
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 

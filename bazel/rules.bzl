@@ -5,10 +5,12 @@ load(":compile_time.bzl", "unified_source")
 
 COPTS = ["-std=c++20", "-O2", "-Wall", "-Wextra"]
 
+# Nearly all code uses these, so no target lists them.
+_ABSEIL = [Label("@abseil-cpp//absl/" + name) for name in ["status", "status:statusor", "strings"]]
 _HEADERS = Label(":precompiled_headers")
 _TEST_HEADERS = Label(":precompiled_test_headers")
 
-def curvesum_library(name, srcs = [], copts = [], plain = False, **kwargs):
+def curvesum_library(name, srcs = [], copts = [], deps = [], plain = False, **kwargs):
     """A library whose headers are included as "curvesum/<package>/<file>".
 
     Its sources are compiled as one, so the names in their anonymous namespaces must not clash.
@@ -17,6 +19,7 @@ def curvesum_library(name, srcs = [], copts = [], plain = False, **kwargs):
       name: that of the library.
       srcs: its sources.
       copts: more flags for the compiler.
+      deps: the libraries that it uses.
       plain: whether to compile each source alone, and without precompiled headers.
       **kwargs: as for cc_library.
     """
@@ -41,6 +44,7 @@ def curvesum_library(name, srcs = [], copts = [], plain = False, **kwargs):
         include_prefix = "curvesum",
         linkstatic = True,
         strip_include_prefix = "/",
+        deps = deps + _ABSEIL,
         **kwargs
     )
 

@@ -58,9 +58,6 @@ curvesum_library(
         "//table/arrow",
         "//verify/manifest:digest",
         "@abseil-cpp//absl/cleanup",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
     alwayslink = True,
 )

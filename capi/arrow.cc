@@ -1,9 +1,7 @@
 #include "curvesum/capi/arrow.h"
 
 #include <optional>
-#include <string>
 #include <utility>
-#include <vector>
 
 #include "curvesum/base/status.h"
 #include "curvesum/input/formats/arrow/arrow_source.h"

@@ -1,7 +1,6 @@
 #include "curvesum/capi/inputs.h"
 
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 
 #include "absl/strings/str_cat.h"

@@ -3,7 +3,6 @@
 #ifndef CURVESUM_CAPI_INPUTS_H_
 #define CURVESUM_CAPI_INPUTS_H_
 
-#include <algorithm>
 #include <span>
 #include <string_view>
 #include <vector>

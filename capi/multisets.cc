@@ -1,4 +1,3 @@
-#include <span>
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"

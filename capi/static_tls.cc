@@ -4,8 +4,6 @@
 // the process if it cannot. The C++ runtime first uses its own to throw std::bad_alloc. One
 // reference of the initial-exec kind makes the loader reserve them all for every thread instead.
 
-#include <mutex>
-
 #if defined(__GLIBCXX__)
 namespace curvesum::capi {
 

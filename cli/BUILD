@@ -18,8 +18,6 @@ curvesum_binary(
         "//cli/arguments",
         "//cli/arguments:requests",
         "//field",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -52,7 +50,6 @@ curvesum_library(
         "//field",
         "//hash",
         "//hash:sum",
-        "//input:dataset",
         "//input:workers",
         "//input/storage",
         "//invert:plans_in_use",
@@ -68,9 +65,6 @@ curvesum_library(
         "//verify/report:not_compared",
         "//verify/sides",
         "//verify/sides/remote",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -92,8 +86,6 @@ curvesum_library(
         "//hash",
         "//input/engines:address",
         "//input/storage",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )

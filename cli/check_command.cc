@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -17,7 +17,6 @@
 #include "curvesum/cli/progress.h"
 #include "curvesum/cli/standard_input.h"
 #include "curvesum/hash/multiset_sum.h"
-#include "curvesum/input/dataset.h"
 #include "curvesum/verify/manifest/check.h"
 #include "curvesum/verify/manifest/check_tables.h"
 #include "curvesum/verify/manifest/manifest.h"
@@ -49,7 +48,8 @@ class CheckCommand {
   Exit Run() {
     for (const std::string& manifest : request_.paths) {
       NoteReading(manifest);
-      const absl::Status status = CheckManifest(manifest);
+      const absl::Status status =
+          request_.against ? CheckAgainst(manifest) : CheckEachEntry(manifest);
       if (!printed_.ok()) return Report(printed_);
       Fail(At(InputName(manifest), status));
     }
@@ -89,25 +89,28 @@ class CheckCommand {
     return progress_.Watch(path);
   }
 
-  absl::Status CheckManifest(const std::string& manifest) {
-    if (IsAgainstManyTables(options_)) return CheckEachTable(manifest);
-    return request_.against ? CheckOnlyEntry(manifest) : CheckEachEntry(manifest);
-  }
-
-  absl::Status CheckEachTable(const std::string& manifest) {
+  absl::Status CheckAgainst(const std::string& manifest) {
+    const bool many = IsAgainstManyTables(options_);
     std::vector<ManifestEntry> entries;
-    CURVESUM_RETURN_IF_ERROR(verify::ReadManifest(
-        manifest, [&](uint64_t line, const absl::StatusOr<ManifestEntry>& entry) {
-          if (entry.ok()) entries.push_back(*entry);
-          return AtLine(line, entry.status());
-        }));
+    const auto keep = [&](uint64_t line, const absl::StatusOr<ManifestEntry>& entry) {
+      if (!entry.ok()) return AtLine(line, entry.status());
+      entries.push_back(*entry);
+      if (many || entries.size() == 1) return absl::OkStatus();
+      return AtLine(
+          line,
+          absl::InvalidArgumentError(
+              "--against needs a manifest with one digest, and this is a second; pick one line, or "
+              "make one digest of all the files with `digest --total`"));
+    };
+    CURVESUM_RETURN_IF_ERROR(verify::ReadManifest(manifest, keep));
     if (entries.empty()) return absl::InvalidArgumentError("no digests to check");
     if (!request_.status) WarnIfWeak(entries[0].summary.digest.suite());
-    return CheckTables(entries, options_,
-                       [this](const ManifestEntry* entry, const Verdict& verdict) {
-                         Show(entry, verdict);
-                         return printed_;
-                       });
+    if (many) return CheckTables(entries, options_, std::bind_front(&CheckCommand::Show, this));
+    CURVESUM_ASSIGN_OR_RETURN(const Verdict verdict, CheckEntry(entries[0], options_));
+    CURVESUM_RETURN_IF_ERROR(Show(entries.data(), verdict));
+    return verdict.kind != Verdict::Kind::kMissing
+               ? absl::OkStatus()
+               : absl::InvalidArgumentError("the file for --against does not exist");
   }
 
   absl::Status CheckEachEntry(const std::string& manifest) {
@@ -129,41 +132,19 @@ class CheckCommand {
                                                    : "none of its files exists");
   }
 
-  absl::Status CheckOnlyEntry(const std::string& manifest) {
-    std::optional<ManifestEntry> only;
-    CURVESUM_RETURN_IF_ERROR(verify::ReadManifest(manifest, [&](uint64_t line,
-                                                                const absl::StatusOr<ManifestEntry>&
-                                                                    entry) {
-      if (!entry.ok()) return AtLine(line, entry.status());
-      if (!std::exchange(only, *entry)) return absl::OkStatus();
-      return AtLine(
-          line,
-          absl::InvalidArgumentError(
-              "--against needs a manifest with one digest, and this is a second; pick one line, or "
-              "make one digest of all the files with `digest --total`"));
-    }));
-    if (!only) return absl::InvalidArgumentError("no digests to check");
-    const uint64_t missing_before = missing_;
-    CURVESUM_RETURN_IF_ERROR(Check(*only));
-    return missing_ == missing_before
-               ? absl::OkStatus()
-               : absl::InvalidArgumentError("the file for --against does not exist");
-  }
-
   // Fails only if the entry itself is at fault.
   absl::Status Check(const ManifestEntry& entry) {
-    if (input::Flags given = request_.flags;
-        !request_.against && entry.flags && given != input::Flags()) {
+    if (input::Flags given = request_.flags; entry.flags && given != input::Flags()) {
       given.Set("narrow", (*entry.flags)["narrow"]);
       flags_unused_ |= entry.flags != given;
     }
     if (!request_.status) WarnIfWeak(entry.summary.digest.suite());
     CURVESUM_ASSIGN_OR_RETURN(const Verdict verdict, CheckEntry(entry, options_));
-    Show(&entry, verdict);
+    Show(&entry, verdict).IgnoreError();  // printed_ has it.
     return absl::OkStatus();
   }
 
-  void Show(const ManifestEntry* entry, const Verdict& verdict) {
+  absl::Status Show(const ManifestEntry* entry, const Verdict& verdict) {
     for (const std::string& warning : verdict.warnings) {
       if (!request_.quiet) Advise(warning);
     }
@@ -198,6 +179,7 @@ class CheckCommand {
           if (!request_.status && !request_.json) Say(absl::StrCat(InputName(label), ": ", line));
         }
     }
+    return printed_;
   }
 
   void PrintVerdict(std::string_view label, std::string_view verdict) {

@@ -32,7 +32,8 @@ absl::StatusOr<std::vector<verify::DiffResult>> Compare(const DiffRequest& reque
   std::array<verify::Operand, 2> operands;
   std::array<input::FileOptions, 2> files;
   for (const size_t side : {0, 1}) {
-    operands[side] = {request.sources[side], request.flags[side]};
+    operands[side] = {request.sources[side],
+                      input::Flags::OfSide(request.shared, request.flags[side])};
     files[side] = progress.Watch(request.sources[side]);
   }
   CURVESUM_RETURN_IF_ERROR(

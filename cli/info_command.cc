@@ -15,7 +15,7 @@
 #include "curvesum/field/backend.h"
 #include "curvesum/hash/suite.h"
 #include "curvesum/invert/plans_in_use.h"
-#include "curvesum/verify/manifest/json_output.h"
+#include "curvesum/verify/manifest/json_entry.h"
 
 namespace curvesum::cli {
 namespace {

@@ -9,7 +9,6 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/cli/commands.h"
-#include "curvesum/input/storage/file.h"
 #include "curvesum/verify/manifest/manifest.h"
 #include "curvesum/verify/manifest/merge.h"
 

@@ -2,13 +2,11 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/usable_cpus.h"

@@ -9,8 +9,6 @@
 #include <optional>
 #include <utility>
 
-#include "curvesum/input/storage/file.h"
-
 namespace curvesum::cli {
 
 void ReserveStandardDescriptors() {

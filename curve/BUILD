@@ -9,7 +9,6 @@ curvesum_library(
         "scalar.h",
     ],
     visibility = ["//curve/internal:__pkg__"],
-    deps = ["@abseil-cpp//absl/status:statusor"],
 )
 
 curvesum_library(
@@ -31,8 +30,5 @@ curvesum_library(
         "//curve/internal:vartime_multiply",
         "//field/internal",
         "//field/internal:secrets",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -11,7 +11,6 @@ curvesum_library(
     deps = [
         "//field/internal",
         "//field/internal:element_words",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 

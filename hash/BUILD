@@ -6,7 +6,6 @@ curvesum_library(
     visibility = ["//hash/internal:__pkg__"],
     deps = [
         "//curve",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -24,9 +23,6 @@ curvesum_library(
         "//curve/internal:curve_access",
         "//hash/internal",
         "//hash/internal:suite_access",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -36,8 +32,6 @@ curvesum_library(
     hdrs = ["multiset.h"],
     deps = [
         ":digest",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -62,9 +56,6 @@ curvesum_library(
         "//hash/internal:multiset_settings",
         "//hash/internal:suite_access",
         "@abseil-cpp//absl/cleanup",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -93,9 +84,6 @@ curvesum_library(
         "//hash/internal:suite_access",
         "//record",
         "@abseil-cpp//absl/cleanup",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -115,6 +103,5 @@ curvesum_library(
         "//field/internal",
         "//hash/internal",
         "//hash/internal:interface",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )

@@ -14,10 +14,9 @@ curvesum_library(
     name = "source",
     hdrs = ["source.h"],
     deps = [
+        "//base:interface",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -28,7 +27,6 @@ curvesum_library(
     linkopts = ["-pthread"],
     deps = [
         "//base:status",
-        "@abseil-cpp//absl/status",
     ],
 )
 
@@ -54,9 +52,6 @@ curvesum_library(
         "//input/storage",
         "//input/text",
         "//input/typed",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -78,8 +73,6 @@ curvesum_library(
         "//base:text",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -92,15 +85,14 @@ curvesum_library(
         "folder_dataset.cc",
     ],
     hdrs = [
-        "database_dataset.h",
         "dataset.h",
-        "folder_dataset.h",
     ],
     deps = [
         ":file_source",
         ":source",
         ":wrappers",
         "//base:control",
+        "//base:interface",
         "//base:status",
         "//base:text",
         "//input/engines",
@@ -114,8 +106,5 @@ curvesum_library(
         "//input/storage",
         "//input/typed",
         "//input/typed:table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

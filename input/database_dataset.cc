@@ -1,5 +1,3 @@
-#include "curvesum/input/database_dataset.h"
-
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "curvesum/base/control.h"
 #include "curvesum/base/status.h"
+#include "curvesum/input/dataset.h"
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/catalogue.h"
 #include "curvesum/input/engines/database.h"
@@ -179,8 +178,8 @@ absl::StatusOr<std::shared_ptr<Database>> Connect(const DatabaseAddress& address
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url,
-                                                           const FindOptions& options) {
+absl::StatusOr<std::unique_ptr<Dataset>> Dataset::ConnectToDatabase(std::string_view url,
+                                                                    const FindOptions& options) {
   CURVESUM_ASSIGN_OR_RETURN(const DatabaseAddress address, DatabaseAddress::Parse(url));
   CURVESUM_ASSIGN_OR_RETURN(std::shared_ptr<Database> database, Connect(address, options.control));
   const Session session = {std::move(database), options.control, address.shown};

@@ -15,11 +15,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/database_dataset.h"
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/file_source.h"
-#include "curvesum/input/folder_dataset.h"
 #include "curvesum/input/formats/delimited/foreign_format.h"
 #include "curvesum/input/storage/names.h"
 

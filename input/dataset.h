@@ -5,10 +5,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
@@ -67,7 +69,7 @@ struct FindOptions {
 
 // What a user's name stands for: a file or pipe, a folder, a database, or one of its tables. Errors
 // do not give its name.
-class Dataset {
+class Dataset : public Interface {
  public:
   // An existing path wins over a URL. For a URL, this connects and starts the snapshot.
   static absl::StatusOr<std::unique_ptr<Dataset>> Find(const std::string& name,
@@ -79,11 +81,6 @@ class Dataset {
   // Never a database.
   static absl::StatusOr<std::unique_ptr<Dataset>> AtPath(const std::string& path,
                                                          FindOptions options);
-
-  Dataset() = default;
-  Dataset(const Dataset&) = delete;
-  Dataset& operator=(const Dataset&) = delete;
-  virtual ~Dataset() = default;
 
   // A path as it was given, or a URL without its secrets.
   virtual std::string name() const = 0;
@@ -104,6 +101,11 @@ class Dataset {
   // `threads` are for a source that has to be read before its columns are known.
   virtual absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                        int threads) = 0;
+
+ private:
+  static std::unique_ptr<Dataset> NewFolderDataset(std::string path, FindOptions options);
+  static absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url,
+                                                                    const FindOptions& options);
 };
 
 }  // namespace curvesum::input

@@ -1,5 +1,3 @@
-#include "curvesum/input/folder_dataset.h"
-
 #include <algorithm>
 #include <map>
 #include <memory>
@@ -13,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/input/dataset.h"
 #include "curvesum/input/engines/catalogue.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/folders/folder_source.h"
@@ -123,7 +122,7 @@ class FolderDataset final : public Dataset {
 
 }  // namespace
 
-std::unique_ptr<Dataset> NewFolderDataset(std::string path, FindOptions options) {
+std::unique_ptr<Dataset> Dataset::NewFolderDataset(std::string path, FindOptions options) {
   return std::make_unique<FolderDataset>(std::move(path), std::move(options));
 }
 

@@ -14,6 +14,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/record/value_type.h"
 #include "curvesum/table/carried_type.h"
 #include "curvesum/table/text_row_encoder.h"
@@ -135,13 +136,8 @@ inline absl::Status ChangedBetweenReadings() {
 }
 
 // Where elements come from. Errors give the line or row, but not the source's name.
-class Source {
+class Source : public Interface {
  public:
-  Source() = default;
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
-  virtual ~Source() = default;
-
   virtual const Schema& schema() const = 0;
 
   // Gives each element to one sink. Fails with the first error in the input, and then the sinks

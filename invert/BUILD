@@ -7,8 +7,6 @@ curvesum_library(
     deps = [
         "//field",
         "//invert/internal:element_words",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 

@@ -7,7 +7,6 @@ curvesum_library(
     deps = [
         "//curve",
         "//hash",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -27,8 +26,6 @@ curvesum_library(
         "//curve/internal:curve_access",
         "//field/internal",
         "//oprf/internal",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -43,7 +40,5 @@ curvesum_library(
         "//hash",
         "//hash/internal:suite_access",
         "//oprf/internal",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

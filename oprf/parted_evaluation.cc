@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "curvesum/base/status.h"
-#include "curvesum/oprf/internal/protocol.h"
 
 namespace curvesum::oprf {
 

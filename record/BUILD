@@ -40,8 +40,5 @@ curvesum_library(
     deps = [
         "//base:names",
         "//base:text",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -32,8 +32,6 @@ curvesum_library(
         "//service/admission",
         "//service/handlers",
         "//service/transport",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@cli11",
         "@libevent//:event_core",
         "@libevent//:event_extra",

@@ -2,7 +2,6 @@
 #define CURVESUM_SERVICE_REQUEST_JOB_H_
 
 #include <atomic>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>

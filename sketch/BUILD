@@ -16,9 +16,6 @@ curvesum_library(
         "//base:text",
         "//hash",
         "//hash:sum",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -32,7 +29,5 @@ curvesum_library(
         "//base:status",
         "//hash",
         "//hash:sum",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )

@@ -34,8 +34,5 @@ curvesum_library(
         "//base:status",
         "//base:text",
         "//record",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -10,7 +10,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/base/buffer.h"
 #include "curvesum/table/cell_rule.h"
 #include "curvesum/table/columns.h"
 #include "curvesum/table/record_buffer.h"

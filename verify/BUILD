@@ -15,10 +15,7 @@ curvesum_library(
     deps = [
         "//base:status",
         "//input:dataset",
-        "//input/storage",
         "//record",
         "//verify/job",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -9,7 +9,6 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/input/dataset.h"
-#include "curvesum/input/storage/file.h"
 
 namespace curvesum::verify {
 

@@ -20,7 +20,6 @@ curvesum_library(
     deps = [
         "//curve/internal",
         "//curve/internal:vartime_multiply",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -43,7 +42,6 @@ curvesum_binary(
         "//curve",
         "//curve/internal",
         "//curve/internal:curve_access",
-        "@abseil-cpp//absl/strings",
         "@google_benchmark//:benchmark",
     ],
 )

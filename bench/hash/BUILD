@@ -17,7 +17,6 @@ curvesum_binary(
         "//field",
         "//hash",
         "//hash/internal",
-        "@abseil-cpp//absl/strings",
         "@google_benchmark//:benchmark_main",
         "@libsodium",
         "@openssl//:crypto",

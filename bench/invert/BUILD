@@ -27,7 +27,6 @@ curvesum_binary(
         "//bench:each_field",
         "//bench:support",
         "//invert",
-        "@abseil-cpp//absl/strings",
         "@google_benchmark//:benchmark_main",
     ],
 )

@@ -14,7 +14,6 @@ curvesum_binary(
         "//hash",
         "//proto:curvesum_cc",
         "//proto:health_cc",
-        "@abseil-cpp//absl/strings",
         "@grpc//:grpc++",
     ],
 )

@@ -6,17 +6,15 @@ curvesum_library(
     name = "arguments",
     srcs = [
         "arguments.cc",
-        "diff_arguments.cc",
+        "command_table.cc",
         "flag_parsing.cc",
         "input_flags.cc",
-        "keyed_arguments.cc",
     ],
     hdrs = [
         "arguments.h",
-        "diff_arguments.h",
+        "command_table.h",
         "flag_parsing.h",
         "input_flags.h",
-        "keyed_arguments.h",
     ],
     deps = [
         ":requests",
@@ -33,9 +31,6 @@ curvesum_library(
         "//input/options:flags",
         "//input/storage",
         "//verify/diff",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@cli11",
     ],
 )
@@ -58,8 +53,5 @@ curvesum_library(
         "manual.cc",
     ],
     hdrs = ["usage.h"],
-    deps = [
-        "//base:version",
-        "@abseil-cpp//absl/strings",
-    ],
+    deps = ["//base:version"],
 )

@@ -1,25 +1,25 @@
 #include "curvesum/cli/arguments/arguments.h"
 
 #include <algorithm>
-#include <optional>
+#include <concepts>
+#include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "CLI/CLI.hpp"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "curvesum/base/version.h"
-#include "curvesum/cli/arguments/diff_arguments.h"
+#include "curvesum/cli/arguments/command_table.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
-#include "curvesum/cli/arguments/input_flags.h"
-#include "curvesum/cli/arguments/keyed_arguments.h"
 #include "curvesum/cli/arguments/requests.h"
 #include "curvesum/cli/arguments/usage.h"
 #include "curvesum/input/dataset.h"
@@ -41,116 +41,6 @@ constexpr const char* kExamples = R"(Examples:
   curvesum digest --help
 
 Exit status: 0 on success, 1 on a mismatch, 2 on any error.)";
-
-constexpr const char* kDigestExamples = R"(Examples:
-  curvesum digest old.log new.log
-  curvesum digest --total --domain orders part-*
-  find . -print0 | curvesum digest --format nul
-  curvesum digest --format csv --type price=number old.csv new.csv.gz
-  curvesum digest --format csv --json --per-column t.csv > t.json
-  curvesum digest --json postgresql://user@host/shop > shop.json
-  curvesum digest --format tree /mnt/backup)";
-
-constexpr const char* kCheckExamples = R"(Examples:
-  curvesum digest *.log > SUMS; curvesum check SUMS
-  curvesum digest --format csv --json --per-column old.csv > t.json
-  curvesum check --against new.csv t.json
-  curvesum check --against postgresql://user@replica/shop shop.json
-  psql -c 'COPY t TO STDOUT (HEADER)' | curvesum check --against - --format pgtext t.json)";
-
-constexpr const char* kCompletionExamples = R"(Examples:
-  source <(curvesum completion bash)    in ~/.bashrc
-  source <(curvesum completion zsh)     in ~/.zshrc, after compinit
-  curvesum completion fish | source     in config.fish)";
-
-constexpr const char* kPointExamples = R"(Examples:
-  echo hello | curvesum point --dst MYAPP-V1-gls254-blake3
-  curvesum point --suite K-283 --dst MYAPP-V1-sect283k1-blake3 --format hex keys.hex
-
-A point is no pseudonym, since anybody can compute it from a guess: see `keygen` for that.
-On a table it hashes each row's record, which includes the names of the columns.)";
-
-constexpr const char* kMergeExamples = R"(Examples:
-  curvesum digest part-* | curvesum merge
-  curvesum merge "$stored" "$inserted" --subtract "$deleted")";
-
-void AddDigest(CLI::App& app, DigestRequest& request) {
-  CLI::App& command =
-      *app.add_subcommand("digest", "Print the digest of each file's lines or rows");
-  command.footer(kDigestExamples);
-  AddInputs(command, "SOURCE", request);
-  AddSuite(command, request.suite);
-  AddFlag(command, "domain", request.flags);
-  AddThreads(command, request.threads);
-  command.add_flag("--total", request.total, "Print one digest for all the files");
-  command.add_flag("--json", request.json,
-                   "Print JSON, with the counts and the flags, which `check` replays");
-  command.add_flag("--per-column", request.per_column, "Add a digest of each column")
-      ->group(kTableFlags);
-}
-
-void AddCheck(CLI::App& app, CheckRequest& request) {
-  CLI::App& command = *app.add_subcommand("check", "Compare files with the output of `digest`");
-  command.footer(kCheckExamples);
-  AddInputs(command, "MANIFEST", request);
-  AddFlag(command, "domain", request.flags);
-  AddThreads(command, request.threads);
-  AddValue(
-      command, "--against", "SOURCE",
-      "Read this source, or - for standard input, in place of the one that the manifest names. "
-      "The input flags then describe it, and override the manifest's",
-      Into(request.against));
-  command.add_flag("--json", request.json, "Print one JSON object for each digest");
-  command.add_flag("--quiet", request.quiet, "Print no OK lines");
-  command.add_flag("--status", request.status, "Print nothing but errors; the exit status tells");
-  command.add_flag("--ignore-missing", request.ignore_missing, "Pass over files that do not exist");
-  command.add_flag("--strict",
-                   "For scripts made for sha256sum: a malformed line is always an error");
-  command.add_flag("-w,--warn", "Likewise: a malformed line is always reported");
-}
-
-void AddPoint(CLI::App& app, PointRequest& request) {
-  CLI::App& command = *app.add_subcommand("point", "Hash each element to a curve point");
-  command.footer(kPointExamples);
-  AddInputs(command, "SOURCE", request);
-  AddSuite(command, request.suite);
-  AddValue(command, "--dst", "TEXT", "1 to 255 bytes that name your application and the suite",
-           Into(request.dst))
-      ->required();
-  command.add_flag("--nonuniform", request.nonuniform,
-                   "Use encode_to_curve, which is faster but no random oracle");
-}
-
-void AddMerge(CLI::App& app, MergeRequest& request) {
-  CLI::App& command = *app.add_subcommand("merge", "Add and subtract digests");
-  command.footer(kMergeExamples);
-  AddList(command, "DIGEST", "With none, the lines of `curvesum digest` on standard input",
-          request.add)
-      ->type_name("");
-  AddList(command, "--subtract", "Take away this digest's elements; may be repeated",
-          request.subtract)
-      ->allow_extra_args(false)
-      ->type_name("DIGEST");
-}
-
-void AddInfo(CLI::App& app, InfoRequest& request) {
-  CLI::App& command = *app.add_subcommand("info", "Show the version, back ends and suites");
-  command.footer("CURVESUM_BACKEND=name in the environment forces a back end.");
-  command.add_flag("--json", request.json, "Print JSON");
-}
-
-void AddCompletion(CLI::App& app, std::string& shell) {
-  CLI::App& command = *app.add_subcommand("completion", "Print a completion script for a shell");
-  command.footer(kCompletionExamples);
-  AddValue(
-      command, "SHELL", absl::StrJoin(kShells, "|"), "bash, zsh or fish",
-      [&shell](const std::string& value) {
-        shell = value;
-        if (std::ranges::count(kShells, value) != 0) return absl::OkStatus();
-        return absl::InvalidArgumentError(absl::StrCat("'", value, "' is not bash, zsh or fish"));
-      })
-      ->required();
-}
 
 CommandUsage Describe(const CLI::App& app) {
   CommandUsage command = {app.get_name(), app.get_description(), app.get_footer(), {}, {}};
@@ -208,16 +98,39 @@ bool SplitsAPassword(std::span<const char* const> arguments) {
          }) != arguments.end();
 }
 
-bool NamesADatabase(const InputRequest& request) {
-  return std::ranges::any_of(request.paths, input::Dataset::NamesADatabase);
+// These complete a request that has been parsed, and say what is wrong with it.
+absl::Status Finish(DiffRequest& request) {
+  constexpr uint64_t kDefaultLimit = 20;
+  if (!request.options.limit && !request.json) request.options.limit = kDefaultLimit;
+  if (request.shared.has("domain")) request.options.domain = request.shared["domain"].front();
+  request.shared.Set("domain", {});
+  if (request.sources.size() == 2) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("diff takes two sources, not ", request.sources.size()));
 }
 
-template <typename Chosen>
-absl::StatusOr<Request> Checked(const CLI::App& app, Chosen request) {
-  // A database has its own format, so the flags are checked as each source is opened.
-  const absl::Status status = NamesADatabase(request) ? absl::OkStatus() : request.flags.Validate();
-  if (!status.ok()) return UsageError(app, std::string(status.message()));
-  return request;
+template <typename Kind>
+absl::Status Finish(Kind& request) {
+  if constexpr (std::derived_from<Kind, InputRequest>) {
+    if (request.paths.empty()) request.paths.emplace_back(input::kStandardInput);
+    const size_t databases = std::ranges::count_if(request.paths, input::Dataset::NamesADatabase);
+    // The flags are checked later if the format is a database's, the manifest's or a file's own.
+    bool format_is_known = databases == 0 && !std::same_as<Kind, SketchRequest>;
+    if constexpr (std::same_as<Kind, CheckRequest>) format_is_known &= !request.against;
+    if constexpr (std::same_as<Kind, DigestRequest>) {
+      if (request.per_column && !request.flags.options().is_table() &&
+          databases < request.paths.size())
+        return absl::InvalidArgumentError(
+            "--per-column needs --format csv or another format of tables");
+    }
+    if constexpr (std::derived_from<Kind, OwnValuesRequest>) {
+      if (request.paths.size() == 1) return absl::OkStatus();
+      return absl::InvalidArgumentError(
+          absl::StrCat("intersect takes one source, not ", request.paths.size()));
+    }
+    if (format_is_known) return request.flags.Validate();
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -229,36 +142,18 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
   app.set_version_flag("--version", absl::StrCat("curvesum ", kVersion), "Print the version");
   app.require_subcommand(0, 1);
 
-  DigestRequest digest;
-  CheckRequest check;
-  PointRequest point;
-  MergeRequest merge;
-  InfoRequest info;
-  std::string shell;
-  SketchRequest sketch;
-  // Declaring flags takes a good part of a short run, so a command that reads data gets only its
-  // own.
+  // Declaring flags takes a good part of a short run, so a command gets only its own.
   const std::string_view first = arguments.empty() ? "" : arguments.front();
-  const bool all =
-      std::ranges::count(
-          std::to_array<std::string_view>({"diff", "sketch", "digest", "check", "point"}), first) ==
-      0;
-  std::optional<DiffArguments> diff;
-  if (all || first == "diff") diff.emplace(app);
-  if (all || first == "sketch") AddSketch(app, sketch);
-  if (all || first == "digest") AddDigest(app, digest);
-  if (all || first == "check") AddCheck(app, check);
-  if (all || first == "point") AddPoint(app, point);
-  std::optional<KeyedArguments> keyed;
-  if (all) {
-    keyed.emplace(app);
-    AddMerge(app, merge);
-    AddInfo(app, info);
-    AddCompletion(app, shell);
-    app.add_subcommand("manual", "Print the manual page, in roff")
-        ->footer("Example:\n  curvesum manual | man -l -");
-    app.add_subcommand("remote",
-                       "Serve a diff on standard input and output; ssh:// sources run this");
+  const bool all = first == "completion" || first == "manual" ||
+                   std::ranges::none_of(Commands(), [&](const Command& each) {
+                     return each.name == first && each.step_of.empty();
+                   });
+  std::map<const CLI::App*, Request> requests;
+  for (const Command& each : Commands()) {
+    if (!all && first != (each.step_of.empty() ? each.name : each.step_of)) continue;
+    CLI::App& parent = each.step_of.empty() ? app : *app.get_subcommand(std::string(each.step_of));
+    CLI::App& command = *parent.add_subcommand(each.name, each.help)->footer(each.footer);
+    if (each.declare != nullptr) each.declare(command, requests[&command]);
   }
   app.footer(kExamples);
 
@@ -285,35 +180,19 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
     return UsageError(app, std::move(problem));
   }
 
-  if (digest.per_column && !digest.flags.options().is_table() &&
-      !std::ranges::all_of(digest.paths, input::Dataset::NamesADatabase)) {
-    return UsageError(app, "--per-column needs --format csv or another format of tables");
-  }
-  const auto chosen = [&](std::string_view name) {
-    const std::vector<CLI::App*> commands = app.get_subcommands();
-    return !commands.empty() && commands.front()->get_name() == name;
-  };
-  if (diff && diff->parsed()) {
-    absl::StatusOr<DiffRequest> request = diff->Finish();
-    if (!request.ok()) return UsageError(app, std::string(request.status().message()));
-    return *std::move(request);
-  }
-  if (keyed && keyed->parsed()) {
-    absl::StatusOr<Request> request = keyed->Finish();
-    return request.ok() ? request : UsageError(app, std::string(request.status().message()));
-  }
-  if (chosen("sketch")) return sketch;
-  if (chosen("remote")) return RemoteRequest();
-  if (chosen("digest")) return Checked(app, std::move(digest));
-  // With --against the format may be the manifest's, so the flags are checked later.
-  if (check.against) return check;
-  if (chosen("check")) return Checked(app, std::move(check));
-  if (chosen("point")) return Checked(app, std::move(point));
-  if (chosen("merge")) return merge;
-  if (chosen("info")) return info;
-  if (chosen("completion")) return TextRequest{CompletionScript(UsageOf(app), shell)};
-  if (chosen("manual")) return TextRequest{ManualPage(UsageOf(app))};
-  return UsageError(app, "no command given");
+  const CLI::App* chosen = &app;
+  while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands().front();
+  const std::string& name = chosen->get_name();
+  if (name == "manual") return TextRequest{ManualPage(UsageOf(app))};
+  if (!requests.contains(chosen))
+    return UsageError(
+        app, chosen == &app ? "no command given" : "intersect needs a step: ask, answer or finish");
+  Request& request = requests[chosen];
+  if (name == "completion")
+    return TextRequest{CompletionScript(UsageOf(app), std::get<TextRequest>(request).text)};
+  const absl::Status status = std::visit([](auto& kind) { return Finish(kind); }, request);
+  if (!status.ok()) return UsageError(app, std::string(status.message()));
+  return std::move(request);
 }
 
 }  // namespace curvesum::cli

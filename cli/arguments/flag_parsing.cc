@@ -6,8 +6,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/input/options/flag_values.h"
-#include "curvesum/input/options/options.h"
-#include "curvesum/input/storage/file.h"
 
 namespace curvesum::cli {
 namespace {

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -14,7 +13,6 @@
 #include "curvesum/base/text.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
 #include "curvesum/input/formats/delimited/row_reader.h"
-#include "curvesum/input/storage/names.h"
 
 namespace curvesum::cli {
 namespace {
@@ -104,9 +102,6 @@ void AddInputs(CLI::App& command, const char* operands, InputRequest& request,
           ? "A file, a folder or a database's URL. With none, or -, standard input"
           : "With none, or -, standard input";
   AddOperands(command, operands, operands_help, request.paths);
-  command.final_callback([&request] {
-    if (request.paths.empty()) request.paths.emplace_back(input::kStandardInput);
-  });
   AddInputFlags(command, request.flags, format_help != nullptr ? format_help : kGivenFormat);
 }
 

@@ -43,6 +43,7 @@ struct CheckRequest : InputRequest {
 
 struct DiffRequest {
   std::vector<std::string> sources;  // Two.
+  input::Flags shared;
   std::array<input::Flags, 2> flags;
   std::vector<std::string> key;
   verify::DiffOptions options;

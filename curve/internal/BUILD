@@ -120,9 +120,6 @@ curvesum_library(
         "//field/internal",
         "//field/internal:secrets",
         "//invert/internal",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -132,7 +129,6 @@ curvesum_library(
     deps = [
         ":internal",
         "//curve:value_headers",
-        "@abseil-cpp//absl/status",
     ],
 )
 

@@ -45,8 +45,6 @@ curvesum_library(
     hdrs = ["element_words.h"],
     deps = [
         ":internal",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -82,9 +80,6 @@ curvesum_library(
     copts = CPU_CHECK_COPTS,
     deps = [
         ":interface",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -117,6 +112,5 @@ curvesum_library(
     hdrs = ["secrets.h"],
     deps = [
         ":internal",
-        "@abseil-cpp//absl/status",
     ],
 )

@@ -20,9 +20,6 @@ curvesum_library(
     deps = [
         "//base:status",
         "//record",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -35,12 +32,10 @@ curvesum_library(
     ],
     deps = [
         ":address",
+        "//base:interface",
         "//base:status",
         "//base:text",
         "//input/options",
         "//input/typed:table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

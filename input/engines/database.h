@@ -16,6 +16,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/engines/address.h"
@@ -45,13 +46,8 @@ struct ChosenTables {
 
 // One connection, in one read-only snapshot. Only one of its tables is read at a time, and none
 // after an error. They keep the connection open.
-class Database {
+class Database : public Interface {
  public:
-  Database() = default;
-  Database(const Database&) = delete;
-  Database& operator=(const Database&) = delete;
-  virtual ~Database() = default;
-
   virtual absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() = 0;
   // Fails with kPermissionDenied if the catalogue may lack tables that the user cannot see.
   virtual absl::Status RequireWholeCatalogue() { return absl::OkStatus(); }

@@ -31,8 +31,5 @@ curvesum_library(
         "//input/options",
         "//input/storage",
         "//record",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -18,8 +18,6 @@ curvesum_library(
         "//input/storage",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -41,9 +39,6 @@ curvesum_library(
         "//base:text",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -55,7 +50,5 @@ curvesum_library(
         ":flags",
         "//base:json_cursor",
         "//base:json_text",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -1,6 +1,5 @@
 #include "curvesum/input/options/flags.h"
 
-#include <algorithm>
 #include <set>
 #include <span>
 #include <string>

@@ -9,7 +9,6 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "curvesum/input/options/flag_table.h"
 #include "curvesum/input/options/flag_values.h"
 #include "curvesum/input/options/options.h"

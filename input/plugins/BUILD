@@ -18,9 +18,6 @@ curvesum_library(
     linkopts = ["-ldl"] + ["-Wl,-rpath,$$ORIGIN/%sinput/plugins" % ("../" * depth) for depth in (1, 2, 3)],
     deps = [
         "//base:status",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -6,17 +6,13 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "curvesum/base/interface.h"
 
 namespace curvesum::input {
 
 // Undoes one layer of packing.
-class Decoder {
+class Decoder : public Interface {
  public:
-  Decoder() = default;
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  virtual ~Decoder() = default;
-
   // Takes bytes off the front of `in`, and writes to the front of `out` and takes that off too.
   // `out` must not be empty. Unless it fails, it does one or the other if either can be done.
   virtual absl::Status Decode(std::string_view& in, std::span<char>& out) = 0;

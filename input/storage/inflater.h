@@ -1,23 +1,18 @@
 #ifndef CURVESUM_INPUT_STORAGE_INFLATER_H_
 #define CURVESUM_INPUT_STORAGE_INFLATER_H_
 
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "curvesum/base/interface.h"
 
 namespace curvesum::input {
 
 // Unpacks one member of a gzip file at a time.
-class Inflater {
+class Inflater : public Interface {
  public:
-  Inflater() = default;
-  Inflater(const Inflater&) = delete;
-  Inflater& operator=(const Inflater&) = delete;
-  virtual ~Inflater() = default;
-
   // As Decoder::Decode, but it takes nothing beyond the member. Returns whether that has ended with
   // the right checksum and length, and the next call then starts another. The message of a
   // kDataLoss error is a few words on the damage. Requires sizes below 2^32.

@@ -29,8 +29,5 @@ curvesum_library(
         "//input/options",
         "//input/storage",
         "@abseil-cpp//absl/cleanup",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

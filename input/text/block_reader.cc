@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <span>
 
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"

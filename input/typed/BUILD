@@ -11,13 +11,11 @@ curvesum_library(
         "typed_table.h",
     ],
     deps = [
-        "//base:status",
+        "//base:interface",
         "//input:source",
         "//input/formats/arrow",
         "//table",
         "//table/arrow",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -40,8 +38,5 @@ curvesum_library(
         "//input/options",
         "//table",
         "//table/arrow",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -10,13 +10,12 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/base/status.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/source.h"
 #include "curvesum/table/arrow/abi.h"
@@ -39,13 +38,8 @@ struct Chunk {
 };
 
 // One reading of one part of a table.
-class Cursor {
+class Cursor : public Interface {
  public:
-  Cursor() = default;
-  Cursor(const Cursor&) = delete;
-  Cursor& operator=(const Cursor&) = delete;
-  virtual ~Cursor() = default;
-
   // Gets the next rows into an empty chunk, or none at the end. Calls do not overlap.
   virtual absl::Status Fetch(Chunk& chunk) = 0;
 
@@ -53,7 +47,7 @@ class Cursor {
   virtual absl::Status Complete(Chunk& /*chunk*/) const { return absl::OkStatus(); }
 };
 
-class TypedTable {
+class TypedTable : public Interface {
  public:
   struct Description {
     std::vector<std::string> names = {};
@@ -71,11 +65,6 @@ class TypedTable {
   // The types of the columns in each chunk: those of spelled cells, or else an Arrow schema.
   using Layout =
       std::variant<std::vector<std::optional<table::OwnType>>, Owned<table::ArrowSchema>>;
-
-  TypedTable() = default;
-  TypedTable(const TypedTable&) = delete;
-  TypedTable& operator=(const TypedTable&) = delete;
-  virtual ~TypedTable() = default;
 
   const Description& description() const { return description_; }
 

@@ -34,8 +34,6 @@ curvesum_library(
     hdrs = ["element_words.h"],
     deps = [
         ":internal",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -56,8 +54,6 @@ curvesum_library(
     deps = [
         ":interface",
         "//field/internal:interface",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -16,8 +16,6 @@ curvesum_binary(
         "//base:version",
         "//base:working_directory",
         "//invert/optimizer/measure:commands",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@cli11",
     ],
@@ -41,9 +39,6 @@ curvesum_library(
         "//invert/optimizer/measure:cost_file",
         "//invert/optimizer/measure:timing",
         "//invert/plans:files",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -55,9 +50,6 @@ curvesum_library(
     deps = [
         "//field/internal:interface",
         "//invert/internal:plan",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -94,7 +86,6 @@ curvesum_library(
         "//invert/optimizer/measure:timing",
         "//invert/plans:json",
         "//invert/plans:plan_key",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -116,8 +107,5 @@ curvesum_library(
         ":relaxed_chain",
         "//invert/internal:interface",
         "//invert/internal:plan",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

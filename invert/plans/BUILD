@@ -80,7 +80,6 @@ curvesum_binary(
         ":files",
         ":plans_file",
         "//base:status",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -91,7 +90,6 @@ curvesum_binary(
     deps = [
         ":files",
         ":plans_file",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -100,10 +98,6 @@ curvesum_library(
     name = "files",
     srcs = ["files.cc"],
     hdrs = ["files.h"],
-    deps = [
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
 )
 
 curvesum_library(
@@ -113,8 +107,6 @@ curvesum_library(
     deps = [
         ":plan_key",
         "//base:json_cursor",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )
@@ -126,8 +118,6 @@ curvesum_library(
     deps = [
         "//field/internal:dispatch",
         "//invert/internal:plan",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -138,7 +128,5 @@ curvesum_library(
     deps = [
         ":json",
         ":plan_key",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

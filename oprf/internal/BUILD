@@ -28,7 +28,5 @@ curvesum_library(
         "//hash/internal",
         "//hash/internal:suite_access",
         "//oprf:header",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -55,13 +55,9 @@ class Settings(NamedTuple):
     max_memory: int
     suite: str | None
     domain: bytes | None
-    threads: int | None = None
-    rsh: str | None = None
-    remote_program: str = "curvesum"
-
-    def on(self, threads: int | None, rsh: str | None, remote_program: str) -> Settings:
-        count = None if threads is None else thread_count(threads)
-        return self._replace(threads=count, rsh=rsh, remote_program=remote_program)
+    threads: int | None
+    rsh: str | None
+    remote_program: str
 
 
 def checked_settings(
@@ -71,6 +67,9 @@ def checked_settings(
     max_memory: int,
     suite: str | None,
     domain: bytes | str | None,
+    threads: int | None = None,
+    rsh: str | None = None,
+    remote_program: str = "",
 ) -> Settings:
     if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit must be at least 0, not {limit}")
@@ -83,6 +82,9 @@ def checked_settings(
         operator.index(max_memory),
         None if suite is None else _native.full_suite_name(suite),
         None if domain is None else _options.as_bytes(domain),
+        None if threads is None else thread_count(threads),
+        rsh,
+        remote_program,
     )
 
 
@@ -198,8 +200,8 @@ def diff(
     Each side is a table as for `digest_table`, a `Sketch`, or a path or URL as for `curvesum diff`.
     Each argument does what the command's flag of that name does.
     """
-    settings = checked_settings(key, limit, as_is, max_memory, suite, domain).on(
-        threads, rsh, remote_program
+    settings = checked_settings(
+        key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program
     )
     own = left_options, right_options
     return compare((left, right), options, own, settings, _sources.open_side)[""]
@@ -224,8 +226,8 @@ def diff_tables(
     **options: object,
 ) -> dict[str, Diff]:
     """`diff` for each table of two databases or folders, by its name. A side may be sketches."""
-    settings = checked_settings(key, limit, as_is, max_memory, suite, domain).on(
-        threads, rsh, remote_program
+    settings = checked_settings(
+        key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program
     )
     own = left_options, right_options
     return compare((left, right), options, own, settings, _sources.open_side, tables=True)

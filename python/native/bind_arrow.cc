@@ -3,17 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/base/status.h"
 #include "curvesum/hash/curve_hasher.h"
 #include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/workers.h"

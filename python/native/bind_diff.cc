@@ -15,7 +15,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/input/spooled_source.h"
 #include "curvesum/python/native/arrow_input.h"

@@ -8,9 +8,7 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/base/version.h"
 #include "curvesum/hash/curve_hasher.h"

@@ -1,6 +1,5 @@
 // The binding of //oprf.
 
-#include <cstring>
 #include <string>
 #include <vector>
 

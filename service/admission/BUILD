@@ -22,9 +22,6 @@ curvesum_library(
         "//tests/service:__pkg__",
     ],
     deps = [
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:cord",
     ],
 )

@@ -39,8 +39,6 @@ curvesum_library(
         "//proto:health_messages",
         "//proto:reflection_messages",
         "//service/admission",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@protobuf",
     ],
 )

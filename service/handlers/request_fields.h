@@ -4,7 +4,6 @@
 #define CURVESUM_SERVICE_HANDLERS_REQUEST_FIELDS_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>

@@ -1,7 +1,6 @@
 #include "curvesum/service/handlers/wire_elements.h"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #include "curvesum/service/handlers/parse_cost.h"

@@ -34,9 +34,6 @@ curvesum_library(
     deps = [
         "//base:status",
         "//service/admission",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@libevent//:event_core",
         "@libevent//:event_pthreads",

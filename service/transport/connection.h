@@ -1,7 +1,6 @@
 #ifndef CURVESUM_SERVICE_TRANSPORT_CONNECTION_H_
 #define CURVESUM_SERVICE_TRANSPORT_CONNECTION_H_
 
-#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>

@@ -2,7 +2,6 @@
 #define CURVESUM_SERVICE_TRANSPORT_MESSAGE_BUFFER_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>

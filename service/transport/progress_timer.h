@@ -1,7 +1,6 @@
 #ifndef CURVESUM_SERVICE_TRANSPORT_PROGRESS_TIMER_H_
 #define CURVESUM_SERVICE_TRANSPORT_PROGRESS_TIMER_H_
 
-#include <chrono>
 #include <cstddef>
 
 #include "curvesum/service/admission/limits.h"

@@ -6,7 +6,6 @@
 #ifndef CURVESUM_TABLE_ARROW_ENCODERS_H_
 #define CURVESUM_TABLE_ARROW_ENCODERS_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>

@@ -17,7 +17,6 @@ curvesum_fuzzer(
     name = "json_fuzzer",
     deps = [
         "//base:json_cursor",
-        "@abseil-cpp//absl/status",
         "@nlohmann_json//:json",
     ],
 )

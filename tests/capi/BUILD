@@ -36,7 +36,6 @@ curvesum_binary(
     deps = [
         ":support",
         "//table/arrow",
-        "@abseil-cpp//absl/status",
         "@openssl//:crypto",
     ],
 )

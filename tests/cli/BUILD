@@ -12,7 +12,6 @@ curvesum_test(
         "//base:version",
         "//field",
         "//hash",
-        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )

@@ -76,6 +76,5 @@ curvesum_test(
     tags = ["no-sanitizer"],
     deps = _LIBRARY + [
         "//field/internal",
-        "@abseil-cpp//absl/strings",
     ],
 )

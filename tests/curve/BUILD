@@ -55,6 +55,5 @@ curvesum_test(
         "//field/internal",
         "//tests/support:backends",
         "//tests/support:elements",
-        "@abseil-cpp//absl/strings",
     ],
 )

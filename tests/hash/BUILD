@@ -13,7 +13,6 @@ curvesum_test(
     name = "digest_test",
     deps = [
         "//hash",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -77,7 +76,6 @@ curvesum_test(
         "//hash",
         "//hash/internal:suite_access",
         "//tests/support",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -95,7 +93,6 @@ curvesum_fuzzer(
         "//bench/curve:openssl_curve",
         "//curve",
         "//hash",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

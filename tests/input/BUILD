@@ -17,9 +17,6 @@ curvesum_library(
         "//input/formats/delimited",
         "//input/options",
         "//input/storage",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -33,8 +30,6 @@ curvesum_test(
         "//input/options",
         "//input/storage",
         "//input/text",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -44,9 +39,6 @@ curvesum_test(
     deps = [
         "//base:descriptor",
         "//input:file_source",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -58,7 +50,6 @@ curvesum_test(
     deps = [
         "//base:status",
         "//input/storage",
-        "@abseil-cpp//absl/status:statusor",
         "@zlib",
     ],
 ) for name, inflater in [
@@ -90,8 +81,6 @@ curvesum_library(
         "//base:status",
         "//input/formats/arrow",
         "//table/arrow",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -103,8 +92,6 @@ curvesum_test(
         ":arrow_data",
         "//hash",
         "//input/formats/arrow",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -114,6 +101,5 @@ curvesum_fuzzer(
         ":arrow_data",
         "//record",
         "//table/arrow",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )

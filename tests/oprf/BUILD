@@ -16,7 +16,6 @@ curvesum_library(
     testonly = True,
     hdrs = ["in_order.h"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["@abseil-cpp//absl/status"],
 )
 
 curvesum_fuzzer(

@@ -5,7 +5,6 @@ curvesum_test(
     size = "small",
     deps = [
         "//record",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )

@@ -115,8 +115,6 @@ curvesum_fuzzer(
         "//input/storage",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -129,7 +127,6 @@ curvesum_fuzzer(
         "//input/options",
         "//input/storage",
         "//record",
-        "@abseil-cpp//absl/status",
         "@nlohmann_json//:json",
     ],
 )

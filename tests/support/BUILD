@@ -17,7 +17,6 @@ curvesum_library(
     deps = [
         "//curve/internal",
         "//field/internal",
-        "@abseil-cpp//absl/strings",
         "@googletest//:gtest",
     ],
 )
@@ -43,7 +42,6 @@ curvesum_library(
     ],
     deps = [
         "//field/internal",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -61,7 +59,6 @@ curvesum_library(
     data = ["//tests/vectors"],
     deps = [
         "//field/internal",
-        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )

@@ -5,6 +5,5 @@ curvesum_test(
     size = "small",
     deps = [
         "//table",
-        "@abseil-cpp//absl/strings",
     ],
 )

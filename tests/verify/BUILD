@@ -8,9 +8,6 @@ curvesum_test(
         "//input:dataset",
         "//verify/manifest:check",
         "//verify/manifest:digest",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -49,8 +46,6 @@ curvesum_library(
         "//verify/diff",
         "//verify/sides",
         "//verify/sides/remote",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -63,8 +58,6 @@ curvesum_test(
         "//base:status",
         "//verify/diff",
         "//verify/sides/remote",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -78,8 +71,6 @@ curvesum_fuzzer(
         "//verify/diff",
         "//verify/report",
         "//verify/sides",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -91,7 +82,5 @@ curvesum_fuzzer(
         "//verify/diff",
         "//verify/report",
         "//verify/sides/remote",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )

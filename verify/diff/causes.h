@@ -10,7 +10,6 @@
 #include <string_view>
 #include <vector>
 
-#include "curvesum/record/record_layout.h"
 #include "curvesum/verify/diff/result.h"
 
 namespace curvesum::verify {

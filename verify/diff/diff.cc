@@ -11,7 +11,6 @@
 #include "curvesum/base/text.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/hash/digest.h"
-#include "curvesum/input/storage/file.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/collect.h"
 #include "curvesum/verify/diff/listing.h"

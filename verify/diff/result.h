@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/hash/fingerprint.h"
 #include "curvesum/input/source.h"
 #include "curvesum/record/value_type.h"
@@ -97,13 +98,8 @@ struct DiffResult {
 
 // Takes a diff's result as it becomes known, or one for each table in turn. An error stops the
 // diff.
-class DiffListener {
+class DiffListener : public Interface {
  public:
-  DiffListener() = default;
-  DiffListener(const DiffListener&) = delete;
-  DiffListener& operator=(const DiffListener&) = delete;
-  virtual ~DiffListener() = default;
-
   // Comes once both sides have been read for the last time. `result` lasts until End returns.
   virtual absl::Status Begin(const DiffResult& result) = 0;
   virtual absl::Status Show(const Change& change) = 0;

@@ -3,8 +3,6 @@
 #ifndef CURVESUM_VERIFY_JOB_FORMATS_H_
 #define CURVESUM_VERIFY_JOB_FORMATS_H_
 
-#include <optional>
-
 #include "absl/status/statusor.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/verify/job/operand.h"

@@ -5,14 +5,12 @@
 #include <cstddef>
 #include <iterator>
 #include <map>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/input/engines/database.h"
 
 namespace curvesum::verify {
 

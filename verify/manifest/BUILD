@@ -31,22 +31,18 @@ curvesum_library(
         "//input:source",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
 curvesum_library(
     name = "manifest",
     srcs = [
-        "json_input.cc",
-        "json_output.cc",
+        "json_entry.cc",
         "manifest.cc",
         "merge.cc",
     ],
     hdrs = [
-        "json_input.h",
-        "json_output.h",
+        "json_entry.h",
         "manifest.h",
         "merge.h",
     ],
@@ -62,9 +58,6 @@ curvesum_library(
         "//input/options:flags",
         "//input/options:stored_flags",
         "//verify/sides",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -98,8 +91,5 @@ curvesum_library(
         "//input/storage",
         "//verify/job",
         "//verify/report:not_compared",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

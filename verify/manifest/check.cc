@@ -17,8 +17,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "curvesum/base/json_text.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
@@ -27,7 +25,7 @@
 #include "curvesum/verify/job/formats.h"
 #include "curvesum/verify/manifest/digest.h"
 #include "curvesum/verify/manifest/digest_operand.h"
-#include "curvesum/verify/manifest/json_output.h"
+#include "curvesum/verify/manifest/json_entry.h"
 #include "curvesum/verify/manifest/mismatch.h"
 #include "curvesum/verify/report/not_compared.h"
 

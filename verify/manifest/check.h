@@ -5,14 +5,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/input/dataset.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/input/storage/file.h"
 #include "curvesum/verify/job/job.h"

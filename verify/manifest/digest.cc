@@ -5,9 +5,7 @@
 #include <cstdint>
 #include <list>
 #include <numeric>
-#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>

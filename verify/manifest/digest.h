@@ -13,7 +13,6 @@
 #include "absl/status/statusor.h"
 #include "curvesum/hash/multiset_sum.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/manifest/summary.h"
 #include "curvesum/verify/manifest/total.h"
 
 namespace curvesum::verify {

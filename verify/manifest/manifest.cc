@@ -16,8 +16,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/file_source.h"
-#include "curvesum/verify/manifest/json_input.h"
-#include "curvesum/verify/manifest/json_output.h"
+#include "curvesum/verify/manifest/json_entry.h"
 
 namespace curvesum::verify {
 namespace {

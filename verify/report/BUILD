@@ -15,7 +15,6 @@ curvesum_library(
     deps = [
         "//base:text",
         "//input:source",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -37,8 +36,6 @@ curvesum_library(
         "//record",
         "//verify/diff",
         "//verify/manifest",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )

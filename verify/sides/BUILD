@@ -37,6 +37,7 @@ curvesum_library(
         "//base:bucket_store",
         "//base:control",
         "//base:hash_index",
+        "//base:interface",
         "//base:json_cursor",
         "//base:json_text",
         "//base:status",
@@ -55,8 +56,5 @@ curvesum_library(
         "//record",
         "//sketch:contents",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -18,7 +18,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
-#include "curvesum/hash/digest.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/hash/fingerprint.h"
 #include "curvesum/hash/suite.h"
 #include "curvesum/input/adjusted_source.h"
@@ -94,19 +94,10 @@ struct SimilarRow {
   Fingerprint fingerprint = {};
 };
 
-// An object that is used through one of the interfaces below. Errors do not give its side's name.
-class SideInterface {
- public:
-  SideInterface() = default;
-  SideInterface(const SideInterface&) = delete;
-  SideInterface& operator=(const SideInterface&) = delete;
-  virtual ~SideInterface() = default;
-};
-
 struct Side;
 
 // Lists the tables of a database, a folder or a file of sketches.
-class TableLister : public SideInterface {
+class TableLister : public Interface {
  public:
   virtual absl::StatusOr<input::TableList> Tables() = 0;
   // For a name from the list. Its side is used before the next is asked for.
@@ -114,7 +105,7 @@ class TableLister : public SideInterface {
 };
 
 // Sums up one table. The methods are called in their order here, and the last may be repeated.
-class Summariser : public SideInterface {
+class Summariser : public Interface {
  public:
   // The flags are valid, and matter only to data. `threads` is as in ScanSettings.
   virtual absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) = 0;
@@ -127,7 +118,7 @@ class Summariser : public SideInterface {
 };
 
 // Reads rows again, once their table has been scanned.
-class RowFetcher : public SideInterface {
+class RowFetcher : public Interface {
  public:
   // For each of `rows`, the row that has its key or most of its values.
   virtual absl::StatusOr<std::vector<SimilarRow>> FindSimilar(const RowHashes& rows) = 0;
@@ -136,7 +127,8 @@ class RowFetcher : public SideInterface {
                                                          const ElementSink& sink) = 0;
 };
 
-// Data, a sketch or another machine. A pointer is null for what the side cannot do.
+// Data, a sketch or another machine. A pointer is null for what the side cannot do. Errors do not
+// give its name.
 struct Side {
   input::DatasetInfo info = {};
   std::shared_ptr<TableLister> tables = {};

@@ -19,7 +19,6 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/options/stored_flags.h"
 #include "curvesum/input/storage/unpack.h"
-#include "curvesum/record/record_layout.h"
 #include "curvesum/verify/sides/columns.h"
 #include "curvesum/verify/sides/own_type_json.h"
 

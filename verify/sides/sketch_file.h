@@ -14,7 +14,6 @@
 #include "curvesum/input/source.h"
 #include "curvesum/input/storage/file.h"
 #include "curvesum/sketch/contents.h"
-#include "curvesum/verify/sides/limits.h"
 
 namespace curvesum::verify {
 

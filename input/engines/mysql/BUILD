@@ -9,7 +9,6 @@ curvesum_library(
     name = "option_files",
     srcs = ["option_files.cc"],
     hdrs = ["option_files.h"],
-    deps = ["@abseil-cpp//absl/strings"],
 )
 
 curvesum_library(
@@ -39,9 +38,6 @@ curvesum_library(
         "//input/typed:table",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@openssl//:crypto",
         "@openssl//:ssl",
         "@readers//:mariadb",

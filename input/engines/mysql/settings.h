@@ -2,7 +2,6 @@
 #define CURVESUM_INPUT_ENGINES_MYSQL_SETTINGS_H_
 
 #include <cstdint>
-#include <string>
 
 #include "absl/status/statusor.h"
 #include "curvesum/input/engines/address.h"

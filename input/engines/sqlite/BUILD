@@ -9,7 +9,6 @@ curvesum_library(
     name = "modules",
     srcs = ["modules.cc"],
     hdrs = ["modules.h"],
-    deps = ["@abseil-cpp//absl/strings"],
 )
 
 curvesum_library(
@@ -31,9 +30,6 @@ curvesum_library(
         "//input/typed:table",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@readers//:sqlite",
     ],
     alwayslink = True,

@@ -26,8 +26,5 @@ curvesum_library(
         "//input:workers",
         "//table",
         "//table/arrow",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -6,7 +6,6 @@
 #include <list>
 #include <new>
 #include <span>
-#include <string>
 #include <string_view>
 #include <utility>
 

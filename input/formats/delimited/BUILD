@@ -27,9 +27,6 @@ curvesum_library(
         "//input/options",
         "//input/text",
         "//record",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -59,8 +56,5 @@ curvesum_library(
         "//input/storage",
         "//input/text",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

@@ -1,6 +1,5 @@
 #include "curvesum/input/formats/delimited/scanner.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 

@@ -7,7 +7,6 @@
 #include "curvesum/input/formats/delimited/head.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/text/splitter.h"
-#include "curvesum/table/columns.h"
 #include "curvesum/table/text_row_encoder.h"
 
 namespace curvesum::input {

@@ -10,9 +10,7 @@ curvesum_library(
     hdrs = [
         "line_parser.h",
     ],
-    deps = [
-        "@abseil-cpp//absl/status:statusor",
-    ],
+    deps = ["//base:interface"],
 )
 
 # The format jsonl.
@@ -40,9 +38,6 @@ curvesum_library(
         "//input/text",
         "//record",
         "//table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -56,9 +51,6 @@ curvesum_library(
         ":line_parser",
         "//base:buffer",
         "//base:status",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@readers//:simdjson",
     ],
     alwayslink = True,

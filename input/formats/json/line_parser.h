@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "curvesum/base/interface.h"
 
 namespace curvesum::input {
 
@@ -17,13 +18,8 @@ struct JsonMember {
 };
 
 // Cuts a line of JSON into the members of its object. Each thread needs its own.
-class JsonLineParser {
+class JsonLineParser : public Interface {
  public:
-  JsonLineParser() = default;
-  JsonLineParser(const JsonLineParser&) = delete;
-  JsonLineParser& operator=(const JsonLineParser&) = delete;
-  virtual ~JsonLineParser() = default;
-
   // `line` lies in a Buffer. The result lasts until the next call, and has values only on request,
   // which are padded as a Buffer is.
   virtual absl::StatusOr<std::span<const JsonMember>> Parse(std::string_view line, bool values) = 0;

@@ -19,8 +19,6 @@ curvesum_library(
         "//input/plugins:loader",
         "//input/storage",
         "//input/typed:table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -42,9 +40,6 @@ curvesum_library(
         "//base:text",
         "//input/typed:table",
         "//table/arrow",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
         "@readers//:parquet",
     ],

@@ -17,8 +17,5 @@ curvesum_library(
         "//input/folders",
         "//input/storage",
         "//input/typed:table",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )

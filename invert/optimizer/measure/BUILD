@@ -26,9 +26,6 @@ curvesum_library(
         "//invert/internal:built_in_plans",
         "//invert/plans:files",
         "//invert/plans:plans_file",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -45,7 +42,6 @@ curvesum_library(
         "//invert/internal:built_in_plans",
         "//invert/optimizer:cost_model",
         "//invert/optimizer:search",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -58,8 +54,6 @@ curvesum_library(
         "//invert/plans:files",
         "//invert/plans:json",
         "//invert/plans:plan_key",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -74,8 +68,6 @@ curvesum_library(
         "//invert/optimizer:search",
         "//invert/plans:files",
         "//invert/plans:plans_file",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -88,7 +80,6 @@ curvesum_library(
         "//hash",
         "//invert/internal",
         "//invert/internal:built_in_plans",
-        "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -102,7 +93,6 @@ curvesum_library(
         ":timing",
         "//field/internal",
         "//invert/internal",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -120,8 +110,6 @@ curvesum_library(
         "//field/internal",
         "//invert/internal",
         "//invert/plans:plan_key",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

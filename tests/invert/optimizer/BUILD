@@ -9,7 +9,6 @@ curvesum_test(
         "//invert/plans:files",
         "//tests/invert/plans:support",
         "//tests/support:vectors",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

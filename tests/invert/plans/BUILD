@@ -8,7 +8,6 @@ curvesum_library(
     hdrs = ["support.h"],
     visibility = ["//tests/invert:__subpackages__"],
     deps = [
-        "@abseil-cpp//absl/status",
         "@googletest//:gtest",
     ],
 )
@@ -44,7 +43,6 @@ curvesum_test(
         "//invert/optimizer/measure:cost_file",
         "//invert/plans:files",
         "//invert/plans:plans_file",
-        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -2,7 +2,6 @@
 #define CURVESUM_VERIFY_SIDES_REMOTE_LINK_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,17 +9,13 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/interface.h"
 
 namespace curvesum::verify {
 
 // A connection between two ends of a diff.
-class Link {
+class Link : public Interface {
  public:
-  Link() = default;
-  Link(const Link&) = delete;
-  Link& operator=(const Link&) = delete;
-  virtual ~Link() = default;
-
   // Fills a prefix of `out`, and returns its length: 0 once the other end is gone.
   virtual absl::StatusOr<size_t> Read(std::span<char> out) = 0;
   virtual absl::Status Write(std::string_view bytes) = 0;

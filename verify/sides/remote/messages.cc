@@ -5,7 +5,6 @@
 
 #include <concepts>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -19,9 +18,7 @@
 #include <variant>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
 #include "curvesum/record/type_names.h"
 #include "curvesum/verify/sides/remote/link.upb_minitable.h"
 #include "upb/mem/arena.h"

@@ -2,7 +2,6 @@
 #define CURVESUM_VERIFY_SIDES_REMOTE_SERVER_H_
 
 #include <functional>
-#include <memory>
 #include <string>
 
 #include "absl/status/status.h"

@@ -3,13 +3,11 @@
 #ifndef CURVESUM_VERIFY_SIDES_REMOTE_SSH_H_
 #define CURVESUM_VERIFY_SIDES_REMOTE_SSH_H_
 
-#include <memory>
 #include <string>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
-#include "curvesum/input/storage/file.h"
 #include "curvesum/verify/sides/limits.h"
 #include "curvesum/verify/sides/remote/ssh_address.h"
 #include "curvesum/verify/sides/side.h"

@@ -1,0 +1,306 @@
+#include "curvesum/cli/arguments/command_table.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
+#include "curvesum/cli/arguments/flag_parsing.h"
+#include "curvesum/cli/arguments/input_flags.h"
+#include "curvesum/cli/arguments/usage.h"
+#include "curvesum/verify/diff/side_pair.h"
+
+namespace curvesum::cli {
+namespace {
+
+constexpr const char* kFormatOfSides =
+    " (default: by its first bytes, or a name that ends in .csv, .tsv, .json, .jsonl, .ndjson or "
+    ".parquet, packed or not; otherwise as on the other side, or lines)";
+
+constexpr const char* kDiffExamples =
+    R"(Any input flag can be given to one side, as --left-FLAG or --right-FLAG.
+
+Examples:
+  curvesum diff mysql://user@old/shop postgresql://user@new/shop
+  curvesum diff 'sqlite:shop.db#orders' lake/orders
+  curvesum diff --format tree /data /mnt/backup/data
+  curvesum diff old.csv new.csv.gz
+  curvesum diff --key id --type price=number --right-rename cost=price a.csv b.csv
+  psql -c 'COPY t TO STDOUT (CSV, HEADER)' | curvesum diff - backup.csv
+  curvesum diff orders.csv ssh://replica/exports/orders.csv
+  curvesum diff monday.sketch orders.csv
+
+Exit status: 0 if they are the same, 1 if they differ, 2 on any error.)";
+
+constexpr const char* kSketchExamples = R"(Examples:
+  curvesum sketch --output monday.sketch orders.csv
+  curvesum sketch --output all.sketch part1.sketch part2.sketch
+  curvesum diff monday.sketch orders.csv)";
+
+constexpr const char* kDigestExamples = R"(Examples:
+  curvesum digest old.log new.log
+  curvesum digest --total --domain orders part-*
+  find . -print0 | curvesum digest --format nul
+  curvesum digest --format csv --type price=number old.csv new.csv.gz
+  curvesum digest --format csv --json --per-column t.csv > t.json
+  curvesum digest --json postgresql://user@host/shop > shop.json
+  curvesum digest --format tree /mnt/backup)";
+
+constexpr const char* kCheckExamples = R"(Examples:
+  curvesum digest *.log > SUMS; curvesum check SUMS
+  curvesum digest --format csv --json --per-column old.csv > t.json
+  curvesum check --against new.csv t.json
+  curvesum check --against postgresql://user@replica/shop shop.json
+  psql -c 'COPY t TO STDOUT (HEADER)' | curvesum check --against - --format pgtext t.json)";
+
+constexpr const char* kCompletionExamples = R"(Examples:
+  source <(curvesum completion bash)    in ~/.bashrc
+  source <(curvesum completion zsh)     in ~/.zshrc, after compinit
+  curvesum completion fish | source     in config.fish)";
+
+constexpr const char* kPointExamples = R"(Examples:
+  echo hello | curvesum point --dst MYAPP-V1-gls254-blake3
+  curvesum point --suite K-283 --dst MYAPP-V1-sect283k1-blake3 --format hex keys.hex
+
+A point is no pseudonym, since anybody can compute it from a guess: see `keygen` for that.
+On a table it hashes each row's record, which includes the names of the columns.)";
+
+constexpr const char* kMergeExamples = R"(Examples:
+  curvesum digest part-* | curvesum merge
+  curvesum merge "$stored" "$inserted" --subtract "$deleted")";
+
+constexpr const char* kKeygenExamples = R"(Examples:
+  curvesum keygen --verifiable --output 2026.key > 2026.pub
+  curvesum-server --oprf-key 2026=2026.key)";
+
+constexpr const char* kIntersectExamples = R"(Examples:
+  curvesum intersect ask --column email --state my.state ours.csv > request
+  curvesum intersect answer --column mail --request request theirs.parquet > reply
+  curvesum intersect finish --state my.state --reply reply
+
+The asker learns the common values, and each side learns how many values the other has.
+Both sides must follow the protocol: an asker who lists every guess learns which are right.)";
+
+// A number of bytes, or with K, M or G after it of their binary multiples.
+absl::Status ReadMemory(std::string_view value, verify::MemoryLimits& memory) {
+  const size_t digits = std::min(value.find_first_not_of("0123456789"), value.size());
+  const std::string unit = absl::AsciiStrToUpper(value.substr(digits));
+  std::optional<int> shift;
+  if (unit.empty()) shift = 0;
+  for (const auto& [letter, bits] : {std::pair<std::string, int>{"K", 10}, {"M", 20}, {"G", 30}}) {
+    if (unit == letter || unit == letter + "B" || unit == letter + "IB") shift = bits;
+  }
+  uint64_t count = 0;
+  if (!shift || !absl::SimpleAtoi(value.substr(0, digits), &count) ||
+      count > verify::kMostMemory >> *shift || count << *shift < verify::kLeastMemory) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("expected a size from 1M to 1024G, not ", Quoted(value)));
+  }
+  memory.total = count << *shift;
+  return absl::OkStatus();
+}
+
+void Declare(CLI::App& command, DiffRequest& request) {
+  verify::DiffOptions& options = request.options;
+  AddOperands(command, "SOURCE",
+              "The left and the right: each a file, -, a folder, a database's URL, a sketch or "
+              "ssh://[user@]host[:port]/SOURCE",
+              request.sources);
+  AddValue(command, "--key", "A,B",
+           "Pair changed rows by these columns (default: by the primary key, or by most cells in "
+           "common)",
+           [&request](const std::string& value) {
+             CURVESUM_ASSIGN_OR_RETURN(const input::Words names, NamesIn(value));
+             std::ranges::copy(names, std::back_inserter(request.key));
+             return absl::OkStatus();
+           })
+      ->take_all();
+  AddValue(command, "--limit", "N", "Show at most N rows (default: 20, or with --json all)",
+           IntoCount(options.limit));
+  command.add_flag("--json", request.json,
+                   "Print one JSON object for each row, and then a summary");
+  command.add_flag("--as-is", options.as_is, "Apply no type that one side knows to the other");
+  AddValue(command, "--max-memory", "BYTES",
+           "Beyond this, use more passes and temporary files (default: 256M)",
+           [&options](const std::string& value) { return ReadMemory(value, options.memory); });
+  AddValue(command, "--rsh", "COMMAND", "Use this in place of ssh", Into(request.ssh.shell));
+  AddValue(command, "--remote-program", "PATH", "Where curvesum is on the remote side",
+           Into(request.ssh.program));
+  AddSuite(command, options.suite);
+  AddFlag(command, "domain", request.shared);
+  AddThreads(command, options.threads);
+  AddInputFlags(command, request.shared, kFormatOfSides);
+  for (const size_t side : {0, 1})
+    AddInputFlags(command, request.flags[side], kFormatOfSides,
+                  absl::StrCat(verify::kSideNames[side], "-"));
+}
+
+void Declare(CLI::App& command, SketchRequest& request) {
+  AddInputs(command, "SOURCE", request, kFormatByName);
+  AddValue(command, "--output", "FILE", "Where to write it; - is standard output",
+           Into(request.output))
+      ->required();
+  AddValue(command, "--capacity", "N",
+           "How many rows may differ, from 1 to 1000000 (default: 1000)",
+           IntoCount(request.capacity));
+  AddSuite(command, request.suite);
+  AddFlag(command, "domain", request.flags);
+  AddThreads(command, request.threads);
+}
+
+void Declare(CLI::App& command, DigestRequest& request) {
+  AddInputs(command, "SOURCE", request);
+  AddSuite(command, request.suite);
+  AddFlag(command, "domain", request.flags);
+  AddThreads(command, request.threads);
+  command.add_flag("--total", request.total, "Print one digest for all the files");
+  command.add_flag("--json", request.json,
+                   "Print JSON, with the counts and the flags, which `check` replays");
+  command.add_flag("--per-column", request.per_column, "Add a digest of each column")
+      ->group(kTableFlags);
+}
+
+void Declare(CLI::App& command, CheckRequest& request) {
+  AddInputs(command, "MANIFEST", request);
+  AddFlag(command, "domain", request.flags);
+  AddThreads(command, request.threads);
+  AddValue(
+      command, "--against", "SOURCE",
+      "Read this source, or - for standard input, in place of the one that the manifest names. "
+      "The input flags then describe it, and override the manifest's",
+      Into(request.against));
+  command.add_flag("--json", request.json, "Print one JSON object for each digest");
+  command.add_flag("--quiet", request.quiet, "Print no OK lines");
+  command.add_flag("--status", request.status, "Print nothing but errors; the exit status tells");
+  command.add_flag("--ignore-missing", request.ignore_missing, "Pass over files that do not exist");
+  command.add_flag("--strict",
+                   "For scripts made for sha256sum: a malformed line is always an error");
+  command.add_flag("-w,--warn", "Likewise: a malformed line is always reported");
+}
+
+void Declare(CLI::App& command, PointRequest& request) {
+  AddInputs(command, "SOURCE", request);
+  AddSuite(command, request.suite);
+  AddValue(command, "--dst", "TEXT", "1 to 255 bytes that name your application and the suite",
+           Into(request.dst))
+      ->required();
+  command.add_flag("--nonuniform", request.nonuniform,
+                   "Use encode_to_curve, which is faster but no random oracle");
+}
+
+void Declare(CLI::App& command, MergeRequest& request) {
+  AddList(command, "DIGEST", "With none, the lines of `curvesum digest` on standard input",
+          request.add)
+      ->type_name("");
+  AddList(command, "--subtract", "Take away this digest's elements; may be repeated",
+          request.subtract)
+      ->allow_extra_args(false)
+      ->type_name("DIGEST");
+}
+
+void Declare(CLI::App& command, InfoRequest& request) {
+  command.add_flag("--json", request.json, "Print JSON");
+}
+
+void Declare(CLI::App& command, TextRequest& request) {
+  AddValue(
+      command, "SHELL", absl::StrJoin(kShells, "|"), "bash, zsh or fish",
+      [&request](const std::string& value) {
+        request.text = value;
+        if (std::ranges::count(kShells, value) != 0) return absl::OkStatus();
+        return absl::InvalidArgumentError(absl::StrCat("'", value, "' is not bash, zsh or fish"));
+      })
+      ->required();
+}
+
+void AddOwnValues(CLI::App& command, OwnValuesRequest& request, const char* count_only_help) {
+  AddInputs(command, "SOURCE", request, kFormatByName);
+  AddValue(command, "--column", "NAME", "The column of a table that has the values",
+           Into(request.column));
+  command.add_flag("--count-only", request.count_only, count_only_help);
+  AddThreads(command, request.threads);
+}
+
+void Declare(CLI::App& command, KeygenRequest& request) {
+  AddSuite(command, request.suite);
+  command.add_flag("--verifiable", request.verifiable, "Make a key that answers with proofs");
+  AddValue(command, "--output", "FILE", "A new file for the key, which only you can read",
+           Into(request.output))
+      ->required();
+}
+
+void Declare(CLI::App& command, AskRequest& request) {
+  AddOwnValues(command, request, "Ask only how many values are common");
+  AddSuite(command, request.suite);
+  AddValue(command, "--state", "FILE",
+           "A new file for the last step, which has your secret and your values",
+           Into(request.state))
+      ->required();
+}
+
+void Declare(CLI::App& command, AnswerRequest& request) {
+  AddOwnValues(command, request, "Refuse a request for more than the number of common values");
+  AddValue(command, "--request", "FILE", "The request; - is standard input", Into(request.request))
+      ->required();
+}
+
+void Declare(CLI::App& command, FinishRequest& request) {
+  AddValue(command, "--state", "FILE", "The file that the first step wrote", Into(request.state))
+      ->required();
+  AddValue(command, "--reply", "FILE", "The reply; - is standard input", Into(request.reply))
+      ->required();
+  command.add_flag("--json", request.json,
+                   "Print each value as a JSON string, which may hold line ends");
+  AddThreads(command, request.threads);
+}
+
+void Declare(CLI::App& /*command*/, RemoteRequest& /*request*/) {}
+
+template <typename Kind>
+void Flags(CLI::App& command, Request& request) {
+  Declare(command, request.emplace<Kind>());
+}
+
+constexpr Command kCommands[] = {
+    {"diff", "List the rows or lines that two sources do not share", kDiffExamples,
+     Flags<DiffRequest>},
+    {"sketch", "Write a small file that `diff` can take in place of the data", kSketchExamples,
+     Flags<SketchRequest>},
+    {"digest", "Print the digest of each file's lines or rows", kDigestExamples,
+     Flags<DigestRequest>},
+    {"check", "Compare files with the output of `digest`", kCheckExamples, Flags<CheckRequest>},
+    {"point", "Hash each element to a curve point", kPointExamples, Flags<PointRequest>},
+    {"keygen", "Make a key for keyed hashing, and print its public key", kKeygenExamples,
+     Flags<KeygenRequest>},
+    {"intersect", "Find the values that two parties share, and show neither the others",
+     kIntersectExamples},
+    {"ask", "First step: print a request about your values", kIntersectExamples, Flags<AskRequest>,
+     "intersect"},
+    {"answer", "Second step: print the other party's reply to a request", kIntersectExamples,
+     Flags<AnswerRequest>, "intersect"},
+    {"finish", "Last step: print the common values, or their number", kIntersectExamples,
+     Flags<FinishRequest>, "intersect"},
+    {"merge", "Add and subtract digests", kMergeExamples, Flags<MergeRequest>},
+    {"info", "Show the version, back ends and suites",
+     "CURVESUM_BACKEND=name in the environment forces a back end.", Flags<InfoRequest>},
+    {"completion", "Print a completion script for a shell", kCompletionExamples,
+     Flags<TextRequest>},
+    {"manual", "Print the manual page, in roff", "Example:\n  curvesum manual | man -l -"},
+    {"remote", "Serve a diff on standard input and output; ssh:// sources run this", "",
+     Flags<RemoteRequest>},
+};
+
+}  // namespace
+
+std::span<const Command> Commands() { return kCommands; }
+
+}  // namespace curvesum::cli
