@@ -56,36 +56,6 @@ struct FaultFinder : Json::json_sax_t {
   std::string fault;
 };
 
-// Takes the next value or member name off the inside of a well-formed array or object. It is empty
-// if there is none.
-std::string_view TakeValue(std::string_view& text) {
-  constexpr std::string_view kBetween = " \t\r\n,:";
-  text.remove_prefix(std::min(text.find_first_not_of(kBetween), text.size()));
-  size_t size = 0;
-  for (int depth = 0; size < text.size(); ++size) {
-    const char byte = text[size];
-    if (byte == '"') {
-      for (++size; text[size] != '"'; ++size) size += text[size] == '\\' ? 1 : 0;
-    } else if (byte == '[' || byte == '{') {
-      ++depth;
-    } else if (byte == ']' || byte == '}') {
-      --depth;
-    } else if (depth == 0 && kBetween.find(byte) != std::string_view::npos) {
-      break;
-    }
-  }
-  const std::string_view value = text.substr(0, size);
-  text.remove_prefix(size);
-  return value;
-}
-
-std::string_view Inside(std::string_view value) { return value.substr(1, value.size() - 2); }
-
-std::string Unquote(std::string_view value) {
-  if (value.find('\\') == std::string_view::npos) return std::string(Inside(value));
-  return std::move(Json::parse(value).get_ref<std::string&>());
-}
-
 }  // namespace
 
 void JsonCursor::Refuse(std::string_view why) const {
@@ -98,73 +68,46 @@ bool JsonCursor::Expect(bool as_expected, std::string_view what) const {
   return as_expected;
 }
 
-JsonCursor JsonCursor::Member(std::string_view name, std::string_view value) const {
-  constexpr size_t kShownBytes = 100;
-  return {value, absl::StrCat(place_, place_.empty() ? "" : ".", Head(name, kShownBytes)), status_};
-}
-
 JsonCursor JsonCursor::operator[](std::string_view name) const {
-  std::string_view found;
-  std::string_view rest = Expect(is_object(), "a JSON object") ? Inside(value_) : "";
-  for (std::string_view key = TakeValue(rest); !key.empty(); key = TakeValue(rest)) {
-    const std::string_view value = TakeValue(rest);
-    if (Unquote(key) == name) found = value;
-  }
-  return Member(name, found);
+  constexpr size_t kShownBytes = 100;
+  const bool found = Expect(is_object(), "a JSON object") && value_->contains(name);
+  return {found ? &value_->at(name) : nullptr,
+          absl::StrCat(place_, place_.empty() ? "" : ".", Head(name, kShownBytes)), status_};
 }
 
 void JsonCursor::ForEachMember(
     const std::function<void(const std::string&, const JsonCursor&)>& visit) const {
-  std::string_view rest = Expect(is_object(), "a JSON object") ? Inside(value_) : "";
-  for (std::string_view key = TakeValue(rest); !key.empty() && !failed(); key = TakeValue(rest)) {
-    const std::string name = Unquote(key);
-    visit(name, Member(name, TakeValue(rest)));
-  }
+  if (!Expect(is_object(), "a JSON object")) return;
+  for (auto member = value_->begin(); member != value_->end() && !failed(); ++member)
+    visit(member.key(), (*this)[member.key()]);
 }
 
-JsonCursor::ItemRange JsonCursor::Items() const {
-  return {*this, Expect(value_.starts_with('['), "an array") ? Inside(value_) : ""};
-}
-
-JsonCursor::ItemRange::ItemRange(JsonCursor array, std::string_view inside)
-    : array_(std::move(array)), rest_(inside), item_(TakeValue(rest_)) {}
-
-JsonCursor JsonCursor::ItemRange::operator*() const {
-  return {item_, absl::StrCat(array_.place_, "[", index_, "]"), array_.status_};
-}
-
-void JsonCursor::ItemRange::operator++() {
-  item_ = TakeValue(rest_);
-  ++index_;
+JsonCursor JsonCursor::Item(size_t index) const {
+  return {&(*value_)[index], absl::StrCat(place_, "[", index, "]"), status_};
 }
 
 bool JsonCursor::Bool() const {
-  return Expect(value_ == "true" || value_ == "false", "true or false") && value_ == "true";
-}
-
-std::optional<uint64_t> JsonCursor::AsCount() const {
-  uint64_t count = 0;
-  return absl::SimpleAtoi(value_, &count) ? std::optional(count) : std::nullopt;
+  return Expect(present() && value_->is_boolean(), "true or false") && *value_ == true;
 }
 
 int JsonCursor::Count() const {
-  const std::optional<uint64_t> count = AsCount();
-  const bool fits = count && *count <= std::numeric_limits<int>::max();
-  return Expect(fits, "a whole number from 0 to 2^31 - 1") ? static_cast<int>(*count) : 0;
+  const bool fits =
+      present() && value_->is_number_unsigned() && value_->get<uint64_t>() <= INT32_MAX;
+  return Expect(fits, "a whole number from 0 to 2^31 - 1") ? value_->get<int>() : 0;
 }
 
 uint64_t JsonCursor::LargeCount() const {
-  const std::optional<uint64_t> count = AsCount();
-  return Expect(count.has_value(), "a whole number") ? *count : 0;
+  return Expect(present() && value_->is_number_unsigned(), "a whole number")
+             ? value_->get<uint64_t>()
+             : 0;
 }
 
 double JsonCursor::Number() const {
-  double number = 0;
-  return Expect(absl::SimpleAtod(value_, &number), "a number") ? number : 0;
+  return Expect(present() && value_->is_number(), "a number") ? value_->get<double>() : 0;
 }
 
 std::string JsonCursor::String() const {
-  return Expect(value_.starts_with('"'), "a string") ? Unquote(value_) : "";
+  return Expect(present() && value_->is_string(), "a string") ? value_->get<std::string>() : "";
 }
 
 void JsonCursor::ExpectVersion(int version) const {
@@ -182,8 +125,8 @@ absl::Status ParseJson(std::string_view text, const std::function<void(const Jso
   if (FaultFinder finder; !Json::sax_parse(text, &finder))
     return absl::InvalidArgumentError(finder.fault);
   absl::Status status;
-  read(
-      JsonCursor(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xef\xbb\xbf")), "", &status));
+  const Json document = Json::parse(text);
+  read(JsonCursor(&document, "", &status));
   return status;
 }
 
