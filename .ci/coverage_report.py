@@ -5,9 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from workspace import BAZELW, ROOT, output_of, source_files
@@ -18,15 +15,8 @@ _USUAL_TESTS = """tests(//tests/...) - attr(tags, manual, //tests/...)
     - //tests/install/... - //tests/constant_time/... - //tests/python:wheel_test"""
 
 
-@dataclass
-class FileCoverage:
-    """For each line's number, whether the line ran, and whether each branch on it was taken."""
-
-    lines: dict[int, bool] = field(default_factory=dict)
-    branches: dict[int, list[bool]] = field(default_factory=lambda: defaultdict(list))
-
-    def all_branches(self) -> list[bool]:
-        return [taken for line in self.branches.values() for taken in line]
+# A line ("DA") or a branch ("BRDA"), the number of its line, and whether it ran.
+_Mark = tuple[str, int, bool]
 
 
 def _measure(folders: list[str], store: Path) -> int:
@@ -74,49 +64,39 @@ def _measure(folders: list[str], store: Path) -> int:
     return status
 
 
-def _read(lcov: Path) -> dict[str, FileCoverage]:
-    files: dict[str, FileCoverage] = {}
+def _read(lcov: Path) -> dict[str, list[_Mark]]:
+    files: dict[str, list[_Mark]] = {}
     for line in lcov.read_text().splitlines():
         kind, _, rest = line.partition(":")
-        number, _, count = rest.partition(",")
         if kind == "SF":
-            file = files[rest] = FileCoverage()
-        elif kind == "DA":
-            file.lines[int(number)] = count != "0"
-        elif kind == "BRDA":
-            file.branches[int(number)].append(not count.endswith((",0", ",-")))
+            marks = files[rest] = []
+        elif kind in ("DA", "BRDA"):
+            marks.append((kind, int(rest.split(",")[0]), not rest.endswith((",0", ",-"))))
     return files
 
 
-def _print_row(name: str, files: Iterable[FileCoverage]) -> None:
-    lines: list[bool] = []
-    branches: list[bool] = []
-    for file in files:
-        lines += file.lines.values()
-        branches += file.all_branches()
-    for ran in lines, branches:
-        share = f"{sum(ran) / len(ran):.1%}" if ran else "-"
-        print(f"{share:>8}{ran.count(False):>8}", end="")
-    print(f"  {name}")
+def _outcomes(marks: list[_Mark], wanted: str) -> list[bool]:
+    return [ran for kind, _, ran in marks if kind == wanted]
 
 
-def _print_table(files: dict[str, FileCoverage], folders: list[str]) -> None:
+def _print_table(files: dict[str, list[_Mark]], folders: list[str]) -> None:
     print("   lines  missed branches missed")
-    for name in sorted(files, key=lambda name: -files[name].all_branches().count(False)):
-        _print_row(name, [files[name]])
-    print()
-    for folder in folders:
-        _print_row(f"{folder}/", (files[name] for name in files if name.startswith(f"{folder}/")))
-    _print_row("total", files.values())
+    worst_first = sorted(files, key=lambda name: -_outcomes(files[name], "BRDA").count(False))
+    for start in [*worst_first, *(f"{folder}/" for folder in folders), ""]:
+        marks = [mark for name in files if name.startswith(start) for mark in files[name]]
+        for ran in _outcomes(marks, "DA"), _outcomes(marks, "BRDA"):
+            print(f"{sum(ran) / len(ran) if ran else 1:>8.1%}{ran.count(False):>8}", end="")
+        print(f"  {start or 'total'}")
 
 
-def _print_untested(name: str, file: FileCoverage) -> None:
-    for number, text in enumerate((ROOT / name).read_text().splitlines(), 1):
-        taken = file.branches[number]
-        if not file.lines.get(number, True):
-            print(f"{name}:{number}: never ran: {text}")
-        elif not all(taken):
-            print(f"{name}:{number}: took {sum(taken)} of {len(taken)}: {text}")
+def _print_untested(name: str, marks: list[_Mark]) -> None:
+    text = (ROOT / name).read_text().splitlines()
+    for number in sorted({number for _, number, ran in marks if not ran}):
+        taken = [ran for kind, at, ran in marks if kind == "BRDA" and at == number]
+        how = (
+            "never ran" if ("DA", number, False) in marks else f"took {sum(taken)} of {len(taken)}"
+        )
+        print(f"{name}:{number}: {how}: {text[number - 1]}")
 
 
 def main() -> int:

@@ -31,6 +31,7 @@ absl::Status CloseOutput();
 // Shows `status` if it is an error, and returns the exit status that goes with it. Messages here
 // and in Say and Warn may hold any bytes.
 Exit Report(const absl::Status& status);
+inline Exit Report(Exit exit) { return exit; }
 
 void Say(std::string_view message);
 void Warn(std::string_view message);

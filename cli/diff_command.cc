@@ -68,11 +68,10 @@ Exit Run(const DiffRequest& request) {
   return std::ranges::all_of(*results, &verify::DiffResult::same) ? Exit::kOk : Exit::kMismatch;
 }
 
-Exit Run(const RemoteRequest& /*request*/) {
-  if (OutputIsTerminal())
-    return Report(absl::InvalidArgumentError(
-        "`remote` is for ssh:// sources of `diff`, and cannot use a terminal"));
-  return Report(verify::ServeStandardStreams());
+absl::Status Run(const RemoteRequest& /*request*/) {
+  if (!OutputIsTerminal()) return verify::ServeStandardStreams();
+  return absl::InvalidArgumentError(
+      "`remote` is for ssh:// sources of `diff`, and cannot use a terminal");
 }
 
 }  // namespace curvesum::cli

@@ -92,8 +92,9 @@ Exit Run(const DigestRequest& request) {
       if (const std::optional<input::TableOutline>& table = operand.table) {
         entry.table = table->name;
         if (table->on_path) entry.schema = table->schema;
-        flags.SetFormat(operand.flags.format());
       }
+      if (operand.flags.format() == input::Format::kDatabase)
+        flags.SetFormat(input::Format::kDatabase);
       const absl::Status status =
           request.total ? total.Add(part) : PrintEntry(request, std::move(entry));
       if (!status.ok()) return Report(status);

@@ -84,10 +84,10 @@ std::string InfoJson(std::string_view backend) {
 
 }  // namespace
 
-Exit Run(const InfoRequest& request) {
+absl::Status Run(const InfoRequest& request) {
   const absl::StatusOr<std::string_view> backend = BackendName();
-  if (!backend.ok()) return Report(backend.status());
-  return Report(Print(request.json ? InfoJson(*backend) + "\n" : InfoText(*backend)));
+  if (!backend.ok()) return backend.status();
+  return Print(request.json ? InfoJson(*backend) + "\n" : InfoText(*backend));
 }
 
 }  // namespace curvesum::cli

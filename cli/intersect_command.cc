@@ -78,44 +78,6 @@ absl::StatusOr<verify::DistinctValues> ReadValues(const OwnValuesRequest& reques
   return own;
 }
 
-absl::Status Ask(const AskRequest& request) {
-  CURVESUM_RETURN_IF_ERROR(RefuseTerminal("request"));
-  if (request.state == "-")
-    return absl::InvalidArgumentError(
-        "--state needs a file, since standard output gets the request");
-  // Before the work, and again when the file is made.
-  if (access(request.state.c_str(), F_OK) == 0)
-    return At(request.state, CreateSecretFile(request.state, ""));
-  CURVESUM_ASSIGN_OR_RETURN(const verify::DistinctValues own, ReadValues(request));
-  CURVESUM_ASSIGN_OR_RETURN(const oprf::Question question,
-                            oprf::Ask(request.suite.value_or(Suite()), own.values(),
-                                      request.count_only, OnThreads(request.threads)));
-  CURVESUM_RETURN_IF_ERROR(At(request.state, CreateSecretFile(request.state, question.state)));
-  const absl::Status printed = Print(question.request);
-  if (!printed.ok()) unlink(request.state.c_str());
-  return printed;
-}
-
-absl::Status Answer(const AnswerRequest& request) {
-  CURVESUM_RETURN_IF_ERROR(RefuseTerminal("reply"));
-  if (request.request == "-" && request.paths[0] == "-")
-    return absl::InvalidArgumentError("standard input cannot have both the request and the values");
-  CURVESUM_ASSIGN_OR_RETURN(const std::string file,
-                            AtFile(request.request, ReadBytes(request.request, /*secret=*/false)));
-  CURVESUM_ASSIGN_OR_RETURN(const oprf::IntersectionRequest asked,
-                            AtFile(request.request, oprf::IntersectionRequest::Parse(file)));
-  if (request.count_only && !asked.count_only) {
-    return At(input::InputName(request.request),
-              absl::PermissionDeniedError(
-                  "it asks for the common values, and --count-only allows only their number"));
-  }
-  CURVESUM_ASSIGN_OR_RETURN(const verify::DistinctValues own, ReadValues(request));
-  CURVESUM_ASSIGN_OR_RETURN(
-      const std::string reply,
-      AtFile(request.request, oprf::Answer(asked, own.values(), OnThreads(request.threads))));
-  return Print(reply);
-}
-
 absl::Status PrintValues(std::span<const std::string_view> values, bool json) {
   const auto has_line_end = [](std::string_view value) {
     return value.find('\n') != std::string_view::npos;
@@ -140,7 +102,50 @@ absl::Status PrintValues(std::span<const std::string_view> values, bool json) {
   return Print(lines);
 }
 
-absl::Status Finish(const FinishRequest& request) {
+}  // namespace
+
+absl::Status Run(const AskRequest& request) {
+  ForbidCoreDumps();
+  CURVESUM_RETURN_IF_ERROR(RefuseTerminal("request"));
+  if (request.state == "-")
+    return absl::InvalidArgumentError(
+        "--state needs a file, since standard output gets the request");
+  // Before the work, and again when the file is made.
+  if (access(request.state.c_str(), F_OK) == 0)
+    return At(request.state, CreateSecretFile(request.state, ""));
+  CURVESUM_ASSIGN_OR_RETURN(const verify::DistinctValues own, ReadValues(request));
+  CURVESUM_ASSIGN_OR_RETURN(const oprf::Question question,
+                            oprf::Ask(request.suite.value_or(Suite()), own.values(),
+                                      request.count_only, OnThreads(request.threads)));
+  CURVESUM_RETURN_IF_ERROR(At(request.state, CreateSecretFile(request.state, question.state)));
+  const absl::Status printed = Print(question.request);
+  if (!printed.ok()) unlink(request.state.c_str());
+  return printed;
+}
+
+absl::Status Run(const AnswerRequest& request) {
+  ForbidCoreDumps();
+  CURVESUM_RETURN_IF_ERROR(RefuseTerminal("reply"));
+  if (request.request == "-" && request.paths[0] == "-")
+    return absl::InvalidArgumentError("standard input cannot have both the request and the values");
+  CURVESUM_ASSIGN_OR_RETURN(const std::string file,
+                            AtFile(request.request, ReadBytes(request.request, /*secret=*/false)));
+  CURVESUM_ASSIGN_OR_RETURN(const oprf::IntersectionRequest asked,
+                            AtFile(request.request, oprf::IntersectionRequest::Parse(file)));
+  if (request.count_only && !asked.count_only) {
+    return At(input::InputName(request.request),
+              absl::PermissionDeniedError(
+                  "it asks for the common values, and --count-only allows only their number"));
+  }
+  CURVESUM_ASSIGN_OR_RETURN(const verify::DistinctValues own, ReadValues(request));
+  CURVESUM_ASSIGN_OR_RETURN(
+      const std::string reply,
+      AtFile(request.request, oprf::Answer(asked, own.values(), OnThreads(request.threads))));
+  return Print(reply);
+}
+
+absl::Status Run(const FinishRequest& request) {
+  ForbidCoreDumps();
   CURVESUM_ASSIGN_OR_RETURN(const std::string file,
                             AtFile(request.state, ReadBytes(request.state, /*secret=*/true)));
   CURVESUM_ASSIGN_OR_RETURN(const oprf::IntersectionState state,
@@ -152,23 +157,6 @@ absl::Status Finish(const FinishRequest& request) {
       AtFile(request.reply, oprf::Finish(state, reply, OnThreads(request.threads))));
   return state.count_only ? PrintLine(absl::StrCat(common.count))
                           : PrintValues(common.values, request.json);
-}
-
-}  // namespace
-
-Exit Run(const AskRequest& request) {
-  ForbidCoreDumps();
-  return Report(Ask(request));
-}
-
-Exit Run(const AnswerRequest& request) {
-  ForbidCoreDumps();
-  return Report(Answer(request));
-}
-
-Exit Run(const FinishRequest& request) {
-  ForbidCoreDumps();
-  return Report(Finish(request));
 }
 
 }  // namespace curvesum::cli

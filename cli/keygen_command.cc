@@ -7,9 +7,8 @@
 #include "curvesum/oprf/oprf.h"
 
 namespace curvesum::cli {
-namespace {
 
-absl::Status MakeKey(const KeygenRequest& request) {
+absl::Status Run(const KeygenRequest& request) {
   if (request.output == "-")
     return absl::InvalidArgumentError(
         "--output needs a file, since standard output gets the public key");
@@ -23,9 +22,5 @@ absl::Status MakeKey(const KeygenRequest& request) {
   if (!printed.ok()) unlink(request.output.c_str());
   return printed;
 }
-
-}  // namespace
-
-Exit Run(const KeygenRequest& request) { return Report(MakeKey(request)); }
 
 }  // namespace curvesum::cli

@@ -44,7 +44,7 @@ Exit Main(std::span<const char* const> argv) {
     const absl::StatusOr<std::string_view> backend = BackendName();
     if (!backend.ok()) return Report(backend.status());
   }
-  const Exit exit = std::visit([](const auto& chosen) { return Run(chosen); }, *request);
+  const Exit exit = std::visit([](const auto& chosen) { return Report(Run(chosen)); }, *request);
   return exit == Exit::kOk ? Report(CloseOutput()) : exit;
 }
 

@@ -46,14 +46,14 @@ absl::Status AddArguments(Merger::Sign sign, std::span<const std::string> argume
 
 }  // namespace
 
-Exit Run(const MergeRequest& request) {
+absl::Status Run(const MergeRequest& request) {
   Merger merger;
   const std::string dash(input::kStandardInput);
   const bool from_input = request.add.empty() || request.add == std::vector{dash};
   absl::Status status = from_input ? At(input::InputName(dash), merger.AddManifest(dash))
                                    : AddArguments(Merger::Sign::kPlus, request.add, merger);
   if (status.ok()) status = AddArguments(Merger::Sign::kMinus, request.subtract, merger);
-  return Report(status.ok() ? PrintLine(merger.digest().ToString()) : status);
+  return status.ok() ? PrintLine(merger.digest().ToString()) : status;
 }
 
 }  // namespace curvesum::cli

@@ -56,18 +56,17 @@ absl::Status PrintPoints(const PointRequest& request, const CurveHasher& hasher,
 
 }  // namespace
 
-Exit Run(const PointRequest& request) {
+absl::Status Run(const PointRequest& request) {
   const absl::StatusOr<CurveHasher> hasher =
       CurveHasher::Create(request.suite.value_or(Suite()), request.dst);
-  if (!hasher.ok()) return Report(At("--dst", hasher.status()));
+  if (!hasher.ok()) return At("--dst", hasher.status());
   WarnIfWeak(request.suite.value_or(Suite()));
   Progress progress;
   for (const std::string& path : request.paths) {
     // Going on after an error would put the later points on the wrong lines.
-    if (const absl::Status status = PrintPoints(request, *hasher, path, progress); !status.ok())
-      return Report(status);
+    CURVESUM_RETURN_IF_ERROR(PrintPoints(request, *hasher, path, progress));
   }
-  return Exit::kOk;
+  return absl::OkStatus();
 }
 
 }  // namespace curvesum::cli

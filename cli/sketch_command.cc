@@ -33,7 +33,9 @@ absl::Status RefuseToReplaceData(const std::string& path) {
                          "it exists and is not a sketch; remove it first if it may be lost");
 }
 
-absl::Status WriteSketch(const SketchRequest& request) {
+}  // namespace
+
+absl::Status Run(const SketchRequest& request) {
   const bool to_output = request.output == "-";
   if (to_output && OutputIsTerminal())
     return absl::InvalidArgumentError("a sketch is binary, so it is not written to a terminal");
@@ -66,9 +68,5 @@ absl::Status WriteSketch(const SketchRequest& request) {
   }
   return to_output ? Print(bytes) : At(request.output, ReplaceFile(request.output, bytes));
 }
-
-}  // namespace
-
-Exit Run(const SketchRequest& request) { return Report(WriteSketch(request)); }
 
 }  // namespace curvesum::cli

@@ -15,28 +15,8 @@ package(default_visibility = [
 # The types of values, their spellings, and the bytes of a record.
 curvesum_library(
     name = "record",
-    srcs = [
-        "json_spelling.cc",
-        "record_layout.cc",
-        "spell_digits.cc",
-        "spell_interval.cc",
-        "spell_number.cc",
-        "spell_time.cc",
-        "spelling.cc",
-    ],
-    hdrs = [
-        "clock.h",
-        "hex.h",
-        "json_spelling.h",
-        "record_layout.h",
-        "short_values.h",
-        "spell_digits.h",
-        "spelling.h",
-        "text_cursor.h",
-        "type_names.h",
-        "typed_field.h",
-        "value_type.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:names",
         "//base:text",

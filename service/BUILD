@@ -12,16 +12,7 @@ curvesum_library(
         "resources.cc",
         "server.cc",
     ],
-    hdrs = [
-        "call.h",
-        "log.h",
-        "metrics.h",
-        "metrics_page.h",
-        "options.h",
-        "request_job.h",
-        "resources.h",
-        "server.h",
-    ],
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:secret_files",
         "//base:status",

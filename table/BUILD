@@ -14,21 +14,8 @@ package(default_visibility = [
 # The choice of columns, and rows as records.
 curvesum_library(
     name = "table",
-    srcs = [
-        "carried_type.cc",
-        "cell_rule.cc",
-        "columns.cc",
-        "record_buffer.cc",
-        "text_row_encoder.cc",
-    ],
-    hdrs = [
-        "carried_type.h",
-        "cell_rule.h",
-        "columns.h",
-        "record_buffer.h",
-        "spelled_rows.h",
-        "text_row_encoder.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:buffer",
         "//base:status",

@@ -20,6 +20,7 @@
 #include "curvesum/base/version.h"
 #include "curvesum/cli/arguments/command_table.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
+#include "curvesum/cli/arguments/input_flags.h"
 #include "curvesum/cli/arguments/requests.h"
 #include "curvesum/cli/arguments/usage.h"
 #include "curvesum/input/dataset.h"
@@ -56,6 +57,15 @@ CommandUsage Describe(const CLI::App& app) {
   }
   for (const CLI::App* step : app.get_subcommands({})) command.steps.push_back(Describe(*step));
   return command;
+}
+
+const CLI::App& ForHelp(CLI::App& app) {
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) {
+      if (option->get_group() == kFlagsOfOneSide) option->group("");
+    }
+  }
+  return app;
 }
 
 Usage UsageOf(const CLI::App& app) {
@@ -165,7 +175,7 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
   try {
     app.parse(std::move(last_first));
   } catch (const CLI::CallForHelp&) {
-    return TextRequest{app.help()};
+    return TextRequest{ForHelp(app).help()};
   } catch (const CLI::CallForVersion& version) {
     return TextRequest{absl::StrCat(version.what(), "\n")};
   } catch (const CLI::ExtrasError&) {
@@ -183,13 +193,14 @@ absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
   const CLI::App* chosen = &app;
   while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands().front();
   const std::string& name = chosen->get_name();
-  if (name == "manual") return TextRequest{ManualPage(UsageOf(app))};
+  if (name == "manual") return TextRequest{ManualPage(UsageOf(ForHelp(app)))};
   if (!requests.contains(chosen))
     return UsageError(
         app, chosen == &app ? "no command given" : "intersect needs a step: ask, answer or finish");
   Request& request = requests[chosen];
   if (name == "completion")
-    return TextRequest{CompletionScript(UsageOf(app), std::get<TextRequest>(request).text)};
+    return TextRequest{
+        CompletionScript(UsageOf(ForHelp(app)), std::get<TextRequest>(request).text)};
   const absl::Status status = std::visit([](auto& kind) { return Finish(kind); }, request);
   if (!status.ok()) return UsageError(app, std::string(status.message()));
   return std::move(request);

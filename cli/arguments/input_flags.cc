@@ -79,7 +79,8 @@ CLI::Option* AddFlag(CLI::App& command, input::FlagId flag, input::Flags& flags,
                        return AddArgument(row, argument, flags);
                      });
   if (IsList(row.shape)) option->take_all();
-  return option->group(prefix.empty() ? kHeadings[static_cast<size_t>(row.group)] : "");
+  return option->group(prefix.empty() ? kHeadings[static_cast<size_t>(row.group)]
+                                      : kFlagsOfOneSide);
 }
 
 void AddInputFlags(CLI::App& command, input::Flags& flags, const char* format_help,

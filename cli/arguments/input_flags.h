@@ -13,6 +13,9 @@
 namespace curvesum::cli {
 
 inline constexpr const char* kTableFlags = "Tables";
+// The help leaves this group out. CLI11's own way to hide a flag would drop its name from errors
+// too.
+inline constexpr const char* kFlagsOfOneSide = "One side";
 // What follows the help of --format.
 inline constexpr const char* kFormatByName =
     " (default: by its first bytes, or a name that ends in .csv, .tsv, .json, .jsonl, .ndjson or "
@@ -21,7 +24,7 @@ inline constexpr const char* kFormatByName =
 // The names in one row of CSV.
 absl::StatusOr<input::Words> NamesIn(const std::string& argument);
 
-// With a `prefix` such as "left-", the flag is hidden from the help.
+// A `prefix` such as "left-" makes it one side's.
 CLI::Option* AddFlag(CLI::App& command, input::FlagId flag, input::Flags& flags,
                      const std::string& prefix = "");
 void AddInputFlags(CLI::App& command, input::Flags& flags, const char* format_help,

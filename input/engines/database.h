@@ -67,6 +67,14 @@ class Database : public Interface {
 // What each engine's plugin exports.
 using DatabasePlugin = absl::StatusOr<std::unique_ptr<Database>>(const DatabaseAddress& address);
 
+// That function, for an engine whose class has a method Open.
+template <typename Engine>
+absl::StatusOr<std::unique_ptr<Database>> Connected(const DatabaseAddress& address) {
+  auto database = std::make_unique<Engine>();
+  CURVESUM_RETURN_IF_ERROR(database->Open(address));
+  return database;
+}
+
 // `name` as an identifier of SQL.
 inline std::string QuotedName(std::string_view name, std::string_view quote = "\"") {
   return absl::StrCat(quote, absl::StrReplaceAll(name, {{quote, absl::StrCat(quote, quote)}}),

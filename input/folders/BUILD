@@ -8,18 +8,8 @@ package(default_visibility = [
 # A folder, as the parts of a table or as several tables.
 curvesum_library(
     name = "folders",
-    srcs = [
-        "folder_source.cc",
-        "folder_tables.cc",
-        "listing.cc",
-        "table_logs.cc",
-    ],
-    hdrs = [
-        "folder_source.h",
-        "folder_tables.h",
-        "listing.h",
-        "table_logs.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:json_cursor",
         "//base:status",

@@ -24,7 +24,6 @@ curvesum_library(
 curvesum_library(
     name = "flags",
     srcs = [
-        "flag_values.cc",
         "flags.cc",
     ],
     hdrs = [

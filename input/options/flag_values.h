@@ -8,12 +8,19 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "curvesum/base/names.h"
+#include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/options/options.h"
-#include "curvesum/record/value_type.h"
+#include "curvesum/record/spelling.h"
+#include "curvesum/record/type_names.h"
 
 namespace curvesum::input {
 
@@ -38,14 +45,42 @@ enum class Shape : uint8_t {
 inline bool IsList(Shape shape) { return shape >= Shape::kTexts; }
 inline size_t WordsInItem(Shape shape) { return shape >= Shape::kRenames ? 2 : 1; }
 
+inline absl::Status RequireWord(bool condition, std::string_view what, std::string_view word) {
+  if (condition) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("expected ", what, ", not ", Quoted(word)));
+}
+
 // Each stores the value of one word, or says what is wrong with it.
-absl::Status ReadWord(const std::string& word, bool& value);
-absl::Status ReadWord(const std::string& word, uint64_t& count);
-absl::Status ReadWord(const std::string& word, uint32_t& digits);
-absl::Status ReadWord(const std::string& word, char& character);
-absl::Status ReadWord(const std::string& word, std::string& text);
-absl::Status ReadWord(const std::string& word, Format& format);
-absl::Status ReadWord(const std::string& word, ValueType& type);
+inline absl::Status ReadWord(const std::string& word, bool& value) {
+  value = word == "true";
+  return RequireWord(value || word == "false", "true or false", word);
+}
+inline absl::Status ReadWord(const std::string& word, uint64_t& count) {
+  return RequireWord(absl::SimpleAtoi(word, &count), "a number from 0 up", word);
+}
+inline absl::Status ReadWord(const std::string& word, uint32_t& digits) {
+  return RequireWord(absl::SimpleAtoi(word, &digits) && digits <= record::kMaxExponent,
+                     "from 0 to 1000 digits", word);
+}
+inline absl::Status ReadWord(const std::string& word, char& character) {
+  const bool tab = word == "\\t" || word == "tab";
+  character = tab ? '\t' : word[0];
+  return RequireWord(tab || word.size() == 1, "one ASCII character, or \\t", word);
+}
+inline absl::Status ReadWord(const std::string& word, std::string& text) {
+  text = word;
+  return absl::OkStatus();
+}
+inline absl::Status ReadWord(const std::string& word, Format& format) {
+  CURVESUM_ASSIGN_OR_RETURN(format, word == NameOf(Format::kDatabase)
+                                        ? Format::kDatabase
+                                        : EnumeratorNamed<Format>(kFileFormatNames, word));
+  return absl::OkStatus();
+}
+inline absl::Status ReadWord(const std::string& word, ValueType& type) {
+  CURVESUM_ASSIGN_OR_RETURN(type, record::TypeNamed(word));
+  return absl::OkStatus();
+}
 
 // Each adds one item to a member of the options.
 template <typename Value>

@@ -8,19 +8,8 @@ package(default_visibility = [
 # What the formats of text share: blocks, threads and line numbers.
 curvesum_library(
     name = "text",
-    srcs = [
-        "block_reader.cc",
-        "block_totals.cc",
-        "split_in_parallel.cc",
-    ],
-    hdrs = [
-        "block_reader.h",
-        "block_totals.h",
-        "byte_mask.h",
-        "split_in_parallel.h",
-        "splitter.h",
-        "text_pass.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:buffer",
         "//base:status",

@@ -30,10 +30,10 @@ struct BlockMemory {
 };
 
 // The state that the threads share.
-class Job {
+class SharedBlocks {
  public:
-  Job(ByteStream& stream, uint64_t lines, Splitter& splitter, const InputOptions& options,
-      const ReadOptions& reading)
+  SharedBlocks(ByteStream& stream, uint64_t lines, Splitter& splitter, const InputOptions& options,
+               const ReadOptions& reading)
       : splitter_(splitter),
         reading_(reading),
         block_bytes_(reading.block_bytes),
@@ -121,13 +121,13 @@ class Job {
 absl::StatusOr<Counts> SplitInParallel(ByteStream& stream, uint64_t lines, Splitter& splitter,
                                        const InputOptions& options, const ReadOptions& reading,
                                        const NewSink& new_sink) {
-  Job job(stream, lines, splitter, options, reading);
+  SharedBlocks blocks(stream, lines, splitter, options, reading);
   CURVESUM_RETURN_IF_ERROR(RunSteps(reading.threads, [&] {
-    return [&job, memory = std::make_shared<BlockMemory>(), sink = new_sink()] {
-      return job.Step(*memory, sink);
+    return [&blocks, memory = std::make_shared<BlockMemory>(), sink = new_sink()] {
+      return blocks.Step(*memory, sink);
     };
   }));
-  return job.Total();
+  return blocks.Total();
 }
 
 }  // namespace curvesum::input

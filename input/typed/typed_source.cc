@@ -37,12 +37,12 @@ struct Encoders {
 };
 
 // One thread's part in a reading.
-class Encoding {
+class ThreadEncoder {
  public:
-  Encoding(const Encoders& encoders, PartQueue& queue, Sink sink, bool origins)
+  ThreadEncoder(const Encoders& encoders, PartQueue& queue, Sink sink, bool origins)
       : encoders_(encoders), queue_(queue), sink_(std::move(sink)), origins_(origins) {}
-  Encoding(const Encoding&) = delete;
-  Encoding& operator=(const Encoding&) = delete;
+  ThreadEncoder(const ThreadEncoder&) = delete;
+  ThreadEncoder& operator=(const ThreadEncoder&) = delete;
 
   // Returns whether there may be more.
   bool DoOneChunk() {
@@ -91,7 +91,7 @@ class Encoding {
   bool origins_;
   std::shared_ptr<PartQueue::Part> part_;
   Chunk chunk_{encoders_.width};
-  table::RecordBuffer records_{std::bind_front(&Encoding::Deliver, this)};
+  table::RecordBuffer records_{std::bind_front(&ThreadEncoder::Deliver, this)};
   table::TextRowEncoder text_encoder_{encoders_.columns, encoders_.empty_as_null, records_};
   std::vector<uint64_t> arrow_nulls_ = std::vector<uint64_t>(encoders_.columns.size());
 };
@@ -145,15 +145,14 @@ class TypedSource final : public Source {
 
   absl::StatusOr<ReadResult> Read(const ReadOptions& options, const NewSink& new_sink) override {
     PartQueue queue(*table_, options);
-    std::list<Encoding> encodings;
+    std::list<ThreadEncoder> workers;
     CURVESUM_RETURN_IF_ERROR(RunSteps(options.threads, [&]() -> Step {
-      return std::bind_front(
-          &Encoding::DoOneChunk,
-          &encodings.emplace_back(encoders_, queue, new_sink(), options.origins));
+      return std::bind_front(&ThreadEncoder::DoOneChunk,
+                             &workers.emplace_back(encoders_, queue, new_sink(), options.origins));
     }));
     CURVESUM_RETURN_IF_ERROR(queue.status());
     ReadResult result = {.nulls = std::vector<uint64_t>(schema_.columns.size())};
-    for (const Encoding& encoding : encodings) encoding.AddCountsTo(result);
+    for (const ThreadEncoder& worker : workers) worker.AddCountsTo(result);
     if (result.elements == 0 && !allow_empty_ && !table_->description().may_be_empty &&
         !options.wanted_parts)
       return NoRows();

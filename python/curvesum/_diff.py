@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from curvesum import _native, _options, _sources
 from curvesum._sketch import Sketch
@@ -48,44 +48,31 @@ class Diff:
         raise TypeError("a Diff is neither true nor false: test its member `same`")
 
 
-class Settings(NamedTuple):
-    key: list[str]
+@dataclass
+class Settings:
+    """The arguments of a diff that are no reading options, once they have been checked."""
+
+    key: str | Iterable[str]
     limit: int | None
     as_is: bool
     max_memory: int
     suite: str | None
-    domain: bytes | None
-    threads: int | None
-    rsh: str | None
-    remote_program: str
+    domain: bytes | str | None
+    threads: int | None = None
+    rsh: str | None = None
+    remote_program: str = ""
 
-
-def checked_settings(
-    key: str | Iterable[str],
-    limit: int | None,
-    as_is: bool,
-    max_memory: int,
-    suite: str | None,
-    domain: bytes | str | None,
-    threads: int | None = None,
-    rsh: str | None = None,
-    remote_program: str = "",
-) -> Settings:
-    if limit is not None and operator.index(limit) < 0:
-        raise ValueError(f"limit must be at least 0, not {limit}")
-    if not _native.LEAST_MEMORY <= operator.index(max_memory) <= _native.MOST_MEMORY:
-        raise ValueError(f"max_memory must be from 2**20 to 2**40 bytes, not {max_memory}")
-    return Settings(
-        _options.names_in("key", [key] if isinstance(key, str) else key),
-        None if limit is None else min(operator.index(limit), 2**63),
-        bool(as_is),
-        operator.index(max_memory),
-        None if suite is None else _native.full_suite_name(suite),
-        None if domain is None else _options.as_bytes(domain),
-        None if threads is None else thread_count(threads),
-        rsh,
-        remote_program,
-    )
+    def __post_init__(self) -> None:
+        if self.limit is not None and operator.index(self.limit) < 0:
+            raise ValueError(f"limit must be at least 0, not {self.limit}")
+        if not _native.LEAST_MEMORY <= operator.index(self.max_memory) <= _native.MOST_MEMORY:
+            raise ValueError(f"max_memory must be from 2**20 to 2**40 bytes, not {self.max_memory}")
+        self.key = _options.names_in("key", [self.key] if isinstance(self.key, str) else self.key)
+        self.limit = None if self.limit is None else min(operator.index(self.limit), 2**63)
+        self.as_is, self.max_memory = bool(self.as_is), operator.index(self.max_memory)
+        self.suite = None if self.suite is None else _native.full_suite_name(self.suite)
+        self.domain = None if self.domain is None else _options.as_bytes(self.domain)
+        self.threads = None if self.threads is None else thread_count(self.threads)
 
 
 def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]]) -> pa.Table:
@@ -200,9 +187,7 @@ def diff(
     Each side is a table as for `digest_table`, a `Sketch`, or a path or URL as for `curvesum diff`.
     Each argument does what the command's flag of that name does.
     """
-    settings = checked_settings(
-        key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program
-    )
+    settings = Settings(key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program)
     own = left_options, right_options
     return compare((left, right), options, own, settings, _sources.open_side)[""]
 
@@ -226,8 +211,6 @@ def diff_tables(
     **options: object,
 ) -> dict[str, Diff]:
     """`diff` for each table of two databases or folders, by its name. A side may be sketches."""
-    settings = checked_settings(
-        key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program
-    )
+    settings = Settings(key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program)
     own = left_options, right_options
     return compare((left, right), options, own, settings, _sources.open_side, tables=True)

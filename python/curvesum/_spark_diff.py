@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from curvesum import _arrow, _native, _options, _sources
-from curvesum._diff import Diff, checked_settings, compare
+from curvesum._diff import Diff, Settings, compare
 from curvesum._sketch import Sketch
 from curvesum._spark_rows import Layout, require_frame, select
 
@@ -72,5 +72,5 @@ def diff(
     Only sketches and differing rows leave the executors. Each frame is computed at least twice if
     they differ, and must give the same rows each time.
     """
-    settings = checked_settings(key, limit, as_is, max_memory, suite, domain)
+    settings = Settings(key, limit, as_is, max_memory, suite, domain)
     return compare((left, right), options, (left_options, right_options), settings, _open_side)[""]

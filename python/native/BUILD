@@ -4,19 +4,8 @@ exports_files(["exports.map"])
 
 curvesum_library(
     name = "module",
-    srcs = [
-        "bind_arrow.cc",
-        "bind_diff.cc",
-        "bind_hash.cc",
-        "bind_oprf.cc",
-        "bind_options.cc",
-    ],
-    hdrs = [
-        "arrow_input.h",
-        "binding.h",
-        "collector.h",
-        "objects.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     copts = ["-fvisibility=hidden"],
     visibility = ["//python:__pkg__"],
     deps = [

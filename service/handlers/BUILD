@@ -2,28 +2,8 @@ load("//bazel:rules.bzl", "curvesum_library")
 
 curvesum_library(
     name = "handlers",
-    srcs = [
-        "evaluate_handler.cc",
-        "hash_to_curve_handler.cc",
-        "health_handler.cc",
-        "info_handler.cc",
-        "merge_handler.cc",
-        "methods.cc",
-        "multiset_handler.cc",
-        "parse_cost.cc",
-        "reflection_handler.cc",
-        "request_fields.cc",
-        "wire_elements.cc",
-    ],
-    hdrs = [
-        "handler.h",
-        "methods.h",
-        "parse_cost.h",
-        "parsing_handler.h",
-        "request_fields.h",
-        "shared_sum.h",
-        "wire_elements.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     visibility = [
         "//service:__pkg__",
         "//tests/service:__pkg__",

@@ -10,22 +10,8 @@ package(default_visibility = [
 
 curvesum_library(
     name = "arrow",
-    srcs = [
-        "calendar.cc",
-        "cell_speller.cc",
-        "cells.cc",
-        "encoders.cc",
-        "type.cc",
-    ],
-    hdrs = [
-        "abi.h",
-        "calendar.h",
-        "cell_speller.h",
-        "cells.h",
-        "encoders.h",
-        "row_writer.h",
-        "type.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:buffer",
         "//base:status",

@@ -113,6 +113,36 @@ class DiffTest(CommandTest):
         self.assertIn("  ~ a='t'  k: 2 -> 3  (line 4 -> line 4)", self.report(*files))
         self.assert_error("the key names 'z'", "diff", "--key=z", *files)
 
+    def test_rows_pair_by_a_column_that_tells_them_apart(self):
+        self.write("a.csv", "id,x,y,z\n" + "".join(f"{i},a{i},b{i},c{i}\n" for i in range(9)))
+        self.write("b.csv", "id,x,y,z\n" + "".join(f"{8 - i},d{i},e{i},f{i}\n" for i in range(9)))
+        rows, summary = self.diff("a.csv", "b.csv")
+        self.assertEqual(summary["changed"], 9)
+        self.assertEqual(len({(row["pair"], row["row"]["id"]) for row in rows}), 9)
+
+    def test_a_sample_with_few_partners_shows_rows_of_both_sides(self):
+        self.write("a.csv", "x,y\n" + "".join(f"a{i},b{i}\n" for i in range(1000)))
+        self.write("b.csv", "x,y\n" + "".join(f"c{i},d{i}\n" for i in range(1000)))
+        rows, summary = self.diff("--max-memory=1M", "--limit=200", "a.csv", "b.csv")
+        self.assertEqual((summary["only_left"], summary["only_right"]), (1000, 1000))
+        self.assertEqual((summary["complete"], summary["changed"], len(rows)), (False, None, 200))
+        self.assertEqual({row["side"] for row in rows}, {"left", "right"})
+
+    def test_flags_that_do_not_go_together(self):
+        self.write("a.csv", orders(3))
+        for message, *flags in (
+            ("'\"' cannot separate cells in csv", '--delimiter="'),
+            ("'n' cannot separate cells in pgtext", "--delimiter=n", "--format=pgtext"),
+            ("--escape: it must be", "--escape=;", "--delimiter=;"),
+            ("--escape does not apply to --format pgtext", "--escape=\\", "--format=pgtext"),
+            ("--rename: expected OLD=NEW", "--rename=id= "),
+            ("--left-round: expected from 0 to 1000 digits", "--left-round=id=1001"),
+            ("--format: 'database' is not one of", "--format=database"),
+        ):
+            self.assert_error(message, "diff", *flags, "a.csv", "a.csv")
+        for message, url in (("no source", "ssh://host/"), ("no password", "ssh://u:p@host/a")):
+            self.assert_error(message, "diff", "--rsh=false", "a.csv", url)
+
     def test_a_type_is_advised_only_if_every_cell_is_of_it(self):
         upper = "id,v\n" + "".join(f"{i},A{i}\n" for i in range(100))
         (finding,) = self.diff(*self.pair(upper, upper.lower()))[1]["differing_columns"]

@@ -53,6 +53,37 @@ class SketchTest(CommandTest):
         self.assert_error("the suites differ", "diff", "old", "plain")
         self.assert_error("the suites differ", "sketch", "--output=x", "old", "plain")
 
+    def test_a_stored_sketch_takes_a_smaller_capacity_but_no_larger(self):
+        small = self.sketch("small", orders(50), "--capacity=20")
+        self.sketch("large", orders(50), "--capacity=500")
+        self.output("sketch", "--output=folded", "--capacity=20", "large")
+        self.assertEqual((self.folder / "folded").read_bytes(), small)
+        self.assert_error("cannot be raised", "sketch", "--output=x", "--capacity=500", "small")
+        self.assert_error("domains differ", "sketch", "--output=x", "--domain=d", "small")
+
+    def test_a_shard_with_no_header_takes_the_columns_of_the_next(self):
+        whole = self.sketch("whole", orders(9), "--allow-empty")
+        self.sketch("none", "", "--allow-empty")
+        self.output("sketch", "--output=both", "none", "whole")
+        self.assertEqual((self.folder / "both").read_bytes(), whole)
+
+    def test_sketches_of_other_tables_do_not_merge(self):
+        for name in ("a/x.csv", "b/y.csv"):
+            self.write(name, orders(3))
+        self.assert_error("of different tables", "sketch", "--output=x", "a", "b")
+        self.write("a/README", "text")
+        self.assert_error(
+            "a/README: this is no table", "sketch", "--output=x", "--exclude-tables=x", "a"
+        )
+
+    def test_a_flag_that_a_sketch_cannot_follow_draws_a_warning(self):
+        self.sketch("old", "a,b\n1,2\n", "--type=a=number")
+        self.assert_same("--type=a=number", "--columns=a,b", "old", "source.csv")
+        for flag in ("--type=b=number", "--round=a=1", "--empty-as-null"):
+            status, _, err = self.run_command("diff", flag, "old", "source.csv")
+            self.assertEqual(status, 0)
+            self.assertIn("old: a sketch keeps the flags that it was made with", err)
+
     def test_other_columns(self):
         self.sketch("old", "id,v\n1,a\n")
         _, summary = self.diff("old", "-", stdin="id,v,w\n1,a,b\n")

@@ -183,6 +183,12 @@ class TableTest(CommandTest):
             self.assert_refused(data, [PGTEXT], "line 2: ", "ends all rows alike")
         self.assert_refused("y\nx\r\n", [PGTEXT, "--no-header"], "line 2: ")
 
+    def test_empty_lines_at_the_top_are_rows_if_there_is_no_header(self):
+        flags = [PGTEXT, "--no-header"]
+        self.assert_rows("\r\nx\r\n", flags, [{"1": ""}, {"1": "x"}])
+        self.assert_rows("\n\n", flags, [{"1": ""}, {"1": ""}])
+        self.assert_refused("\nx\r\n", flags, "line 2: ")
+
     def test_pgtext_refuses_escapes_that_copy_never_writes(self):
         for cell in ("C:\\dir", "\\012", "\\x41", "\\Z"):
             self.assert_refused(f"a\n{cell}\n", [PGTEXT], "line 2: ", "--format mysqltext")

@@ -26,7 +26,6 @@ curvesum_test(
     deps = [
         ":reference",
         "//input:file_source",
-        "//input/formats/lines",
         "//input/options",
         "//input/storage",
         "//input/text",

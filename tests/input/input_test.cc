@@ -14,7 +14,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/input/file_source.h"
-#include "curvesum/input/formats/lines/hex.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/storage/byte_stream.h"
 #include "curvesum/input/text/block_totals.h"
@@ -317,11 +316,16 @@ TEST(BlockTotals, ReportsTheFirstErrorWhateverTheOrder) {
 }
 
 TEST(Hex, NamesWhatIsWrong) {
-  const auto error = [](std::string text) { return DecodeHexInPlace(text).status(); };
-  EXPECT_EQ(error("abc").message(), "odd number of hex digits");
-  EXPECT_EQ(error("0x12").message(), "'x' in column 2 is not a hex digit");
-  EXPECT_EQ(error("abcd ").message(), "' ' in column 5 is not a hex digit");
-  EXPECT_EQ(error("ab\xff\xff").message(), "'\\xff' in column 3 is not a hex digit");
+  const auto error = [](std::string_view text) {
+    const auto new_sink = [] { return Discard; };
+    return std::string(ReadStream(StringStream(text, 1), {.format = Format::kHex}, {}, new_sink)
+                           .status()
+                           .message());
+  };
+  EXPECT_EQ(error("abc"), "line 1: odd number of hex digits");
+  EXPECT_EQ(error("0x12"), "line 1: 'x' in column 2 is not a hex digit");
+  EXPECT_EQ(error("abcd "), "line 1: ' ' in column 5 is not a hex digit");
+  EXPECT_EQ(error("ab\xff\xff"), "line 1: '\\xff' in column 3 is not a hex digit");
 }
 
 TEST(ByteMask, FindsExactlyTheWantedBytes) {

@@ -52,6 +52,14 @@ def test_an_index_that_holds_data_counts(indexes, tmp_path):
     assert not diff(*(pa.Table.from_pandas(each, preserve_index=True) for each in frames)).same
 
 
+def test_malformed_pandas_metadata_may_hide_an_index(tmp_path):
+    table = pa.table({"v": [1, 2]})
+    pq.write_table(table.replace_schema_metadata({"pandas": "{"}), tmp_path / "t.parquet")
+    with pytest.raises(ValueError, match=r"metadata is malformed.* with columns$"):
+        digest_source(tmp_path / "t.parquet")
+    assert digest_source(tmp_path / "t.parquet", columns=["v"]) == digest_table(table)
+
+
 def test_periods_do_not_pass_for_row_numbers(tmp_path):
     frame = pd.DataFrame({"v": [1, 2]}, index=pd.period_range("2026-01", periods=2, freq="M"))
     frame.to_parquet(tmp_path / "t.parquet")

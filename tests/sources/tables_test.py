@@ -115,6 +115,29 @@ class TablesTest(CommandTest):
         failed = [f"{B}#{name}: FAILED" for name in ("customers", "extra", "orders")]
         self.assertEqual((status, out.splitlines()), (1, failed))
 
+    def test_one_digest_is_checked_against_one_table(self):
+        query = "--query=SELECT * FROM orders"
+        self.write("m", self.output("digest", "--json", "--total", query, A))
+        self.assertEqual(self.output("check", query, "--against", B, "m"), f"{B}: OK\n")
+        self.assertEqual(self.run_command("check", "--against", B + "#customers", "m")[0], 1)
+        self.assertEqual(json.loads((self.folder / "m").read_text())["flags"]["format"], "database")
+        status, out, err = self.run_command("check", "--against", B, "m")
+        self.assertEqual((status, out), (2, f"{B}: FAILED open or read\n"))
+        self.assertIn("it has several tables, and the digest does not say which", err)
+
+    def test_choices_of_tables_that_mean_nothing(self):
+        self.change("CREATE TABLE t (a); DROP TABLE t", "none.db")
+        self.output("sketch", "--output=all", A)
+        for message, *arguments in (
+            ("no tables that this user can see", "digest", "sqlite:none.db"),
+            ("neither side has a table", "diff", "sqlite:none.db", "sqlite:none.db"),
+            ("--query goes with neither", "digest", "--query=SELECT 1", "--tables=orders", A),
+            ("--tables goes with a URL that has no", "digest", "--tables=orders", A + "#orders"),
+            ("so --query does not apply", "diff", "--query=SELECT 1", "all", A),
+            ("this needs one table", "point", "--dst=x", A),
+        ):
+            self.assert_error(message, *arguments)
+
     def test_a_manifest_runs_no_query(self):
         query = "--query=SELECT 'hidden' AS a"
         entry = json.loads(self.output("digest", "--json", A, query))

@@ -5,7 +5,11 @@ curvesum_test(
     name = "digest_test",
     size = "small",
     deps = [
+        "//base:control",
+        "//base:status",
         "//input:dataset",
+        "//verify:distinct_values",
+        "//verify/diff",
         "//verify/manifest:check",
         "//verify/manifest:digest",
     ],

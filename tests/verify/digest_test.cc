@@ -1,6 +1,7 @@
 #include "curvesum/verify/manifest/digest.h"
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -11,7 +12,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/control.h"
+#include "curvesum/base/status.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/verify/diff/sketching.h"
+#include "curvesum/verify/distinct_values.h"
 #include "curvesum/verify/manifest/digest_operand.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -79,6 +84,28 @@ TEST_F(ChangingFile, OverwrittenWithItsTimePutBack) {
     std::filesystem::last_write_time(path_, written_);
   };
   EXPECT_THAT(ErrorAfter(change), HasSubstr("changed while it was read"));
+}
+
+// These read the file a second time too, since only that tells a touch from a change.
+TEST_F(ChangingFile, ASketchAndDistinctValuesNoticeAChangeWithItsTimePutBack) {
+  for (const char letter : {'a', 'b'}) {
+    const auto finding = [&] {
+      OverwriteWith(Lines('a'));
+      std::filesystem::last_write_time(path_, written_);
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      auto change = [this, letter, changed = false](uint64_t done, uint64_t /*size*/) mutable {
+        if (done < 400'000 || std::exchange(changed, true)) return;
+        OverwriteWith(Lines(letter));
+        std::filesystem::last_write_time(path_, written_);
+      };
+      return input::FindOptions{.file = {.progress = change}};
+    };
+    const absl::Status expected =
+        letter == 'a' ? absl::OkStatus() : At(path_, input::ChangedBetweenReadings());
+    Control control;
+    EXPECT_EQ(SketchOperand(FindOperand(path_, finding()).value(), {}, control).status(), expected);
+    EXPECT_EQ(DistinctValues::Read(path_, finding(), {}, SIZE_MAX).status(), expected);
+  }
 }
 
 TEST_F(ChangingFile, OnlyGrown) {

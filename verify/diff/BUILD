@@ -10,28 +10,8 @@ package(default_visibility = [
 
 curvesum_library(
     name = "diff",
-    srcs = [
-        "causes.cc",
-        "collect.cc",
-        "diff.cc",
-        "listing.cc",
-        "pairing.cc",
-        "reconcile.cc",
-        "row_store.cc",
-        "sketching.cc",
-    ],
-    hdrs = [
-        "causes.h",
-        "collect.h",
-        "diff.h",
-        "listing.h",
-        "pairing.h",
-        "reconcile.h",
-        "result.h",
-        "row_store.h",
-        "side_pair.h",
-        "sketching.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:bucket_store",
         "//base:control",

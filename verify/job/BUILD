@@ -11,20 +11,8 @@ package(default_visibility = [
 # From names and flags to what is read, and how.
 curvesum_library(
     name = "job",
-    srcs = [
-        "formats.cc",
-        "job.cc",
-        "operand.cc",
-        "table_flags.cc",
-        "table_pairs.cc",
-    ],
-    hdrs = [
-        "formats.h",
-        "job.h",
-        "operand.h",
-        "table_flags.h",
-        "table_pairs.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:control",
         "//base:status",

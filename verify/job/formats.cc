@@ -120,6 +120,8 @@ Flags Inherited(Flags stored, const Flags& given) {
 absl::StatusOr<Flags> ResolveFlags(const Operand& own) {
   CURVESUM_RETURN_IF_ERROR(RequireReadable(own));
   Flags flags = WithOwnFormat(own);
+  if (own.table && !flags.has("format"))
+    return absl::InvalidArgumentError("this is no table; pass --format, or --exclude-tables");
   CURVESUM_RETURN_IF_ERROR(flags.Validate());
   return flags;
 }

@@ -138,8 +138,6 @@ absl::StatusOr<Operand> Job::Open(const TablePair& table) const {
   if (!many_) return operands_[1];
   CURVESUM_ASSIGN_OR_RETURN(Operand operand, TableOf(1, table));
   CURVESUM_RETURN_IF_ERROR(Resolve(operand));
-  if (!operand.flags.options().is_table())
-    return Refusal(operand, "this is no table; pass --format, or --exclude-tables");
   return operand;
 }
 

@@ -15,14 +15,13 @@ curvesum_library(
         "column_sums.cc",
         "digest.cc",
         "repeat_counter.cc",
-        "total.cc",
+        "summary.cc",
     ],
     hdrs = [
         "column_sums.h",
         "digest.h",
         "repeat_counter.h",
         "summary.h",
-        "total.h",
     ],
     deps = [
         "//base:status",

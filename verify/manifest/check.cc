@@ -20,6 +20,7 @@
 #include "curvesum/base/json_text.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/input/engines/address.h"
 #include "curvesum/input/file_kinds.h"
 #include "curvesum/input/storage/names.h"
 #include "curvesum/verify/job/formats.h"
@@ -233,8 +234,10 @@ absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOption
 
 absl::StatusOr<Verdict> CheckEntry(const ManifestEntry& entry, const CheckOptions& options,
                                    const Job& job, const TablePair& table) {
-  CURVESUM_ASSIGN_OR_RETURN(const Operand operand, job.Open(table));
-  return CheckNamed(entry, options, {operand.name}, [&](const std::string&) { return operand; });
+  const absl::StatusOr<Operand> operand = job.Open(table);
+  const std::string name =
+      operand.ok() ? operand->name : job.operands()[1].name + input::FragmentFor(table.name);
+  return CheckNamed(entry, options, {name}, [&](const std::string&) { return operand; });
 }
 
 }  // namespace curvesum::verify

@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/hash/multiset_sum.h"
 #include "curvesum/input/source.h"
-#include "curvesum/verify/manifest/total.h"
+#include "curvesum/verify/manifest/summary.h"
 
 namespace curvesum::verify {
 

@@ -11,27 +11,8 @@ package(default_visibility = [
 # What a diff asks of each of the two things that it compares.
 curvesum_library(
     name = "sides",
-    srcs = [
-        "columns.cc",
-        "part_index.cc",
-        "passes.cc",
-        "similarity.cc",
-        "sketch_file.cc",
-        "sketch_side.cc",
-        "source_side.cc",
-    ],
-    hdrs = [
-        "columns.h",
-        "limits.h",
-        "own_type_json.h",
-        "part_index.h",
-        "passes.h",
-        "side.h",
-        "similarity.h",
-        "sketch_file.h",
-        "sketch_side.h",
-        "source_side.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     linkopts = ["-pthread"],
     deps = [
         "//base:bucket_store",

@@ -7,10 +7,7 @@ package(default_visibility = [
 
 curvesum_library(
     name = "adbc",
-    srcs = [
-        "adbc.cc",
-        "session.cc",
-    ],
+    srcs = glob(["*.cc"]),
     hdrs = ["session.h"],
     tags = ["manual"],
     deps = [

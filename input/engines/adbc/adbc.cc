@@ -232,14 +232,8 @@ class Adbc final : public Database {
   std::shared_ptr<AdbcSession> session_ = std::make_shared<AdbcSession>();
 };
 
-absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {
-  auto database = std::make_unique<Adbc>();
-  CURVESUM_RETURN_IF_ERROR(database->Open(address));
-  return database;
-}
-
 }  // namespace
 
-extern "C" DatabasePlugin* const curvesum_plugin = Connect;
+extern "C" DatabasePlugin* const curvesum_plugin = Connected<Adbc>;
 
 }  // namespace curvesum::input

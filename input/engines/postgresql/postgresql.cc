@@ -259,14 +259,8 @@ class Postgres final : public Database {
   std::map<std::string, std::vector<Column>> columns_;
 };
 
-absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {
-  auto database = std::make_unique<Postgres>();
-  CURVESUM_RETURN_IF_ERROR(database->Open(address));
-  return database;
-}
-
 }  // namespace
 
-extern "C" DatabasePlugin* const curvesum_plugin = Connect;
+extern "C" DatabasePlugin* const curvesum_plugin = Connected<Postgres>;
 
 }  // namespace curvesum::input

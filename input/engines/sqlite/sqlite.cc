@@ -180,7 +180,7 @@ class SqliteTable final : public TypedTable {
 
 class Sqlite final : public Database {
  public:
-  absl::Status Open(const std::string& path) { return connection_->Open(path); }
+  absl::Status Open(const DatabaseAddress& address) { return connection_->Open(address.place); }
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     CURVESUM_ASSIGN_OR_RETURN(
@@ -283,14 +283,8 @@ class Sqlite final : public Database {
   std::map<std::string, std::string> statements_;
 };
 
-absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {
-  auto database = std::make_unique<Sqlite>();
-  CURVESUM_RETURN_IF_ERROR(database->Open(address.place));
-  return database;
-}
-
 }  // namespace
 
-extern "C" DatabasePlugin* const curvesum_plugin = Connect;
+extern "C" DatabasePlugin* const curvesum_plugin = Connected<Sqlite>;
 
 }  // namespace curvesum::input

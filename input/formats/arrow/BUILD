@@ -10,16 +10,8 @@ package(default_visibility = [
 
 curvesum_library(
     name = "arrow",
-    srcs = [
-        "arrow_source.cc",
-        "slice_queue.cc",
-        "stream.cc",
-    ],
-    hdrs = [
-        "arrow_source.h",
-        "slice_queue.h",
-        "stream.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:status",
         "//input:source",

@@ -27,12 +27,12 @@ struct OpenStream {
 using OpenStreams = std::function<absl::StatusOr<std::optional<OpenStream>>(size_t index)>;
 
 // One thread's part in a reading.
-class Encoding {
+class ThreadEncoder {
  public:
-  Encoding(SliceQueue& queue, Sink sink, size_t columns, bool origins)
+  ThreadEncoder(SliceQueue& queue, Sink sink, size_t columns, bool origins)
       : queue_(queue), sink_(std::move(sink)), origins_(origins), nulls_(columns) {}
-  Encoding(const Encoding&) = delete;
-  Encoding& operator=(const Encoding&) = delete;
+  ThreadEncoder(const ThreadEncoder&) = delete;
+  ThreadEncoder& operator=(const ThreadEncoder&) = delete;
 
   // Returns whether there was a slice.
   bool DoOneSlice(bool wait) {
@@ -78,8 +78,8 @@ class Encoding {
 // The calling thread's part: it keeps the queue filled, and encodes when the queue is full enough.
 class Feeder {
  public:
-  Feeder(const OpenStreams& streams, SliceQueue& queue, Encoding& encoding, int threads)
-      : streams_(streams), queue_(queue), encoding_(encoding), threads_(threads) {}
+  Feeder(const OpenStreams& streams, SliceQueue& queue, ThreadEncoder& worker, int threads)
+      : streams_(streams), queue_(queue), worker_(worker), threads_(threads) {}
   Feeder(const Feeder&) = delete;
   Feeder& operator=(const Feeder&) = delete;
   // No thread is left waiting, however the reading ends.
@@ -91,12 +91,12 @@ class Feeder {
       const absl::Status status = ReadArray();
       if (!status.ok()) queue_.Fail(queue_.rows(), status);
       queue_.ReleaseFinishedArrays();
-      encoding_.Deliver({});
+      worker_.Deliver({});
     }
-    if (encoding_.DoOneSlice(/*wait=*/false)) return true;
+    if (worker_.DoOneSlice(/*wait=*/false)) return true;
     if (!ended_ && !queue_.HasFailedBefore(queue_.rows())) return true;
     queue_.Close();
-    while (!queue_.WaitUntilIdle(std::chrono::milliseconds(20))) encoding_.Deliver({});
+    while (!queue_.WaitUntilIdle(std::chrono::milliseconds(20))) worker_.Deliver({});
     return false;
   }
 
@@ -118,7 +118,7 @@ class Feeder {
 
   const OpenStreams& streams_;
   SliceQueue& queue_;
-  Encoding& encoding_;
+  ThreadEncoder& worker_;
   int threads_;
   std::optional<OpenStream> open_;
   size_t next_stream_ = 0;
@@ -147,20 +147,20 @@ class ArrowSource final : public Source {
     const OpenStreams streams = [this](size_t index) { return Open(index); };
     const int threads = std::min(options.threads, kMaxThreads);
     SliceQueue queue;
-    std::list<Encoding> encodings;
+    std::list<ThreadEncoder> workers;
     CURVESUM_RETURN_IF_ERROR(RunSteps(threads, [&]() -> Step {
-      Encoding& encoding =
-          encodings.emplace_back(queue, new_sink(), schema_.columns.size(), options.origins);
-      if (encodings.size() > 1) return [&encoding] { return encoding.DoOneSlice(/*wait=*/true); };
-      return [feeder = std::make_shared<Feeder>(streams, queue, encoding, threads)] {
+      ThreadEncoder& worker =
+          workers.emplace_back(queue, new_sink(), schema_.columns.size(), options.origins);
+      if (workers.size() > 1) return [&worker] { return worker.DoOneSlice(/*wait=*/true); };
+      return [feeder = std::make_shared<Feeder>(streams, queue, worker, threads)] {
         return feeder->Step();
       };
     }));
     CURVESUM_RETURN_IF_ERROR(queue.status());
     ReadResult result = {.elements = static_cast<uint64_t>(queue.rows()),
                          .nulls = std::vector<uint64_t>(schema_.columns.size())};
-    for (const Encoding& encoding : encodings) {
-      std::ranges::transform(result.nulls, encoding.nulls(), result.nulls.begin(), std::plus());
+    for (const ThreadEncoder& worker : workers) {
+      std::ranges::transform(result.nulls, worker.nulls(), result.nulls.begin(), std::plus());
     }
     return result;
   }

@@ -8,16 +8,8 @@ package(default_visibility = [
 # The formats lines, nul and hex.
 curvesum_library(
     name = "lines",
-    srcs = [
-        "hex.cc",
-        "line_pass.cc",
-        "line_splitter.cc",
-    ],
-    hdrs = [
-        "hex.h",
-        "line_pass.h",
-        "line_splitter.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//base:status",
         "//input/options",

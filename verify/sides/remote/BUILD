@@ -12,26 +12,8 @@ package(default_visibility = [
 # Sides that are somewhere else.
 curvesum_library(
     name = "remote",
-    srcs = [
-        "client.cc",
-        "link.cc",
-        "messages.cc",
-        "process_link.cc",
-        "server.cc",
-        "shards.cc",
-        "ssh.cc",
-        "ssh_address.cc",
-    ],
-    hdrs = [
-        "client.h",
-        "link.h",
-        "messages.h",
-        "process_link.h",
-        "server.h",
-        "shards.h",
-        "ssh.h",
-        "ssh_address.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         ":link_messages",
         "//base:control",

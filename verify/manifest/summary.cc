@@ -1,4 +1,4 @@
-#include "curvesum/verify/manifest/total.h"
+#include "curvesum/verify/manifest/summary.h"
 
 #include <algorithm>
 #include <optional>
