@@ -20,7 +20,7 @@ namespace {
 
 // A source, with what a manifest calls it.
 struct Digested {
-  verify::Operand operand;
+  verify::ManifestEntry entry;
   verify::Total total;
 };
 
@@ -45,7 +45,11 @@ absl::StatusOr<std::vector<Digested>> DigestNamed(const DigestRequest& request,
     CURVESUM_ASSIGN_OR_RETURN(verify::Operand operand, job.Open(table));
     CURVESUM_ASSIGN_OR_RETURN(verify::DigestResult result, DigestOperand(operand, empty, options));
     for (const std::string& warning : result.warnings) Warn(warning);
-    results.push_back({std::move(operand), std::move(result.total)});
+    verify::ManifestEntry entry = {
+        result.total.summary(), {std::move(operand.name)}, std::move(operand.flags)};
+    if (operand.table) entry.table = operand.table->name;
+    if (operand.table && operand.table->on_path) entry.schema = operand.table->schema;
+    results.push_back({std::move(entry), std::move(result.total)});
   }
   return results;
 }
@@ -81,19 +85,14 @@ Exit Run(const DigestRequest& request) {
   std::vector<std::string> names;
   input::Flags flags = request.flags;
   for (const std::string& name : request.paths) {
-    const absl::StatusOr<std::vector<Digested>> parts =
+    absl::StatusOr<std::vector<Digested>> parts =
         DigestNamed(request, *empty, options, name, progress);
     if (!parts.ok()) {
       exit = Report(parts.status());
       continue;
     }
-    for (const auto& [operand, part] : *parts) {
-      verify::ManifestEntry entry = {part.summary(), {operand.name}, operand.flags};
-      if (const std::optional<input::TableOutline>& table = operand.table) {
-        entry.table = table->name;
-        if (table->on_path) entry.schema = table->schema;
-      }
-      if (operand.flags.format() == input::Format::kDatabase)
+    for (auto& [entry, part] : *parts) {
+      if (entry.flags->format() == input::Format::kDatabase)
         flags.SetFormat(input::Format::kDatabase);
       const absl::Status status =
           request.total ? total.Add(part) : PrintEntry(request, std::move(entry));

@@ -149,8 +149,8 @@ absl::StatusOr<std::string> RecogniseFile(std::string_view path, File& file,
 }
 
 absl::Status RefuseIfUnsafeAsLines(std::string_view path, File& file) {
-  CURVESUM_RETURN_IF_ERROR(RefuseIfNamedLikeATable(path));
   const std::string extension = ExtensionOf(path);
+  if (FormatOfExtension(extension)) CURVESUM_RETURN_IF_ERROR(RefuseIfNamedLikeATable(path));
   if (const Unread* unread = UnreadFormatOf(extension); unread != nullptr && unread->is_text)
     return NotAsLines(extension, *unread);
   if (extension == "json" && OpensADocument(FirstLineOf(TopOfText(file, {}))))

@@ -254,8 +254,7 @@ absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& 
       CURVESUM_ASSIGN_OR_RETURN(result,
                                 Differ(both, options, control, listener, std::move(result)).Run());
     } else {
-      for (const size_t side : {0, 1})
-        result.sides[side].name = input::WithoutSecrets(job.operands()[side].name);
+      for (const size_t side : {0, 1}) result.sides[side].name = job.operands()[side].name;
       result.table->only_side = table.indexes[0] ? 0 : 1;
       result.rows = DiffResult::Rows::kNotCompared;
       CURVESUM_RETURN_IF_ERROR(listener.Begin(result));

@@ -69,7 +69,7 @@ absl::Status RequireTables(const Operand& own, const Operand& other) {
 absl::StatusOr<Job> Job::Of(Operand operand, Expand expand) {
   const bool by_files = expand == Expand::kDatabasesAndFolders && HoldsSeparateTables(operand);
   if (!by_files) CURVESUM_RETURN_IF_ERROR(Resolve(operand));
-  Job job({Operand(), std::move(operand)}, {});
+  Job job(std::move(operand));
   const Operand& own = job.operands_[1];
   job.alone_ = true;
   if (!by_files && !StandsForTables(own)) {
@@ -94,8 +94,10 @@ absl::StatusOr<Job> Job::Of(Operand operand, Expand expand) {
 }
 
 absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, std::vector<std::string> key) {
-  Job job(std::move(operands), std::move(key));
-  const std::array<Operand, 2>& both = job.operands_;
+  Job job(std::move(operands[1]));
+  job.operands_[0] = std::move(operands[0]);
+  job.key_ = std::move(key);
+  const std::vector<Operand>& both = job.operands_;
   for (const Operand& operand : both) {
     if (operand.side.info.kind == Kind::kSketches && !StandsForTables(operand))
       return Refusal(operand,
@@ -125,7 +127,7 @@ absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, std::vector<std::st
 }
 
 absl::StatusOr<Job> Job::Of(input::TableList stored, Operand database) {
-  Job job({Operand(), std::move(database)}, {});
+  Job job(std::move(database));
   CURVESUM_RETURN_IF_ERROR(job.ListAlone(stored.narrow));
   job.lists_[0] = std::move(stored);
   job.tables_ = PairTables(job.lists_);
@@ -142,7 +144,7 @@ absl::StatusOr<Operand> Job::Open(const TablePair& table) const {
 }
 
 absl::StatusOr<Comparison> Job::OpenBoth(const TablePair& table) const {
-  Comparison given = {operands_, key_};
+  Comparison given = {{operands_[0], operands_[1]}, key_};
   if (many_) {
     for (const size_t side : {0, 1}) {
       CURVESUM_ASSIGN_OR_RETURN(given.operands[side], TableOf(side, table));
@@ -164,7 +166,8 @@ absl::StatusOr<Operand> Job::OpenTheOnlyTable() const {
 }
 
 absl::Status Job::ListTables(size_t side) {
-  const Operand& operand = operands_[side];
+  Operand& operand = operands_[side];
+  operand.name = input::WithoutSecrets(operand.name);
   many_ = true;
   absl::StatusOr<input::TableList> list = operand.side.tables->Tables();
   CURVESUM_RETURN_IF_ERROR(AtOperand(operand, list.status()));
@@ -192,10 +195,7 @@ absl::Status Job::ListAlone(bool against_narrow) {
 absl::StatusOr<Operand> Job::TableOf(size_t side, const TablePair& table) const {
   const Operand& whole = operands_[side];
   const input::TableOutline& outline = lists_[side].tables[*table.indexes[side]];
-  Operand part = {input::WithoutSecrets(whole.name) + outline.suffix,
-                  FlagsOfTable(whole.flags, outline),
-                  {},
-                  outline};
+  Operand part = {whole.name + outline.suffix, FlagsOfTable(whole.flags, outline), {}, outline};
   // The digests of a database store its choice of tables, so that a check can make the same.
   if (!alone_ || outline.is_file)
     part.flags.EraseIf(

@@ -36,8 +36,8 @@ class Job {
   // The tables that a manifest lists, as the left side, and a database.
   static absl::StatusOr<Job> Of(input::TableList stored, Operand database);
 
-  // As the user gave them. A job that has only one has it second.
-  const std::array<Operand, 2>& operands() const { return operands_; }
+  // A job that has only one has it second.
+  const std::vector<Operand>& operands() const { return operands_; }
   bool has_many_tables() const { return many_; }
   bool is_of_folders() const;
   // Unless it has many, there is one, with no name.
@@ -53,15 +53,14 @@ class Job {
   absl::StatusOr<Operand> OpenTheOnlyTable() const;
 
  private:
-  Job(std::array<Operand, 2> operands, std::vector<std::string> key)
-      : operands_(std::move(operands)), key_(std::move(key)) {}
+  explicit Job(Operand&& right) { operands_[1] = std::move(right); }
 
   absl::Status ListTables(size_t side);
   absl::Status RequireComplete(size_t side, bool against_narrow);
   absl::Status ListAlone(bool against_narrow);
   absl::StatusOr<Operand> TableOf(size_t side, const TablePair& table) const;
 
-  std::array<Operand, 2> operands_;
+  std::vector<Operand> operands_ = std::vector<Operand>(2);
   std::vector<std::string> key_;
   bool many_ = false;
   bool alone_ = false;  // Whether there is no left side, not even a manifest.
