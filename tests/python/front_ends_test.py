@@ -188,6 +188,11 @@ def test_messages_name_the_callers_options(source, options, in_command, in_pytho
     assert "--" not in str(raised.value).replace("'x --raw'", "")
 
 
+def test_an_engines_own_words_stay_as_they_are():
+    with pytest.raises(ValueError, match="no such table: x --old"):
+        digest_source("a.db", query='SELECT * FROM "x --old"')
+
+
 def test_advice_can_be_pasted():
     left = pa.table({"id": [1, 2], "it's": ["1.0", "2.0"], "n": ["NA", "NA"], "a": ["x", "y"]})
     right = pa.table({"id": [1, 2], "it's": ["1", "2"], "n": [None, None], "a": ["x", "y"]})
