@@ -67,6 +67,19 @@ class SketchTest(CommandTest):
         self.output("sketch", "--output=both", "none", "whole")
         self.assertEqual((self.folder / "both").read_bytes(), whole)
 
+    def test_a_sum_blurs_no_more_than_each_of_its_parts(self):
+        for flag, second, whole in (
+            ("--round=p=0", "p,q\n2,y\n", "p,q\n1,x\n2.4,y\n"),
+            ("--empty-as-null", "p,q\n2,\n3,\n", 'p,q\n1,x\n2,\n3,""\n'),
+        ):
+            self.write("all.csv", whole)
+            self.sketch("a", "p,q\n1,x\n", flag)
+            for flags, same in (([], False), ([flag], True)):
+                self.sketch("b", second, *flags)
+                for order in ("ab", "ba"):
+                    self.output("sketch", "--output=sum", *order)
+                    self.assertEqual(self.diff("sum", "all.csv")[1]["same"], same)
+
     def test_sketches_of_other_tables_do_not_merge(self):
         for name in ("a/x.csv", "b/y.csv"):
             self.write(name, orders(3))

@@ -1,6 +1,7 @@
 #include "curvesum/verify/sides/sketch_file.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -115,11 +116,25 @@ absl::Status DescribedSketch::Merge(const DescribedSketch& other) {
         CompareColumns({*schema, *other.schema}, {false, false}, /*carry_types=*/false));
     if (columns.differ()) return absl::InvalidArgumentError("the sketches have different columns");
   }
+  std::vector<input::Flags> parts;  // Of those that have rows.
+  for (const DescribedSketch* part : {&std::as_const(*this), &other}) {
+    if (part->contents.table.total() != 0) parts.push_back(part->flags.value_or(input::Flags()));
+  }
   CURVESUM_RETURN_IF_ERROR(contents.Merge(other.contents));
   if (other.schema && (!schema || schema->columns.size() < other.schema->columns.size())) {
     schema = other.schema;
     flags = other.flags;
     contents.notes = other.contents.notes;
+  }
+  // The other side of a diff follows these flags, and must not be blurred more than every part was.
+  for (const input::FlagId flag :
+       std::to_array<input::FlagId>({"round", "truncate", "empty_as_null"})) {
+    const auto differs = [&](const input::Flags& part) {
+      return !std::ranges::is_permutation(part[flag], (*flags)[flag]);
+    };
+    if (!flags || !flags->is_on(flag) || std::ranges::none_of(parts, differs)) continue;
+    flags->Set(flag, {});
+    contents.notes = NotesOf(*schema, flags, table);
   }
   return absl::OkStatus();
 }
