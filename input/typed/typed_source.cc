@@ -174,9 +174,9 @@ class TypedSource final : public Source {
 
     CURVESUM_ASSIGN_OR_RETURN(const TypedTable::Layout layout, table_->Select(positions));
     if (const auto* arrow = std::get_if<Owned<table::ArrowSchema>>(&layout)) {
-      CURVESUM_ASSIGN_OR_RETURN(
-          encoders_.arrow,
-          table::ArrowRowEncoder::Create(**arrow, chosen, {.cells = cells, .in_memory = false}));
+      CURVESUM_ASSIGN_OR_RETURN(encoders_.arrow,
+                                table::ArrowRowEncoder::Create(
+                                    **arrow, chosen, {.cells = cells, .counts_from_one = true}));
       encoders_.columns.assign(encoders_.arrow->fields().begin(), encoders_.arrow->fields().end());
     } else {
       CURVESUM_ASSIGN_OR_RETURN(encoders_.columns, WithRules(chosen, std::get<0>(layout), cells));

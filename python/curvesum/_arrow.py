@@ -35,6 +35,7 @@ class Input(NamedTuple):
     null: Sequence[bytes] = ()
     allow_empty: bool = False
     unnamed_indexes: Sequence[str] = ()  # Those of integers, which are left out.
+    verbatim_text: bool = False  # Whether the type text keeps the bytes of declared JSON.
 
 
 def choose(options: _native.Options, header: Mapping[int, str]) -> list[ChosenColumn]:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 from curvesum import _native
 
@@ -35,6 +35,12 @@ def as_bytes(domain: bytes | str) -> bytes:
     return domain.encode() if isinstance(domain, str) else bytes(memoryview(domain))
 
 
+def _count(option: str, value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise TypeError(f"{option}: expected a whole number, not {value!r:.100}")
+    return str(operator.index(value))
+
+
 def _words(option: str, value: Any) -> list[str]:  # noqa: ANN401
     shape = OPTIONS[option].shape
     if shape == "switch":
@@ -42,8 +48,10 @@ def _words(option: str, value: Any) -> list[str]:  # noqa: ANN401
             raise TypeError(f"{option} must be True or False, not {value!r:.100}")
         return ["true" if value else "false"]
     if shape == "count":
-        return [str(operator.index(value))]
-    if shape == "text" or (shape == "texts" and isinstance(value, str)):
+        return [_count(option, value)]
+    if shape == "text" or (
+        shape == "texts" and (isinstance(value, str) or not isinstance(value, Iterable))
+    ):
         return names_in(option, [value])
     if shape in ("texts", "names"):
         names = names_in(option, value)
@@ -52,12 +60,14 @@ def _words(option: str, value: Any) -> list[str]:  # noqa: ANN401
         return names
     if not isinstance(value, Mapping):
         raise TypeError(f"{option} must be a dict, not {type(value).__name__}")
-    pairs = ((k, str(operator.index(v)) if shape == "digits" else v) for k, v in value.items())
+    pairs = ((k, _count(option, v) if shape == "digits" else v) for k, v in value.items())
     return names_in(option, (word for pair in pairs for word in pair))
 
 
 def words_of(options: Mapping[str, object], domain: bytes | str | None = None) -> Words:
     """None stands for an option's default."""
+    if not isinstance(options, Mapping):
+        raise TypeError(f"a side's options must be a dict, not {type(options).__name__}")
     if unknown := options.keys() - OPTIONS.keys():
         raise TypeError(f"there is no option {min(unknown)!r}")
     words = {
@@ -70,8 +80,8 @@ def words_of(options: Mapping[str, object], domain: bytes | str | None = None) -
 def for_table(options: Mapping[str, object]) -> _native.Options:
     """For a function that takes nothing but a table in memory."""
     words = words_of(options)
-    if others := [option for option in options if not OPTIONS[option].for_tables]:
-        raise TypeError(f"{others[0]} applies only to a path or a URL: use digest_source")
+    if others := [k for k, v in options.items() if v is not None and not OPTIONS[k].for_tables]:
+        raise TypeError(f"{others[0]} applies only to a path or a URL")
     return _native.Options.of(words)
 
 

@@ -154,7 +154,8 @@ def digest_table(
     """
     reading = _options.for_table({"columns": columns, **options})
     total = _native.Sum(suite, domain, False)
-    with rows_of(table, reading) as source:
+    with rows_of(table, reading) as opened:
+        source = opened._replace(verbatim_text=True)
         if per_column:
             rows, digests = _native.digest_columns(total, source, thread_count(threads))
         else:

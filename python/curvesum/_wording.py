@@ -10,11 +10,17 @@ _KEYWORDS = {option.flag.replace("_", "-"): keyword for keyword, option in OPTIO
 _KEYWORDS |= {
     flag: flag.replace("-", "_") for flag in ("key", "max-memory", "rsh", "remote-program")
 }
-# A quoted name or value, which is the user's own text; or a flag, with the word after it if that
-# is no prose.
+# The source's name and a quoted name or value are the user's own text. A flag takes the word after
+# it along, if that is no prose.
+_OWN = r"^(?!--)[^:']*: |(?<!\w)'.*?'(?!\w)"
 _FLAG = rf"(?<![^\s(])--({'|'.join(_KEYWORDS)})(?![\w=.-])"
 _VALUE = rf"'[^']*'|(?:{'|'.join(_native.FORMATS)})\b|[a-zA-Z-]*[0-9=_][\w=-]*"
-_PART = re.compile(rf"(?<!\w)'.*?'(?!\w)|{_FLAG}(?: ({_VALUE}))?")
+_PART = re.compile(rf"{_OWN}|\b(flag)(?=s?\b)|{_FLAG}(?: ({_VALUE}))?( (?=--))?")
+_PHRASES = {
+    r"write --(left|right)- before its name$": r"put it in \1_options",
+    r"`diff --exclude-tables`": "diff_tables with --exclude-tables",
+    r"pass --query\b": "pass a query",
+}
 
 
 def _argument(flag: str, value: str | None) -> tuple[str, object]:
@@ -40,9 +46,17 @@ def _spelled(flag: str, value: str | None) -> str:
     return keyword if given is None else f"{keyword}={given!r}"
 
 
+def _respelled(part: re.Match[str]) -> str:
+    word, flag, value, before_another = part.groups()
+    if flag is None:
+        return "option" if word else part[0]
+    return _spelled(flag, value and value.strip("'")) + (", " if before_another else "")
+
+
 def in_keywords(message: str) -> str:
-    message = re.sub(r"write --(left|right)- before its name$", r"put it in \1_options", message)
-    return _PART.sub(lambda m: _spelled(m[1], m[2] and m[2].strip("'")) if m[1] else m[0], message)
+    for phrase, ours in _PHRASES.items():
+        message = re.sub(phrase, ours, message)
+    return _PART.sub(_respelled, message)
 
 
 def advice(arguments: Sequence[object]) -> str:

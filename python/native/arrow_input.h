@@ -42,6 +42,7 @@ class ArrowInput {
  public:
   explicit ArrowInput(nb::handle input) : stream_at_(input.attr("stream_at")) {
     options_.empty_as_null = nb::cast<bool>(input.attr("empty_as_null"));
+    options_.verbatim_text = nb::cast<bool>(input.attr("verbatim_text"));
     for (const nb::handle text : input.attr("null")) options_.null.push_back(TextOf(text));
     for (const auto& [position, name, own_name, type, digits] :
          nb::cast<std::vector<ColumnTuple>>(input.attr("columns"))) {

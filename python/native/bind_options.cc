@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/python/native/arrow_input.h"
 #include "curvesum/python/native/binding.h"
@@ -39,6 +40,9 @@ input::Flags FlagsOf(nb::handle words) {
     const input::Flag& flag = *input::FlagNamed(nb::cast<std::string>(name));
     input::Words own;
     for (const nb::handle word : list) own.push_back(TextOf(word));
+    for (size_t i = 0; WordsInItem(flag.shape) == 2 && i < own.size(); i += 2)
+      Check(At(CommandName(flag) + ", for " + Quoted(own[i]),
+               input::Flags().Add(flag, {own[i], own[i + 1]})));
     Check(At(CommandName(flag), flags.Add(flag, own)));
   }
   return flags;

@@ -70,7 +70,8 @@ class Collector final : public verify::DiffListener {
       nb::list lines = nb::cast<nb::list>(nb::cast(sentences));
       for (verify::Finding finding : result.findings) {
         finding.flags.clear();  // Python takes them from the summary, to spell them its own way.
-        lines.append(InKeywords(nb::cast(Explanation(finding, result.pairs_examined))));
+        finding.cause = nb::cast<std::string>(InKeywords(nb::cast(Printable(finding.cause))));
+        lines.append(Explanation(finding, result.pairs_examined));
       }
       results.append(nb::make_tuple(table.summary, lines, ListOf(result.warnings), columns,
                                     Rows(table, 0), Rows(table, 1)));

@@ -85,12 +85,12 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
   ArrowRowEncoder encoder;
   encoder.schema_columns_ = schema.n_children;
   encoder.empty_as_null_ = options.cells.empty_as_null;
-  encoder.counts_from_one_ = !options.in_memory;
+  encoder.counts_from_one_ = options.counts_from_one;
   std::vector<ArrowType> types;
   std::vector<std::optional<OwnType>> own_types(schema.n_children);
   for (const ChosenColumn& column : columns) {
     CURVESUM_ASSIGN_OR_RETURN(ArrowType type, TypeOf(column, schema));
-    if (options.in_memory && column.type == ValueType::kText && type.holds_bytes() &&
+    if (options.verbatim_text && column.type == ValueType::kText && type.holds_bytes() &&
         type.value_type == ValueType::kJson)
       type.value_type = ValueType::kText;
     // A column of nothing but nulls says nothing about the values that it might have had.

@@ -52,9 +52,9 @@ class ArrowRowEncoder {
 
   struct Options {
     CellOptions cells = {};
-    // For a table that a program holds. Errors give an index and not a row, and a column of JSON
-    // that is given the type text keeps its bytes.
-    bool in_memory = true;
+    bool counts_from_one = false;  // Whether errors name a row, and not an index.
+    bool verbatim_text =
+        false;  // Whether declared JSON that is given the type text keeps its bytes.
   };
 
   // `columns` are as ChooseColumns gives them, with positions among the children of `schema`.

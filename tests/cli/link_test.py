@@ -50,7 +50,9 @@ class LinkTest(CommandTest):
             {"unit price": ("Unit Price", "NUMERIC(9, 2)"), "new": ("Other", "")},
         )
 
-    def test_another_version_is_named(self):
+    def test_another_version_or_an_unknown_flag_is_named(self):
+        _, reply = self.replies(find("t.csv"), {"open": {"flags": flags(new=[b"true"])}})
+        self.assertIn(b"has no flag 'new'", reply.failure.message)
         (reply,) = self.replies(find("t.csv", version=4), OPEN)
         self.assertIn(b"the calling curvesum is newer", reply.failure.message)
 
@@ -64,7 +66,6 @@ class LinkTest(CommandTest):
             [{"find": start["find"] | {"memory": 1}}],
             [start, start],
             [start, SCAN],
-            [start, {"open": {"flags": flags(unknown=[b"true"])}}],
             [start, {"open": {"flags": flags(rename=[b"a"])}}],
             [start, {"open": {"flags": flags(raw=[b"yes"])}}],
             [start, {"open": {"threads": 1 << 31}}],

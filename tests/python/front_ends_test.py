@@ -34,6 +34,7 @@ def _sources(tmp_path, monkeypatch):
         "marked.csv": "\ufeffa\n1\n".encode(),
         "spark.csv": b'a\n"\\""\n',
         "comma.csv": b"a;b\n1,50;x\n",
+        "twice.csv": b"a,a\n1,2\n",
         "folder/x.csv": b"a\n1\n",
         "folder/y.csv": b"a\n2\n",
     }.items():
@@ -153,14 +154,16 @@ def test_every_option_is_tried():
     assert {keyword for options in tried for keyword in options} == OPTIONS.keys()
 
 
-def test_a_table_takes_the_flags_of_a_sketch_as_a_file_does():
-    sketch = Sketch("t.parquet", exclude_columns=["note"], round={"price": 1})
+def test_the_options_of_a_sketch_apply_to_a_file_and_not_to_a_table():
+    sketch = Sketch("t.parquet", exclude_columns=["note"])
     assert diff(sketch, "t.parquet").same
-    assert diff(sketch, TABLE).same
+    assert diff(sketch, TABLE).columns_only_right == ("note",)
 
 
 def test_options_for_files_pass_a_table_by():
     assert diff(pa.table(AB), "t.txt", format="csv", delimiter=",").same
+    assert diff(TABLE, "t.parquet", encoding="latin1").same
+    assert digest_table(TABLE, delimiter=None) == digest_table(TABLE)
     assert Sketch(TABLE, delimiter=",") == Sketch(TABLE)
     with pytest.raises(TypeError, match="delimiter applies only to a path"):
         digest_table(TABLE, delimiter=",")
@@ -176,16 +179,27 @@ def test_options_for_files_pass_a_table_by():
         ("bars.csv", {"types": {"z": "date"}}, "--type names 'z'", "types names 'z'"),
         ("bars.csv", {"columns": ["x --raw"]}, "names 'x --raw'", "names 'x --raw'"),
         ("bars.csv", {"columns": ["z"]}, "pass --skip-rows 1", "pass skip_rows=1"),
-        ("bars.csv", {"round": {"a": 1001}}, "--round: expected", "round: expected"),
+        ("bars.csv", {"round": {"a": 1001}}, "--round: expected", "round, for 'a': expected"),
         ("spark.csv", {"escape": "ab"}, "--escape: expected one", "escape: expected one"),
+        ("no --raw file", {}, "no --raw file: cannot open", "^no --raw file: cannot open"),
+        ("twice.csv", {}, "--no-header --skip-rows 1", "no_header=True, skip_rows=1"),
         ("t.txt", {"format": "xls"}, "--format: 'xls' is not", "format: 'xls' is not"),
     ],
 )
 def test_messages_name_the_callers_options(source, options, in_command, in_python):
     assert in_command in run("sketch", "--output=-", *flags(options), source).stderr.decode()
-    with pytest.raises(ValueError, match=in_python) as raised:
+    with pytest.raises((ValueError, OSError), match=in_python) as raised:
         digest_source(source, **options)
-    assert "--" not in str(raised.value).replace("'x --raw'", "")
+    assert "--" not in str(raised.value).replace(" --raw", "")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"skip_rows": "1"}, {"skip_rows": True}, {"round": {"a": 1.5}}, {"null": 5}, {"raw": "no"}],
+)
+def test_a_value_of_the_wrong_type_names_its_option(options):
+    with pytest.raises(TypeError, match=f"^{next(iter(options))}"):
+        digest_source("bars.csv", **options)
 
 
 def test_an_engines_own_words_stay_as_they_are():

@@ -196,6 +196,7 @@ def test_every_reader_agrees_on_declared_json(tmp_path):
     left, right = (pa.table({"v": pa.array([text], pa.json_())}) for text in ("[1.0]", "[ 1 ]"))
     pq.write_table(left, tmp_path / "t.parquet")
     assert diff(left, right).same
+    assert diff(right, tmp_path / "t.parquet", types={"v": "text"}).same
     digests = digest_table(left), digest_source(tmp_path / "t.parquet"), Sketch(right).digest()
     assert set(digests) == {digest_table(pa.table({"v": ["[1]"]}))}
 

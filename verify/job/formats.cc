@@ -75,11 +75,13 @@ Flags WithEitherFormat(const Operand& own, const Operand& other) {
 
 // A flag that was given to both sides may be meant for one, as --delimiter is for a CSV beside a
 // database. So is --null there, which on a side that has real NULLs could hide damage.
-void DropFlagsForTheOther(Flags& flags, Format theirs) {
+// Opposite a table in memory, any flag for text may be given.
+void DropFlagsForTheOther(Flags& flags, Format theirs, bool in_memory) {
   flags.EraseIf([&, own = flags.format()](const Flag& flag) {
     return flags.is_shared(flag) &&
-           (flag.name == "null" ? IsDelimited(theirs) && !IsDelimited(own)
-                                : flag.AppliesTo(theirs) && !flag.AppliesTo(own));
+           (flag.name == "null"
+                ? IsDelimited(theirs) && !IsDelimited(own)
+                : flag.AppliesTo(in_memory ? Format::kCsv : theirs) && !flag.AppliesTo(own));
   });
 }
 
@@ -132,10 +134,11 @@ absl::StatusOr<Flags> ResolveFlags(const Operand& own, const Operand& other) {
   Flags flags = WithEitherFormat(own, other);
   if (!other.side.sketch) {
     const Format theirs = WithEitherFormat(other, own).format();
-    DropFlagsForTheOther(flags, theirs);
+    DropFlagsForTheOther(flags, theirs, other.side.info.kind == Kind::kMemory);
     if (flags.format() == Format::kJsonLines && theirs == Format::kJsonLines)
       QuoteStrings(flags, own, other);
-  } else if (std::optional<Flags> stored = other.side.sketch->flags) {
+  } else if (std::optional<Flags> stored = other.side.sketch->flags;
+             stored && own.side.info.kind != Kind::kMemory) {
     // The tab may have come from the name of the sketch's file, and a header shows its own.
     if (!stored->is_on("no_header") && stored->options().delimiter == '\t')
       stored->Set("delimiter", {});

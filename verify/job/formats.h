@@ -15,7 +15,7 @@ namespace curvesum::verify {
 absl::StatusOr<input::Flags> ResolveFlags(const Operand& own);
 
 // In a diff, the format may also come from the other side. If that is a sketch, its stored flags
-// apply too.
+// apply too, except to a table in memory.
 absl::StatusOr<input::Flags> ResolveFlags(const Operand& own, const Operand& other);
 
 // For `check --against`, where the manifest's flags apply as a sketch's do.

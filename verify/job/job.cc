@@ -47,8 +47,9 @@ bool HoldsSeparateTables(const Operand& operand) {
 
 absl::Status Resolve(Operand& operand) {
   absl::StatusOr<input::Flags> flags = ResolveFlags(operand);
-  if (flags.ok()) operand.flags = *std::move(flags);
-  return AtOperand(operand, flags.status());
+  CURVESUM_RETURN_IF_ERROR(AtOperand(operand, flags.status()));
+  operand.flags = *std::move(flags);
+  return absl::OkStatus();
 }
 
 // For a diff in which the other side has many tables.

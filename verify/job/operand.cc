@@ -38,7 +38,7 @@ absl::Status FindSides(std::array<Operand, 2>& operands,
             ? OpenOverSsh(name, flags, ssh, memory, control)
             : FindLocalSide(name, {.flags = flags, .file = files[index], .control = &control},
                             memory.sketch_cells());
-    if (found.ok()) side = *std::move(found);
+    side = found.value_or(Side());
     return At(input::InputName(name), found.status());
   };
   // A database may have to wait for a lock, so the right is found meanwhile, unless that could wait

@@ -24,6 +24,7 @@ struct ArrowOptions {
   std::vector<table::ChosenColumn> columns = {};
   std::vector<std::string> null = {};
   bool empty_as_null = false;
+  bool verbatim_text = false;  // As for ArrowRowEncoder.
 };
 
 // Only the calling thread touches the streams, and it holds at most two arrays for each thread.

@@ -18,7 +18,9 @@
 #include <variant>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/record/type_names.h"
 #include "curvesum/verify/sides/remote/link.upb_minitable.h"
 #include "upb/mem/arena.h"
@@ -127,7 +129,8 @@ absl::Status FromBytes(std::string_view bytes, std::string& text) {
 }
 absl::Status FromBytes(std::string_view name, const input::Flag*& flag) {
   flag = input::FlagNamed(name);
-  return flag != nullptr ? absl::OkStatus() : MalformedMessage();
+  if (flag != nullptr) return absl::OkStatus();
+  return absl::UnimplementedError(absl::StrCat("the curvesum there has no flag ", Quoted(name)));
 }
 absl::Status FromBytes(std::string_view name, Suite& suite) {
   CURVESUM_ASSIGN_OR_RETURN(suite, Suite::FromName(name));
@@ -226,7 +229,7 @@ struct FromMessage {
   void Into(std::variant<Kinds...>& value) {
     const auto take = [&](auto kind) {
       (*this)(kind);
-      if (kind) value = *std::move(kind);
+      if (kind) value = std::move(*kind);
       return kind.has_value();
     };
     if (!(take(std::optional<Kinds>()) || ...)) status.Update(MalformedMessage());
@@ -301,7 +304,7 @@ absl::StatusOr<Message> Decode(std::string_view bytes) {
   absl::Status status;
   Message message;
   FromMessage{type, parsed, status}.Into(message);
-  if (!status.ok()) return MalformedMessage();
+  if (!status.ok()) return absl::IsUnimplemented(status) ? status : MalformedMessage();
   return message;
 }
 
