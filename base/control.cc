@@ -48,13 +48,16 @@ absl::Status Control::Watch(const std::function<absl::Status()>& work) {
 absl::Status Control::WatchOrLeave(std::function<void()> work) {
   std::packaged_task<void()> task(std::move(work));
   std::future<void> done = task.get_future();
-  std::thread(std::move(task)).detach();
+  std::thread thread(std::move(task));
+  // The process may be about to end, which a thread that is still busy, or still freeing what its
+  // libraries keep for it, would not survive.
   while (IsStillRunning(done)) {
     if (Check().ok()) continue;
-    // The process may be about to end, which work that is still busy would not survive.
-    done.wait_for(std::chrono::milliseconds(500));
+    const bool ended = done.wait_for(std::chrono::milliseconds(500)) == std::future_status::ready;
+    ended ? thread.join() : thread.detach();
     return status();
   }
+  thread.join();
   done.get();
   return absl::OkStatus();
 }
