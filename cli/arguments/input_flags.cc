@@ -6,11 +6,9 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "curvesum/base/names.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
 #include "curvesum/input/formats/delimited/row_reader.h"
 
@@ -28,10 +26,6 @@ constexpr std::array kHeadings = {"OPTIONS", kTableFlags,
                                   "Delimited text (csv, pgtext and mysqltext)",
                                   "Databases and folders", "OPTIONS"};
 
-absl::Status Expected(std::string_view what, std::string_view argument) {
-  return absl::InvalidArgumentError(absl::StrCat("expected ", what, ", not ", Quoted(argument)));
-}
-
 absl::Status AddArgument(const Flag& flag, const std::string& argument, input::Flags& flags) {
   if (flag.name == "format")
     CURVESUM_RETURN_IF_ERROR(
@@ -44,10 +38,10 @@ absl::Status AddArgument(const Flag& flag, const std::string& argument, input::F
   }
   // The last equals sign parts a pair, as a file's own names may hold others.
   const size_t equals = argument.rfind('=');
-  if (equals == std::string::npos ||
-      (flag.shape == Shape::kRenames &&
-       argument.find_first_not_of(' ', equals + 1) == std::string::npos))
-    return Expected(flag.value_name, argument);
+  const bool is_pair = equals != std::string::npos &&
+                       (flag.shape != Shape::kRenames ||
+                        argument.find_first_not_of(' ', equals + 1) != std::string::npos);
+  CURVESUM_RETURN_IF_ERROR(input::RequireWord(is_pair, flag.value_name, argument));
   return flags.Add(flag, {argument.substr(0, equals), argument.substr(equals + 1)});
 }
 
@@ -55,8 +49,9 @@ absl::Status AddArgument(const Flag& flag, const std::string& argument, input::F
 
 absl::StatusOr<input::Words> NamesIn(const std::string& argument) {
   absl::StatusOr<input::Words> cells = input::CellsOfRow(argument, {});
-  return cells.ok() ? cells
-                    : Expected("names with commas between them, quoted as in CSV", argument);
+  CURVESUM_RETURN_IF_ERROR(
+      input::RequireWord(cells.ok(), "names with commas between them, quoted as in CSV", argument));
+  return cells;
 }
 
 CLI::Option* AddFlag(CLI::App& command, input::FlagId flag, input::Flags& flags,

@@ -58,7 +58,6 @@ void ReadFlag(const Flag& flag, const JsonCursor& value, Flags& flags) {
     if (const absl::Status status = flags.Add(flag, words); !status.ok())
       place.Refuse(status.message());
   };
-  flags.Set(flag, {});
   if (!IsList(flag.shape) || (flag.shape == Shape::kTexts && !value.is_array()))
     return add(value, {});
   const auto [first, second] = KeysOfPair(flag.shape);

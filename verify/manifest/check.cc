@@ -44,13 +44,12 @@ absl::Status RefuseIfFormatIsInDoubt(const std::string& path, const ManifestEntr
 absl::StatusOr<std::unique_ptr<input::Dataset>> FindNamed(const std::string& name,
                                                           const ManifestEntry& entry,
                                                           const CheckOptions& options) {
-  const input::Format stored = entry.flags ? entry.flags->format() : input::Format::kLines;
-  input::FindOptions finding = {options.flags, options.against && stored >= input::Format::kCsv
-                                                   ? input::Inference::kFormat
-                                                   : input::Inference::kNothing};
+  const bool by_name = options.against && entry.flags && entry.flags->options().is_table();
+  input::FindOptions finding = {options.flags,
+                                by_name ? input::Inference::kFormat : input::Inference::kNothing};
   // The files of a tree say nothing about its format.
-  if (stored == input::Format::kTree && !options.flags.has("format"))
-    finding.flags.SetFormat(stored);
+  if (by_name && entry.flags->format() == input::Format::kTree && !options.flags.has("format"))
+    finding.flags.SetFormat(input::Format::kTree);
   if (input::Dataset::NamesADatabase(name)) {
     if (options.against) return input::Dataset::Find(name, finding);
     return absl::InvalidArgumentError(
