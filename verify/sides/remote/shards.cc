@@ -58,10 +58,9 @@ class ShardedSide final : public Summariser, public RowFetcher {
   absl::StatusOr<std::vector<SimilarRow>> FindSimilar(const RowHashes& rows) override {
     std::vector<SimilarRow> best(rows.size());
     CURVESUM_RETURN_IF_ERROR(Ask(rows, [&](const std::vector<Reply>& replies) {
-      for (size_t i = 0; const SimilarRow& found : std::get<SimilarRows>(replies.back()).rows) {
-        if (found.common_values > best[i].common_values) best[i] = found;
-        ++i;
-      }
+      const std::vector<SimilarRow>& found = std::get<SimilarRows>(replies.back()).rows;
+      for (size_t i = 0; i < std::min(best.size(), found.size()); ++i)
+        if (found[i].common_values > best[i].common_values) best[i] = found[i];
       return absl::OkStatus();
     }));
     return best;
@@ -73,8 +72,10 @@ class ShardedSide final : public Summariser, public RowFetcher {
     CURVESUM_RETURN_IF_ERROR(
         Ask(FetchRequest{{wanted.begin(), wanted.end()}}, [&](const std::vector<Reply>& replies) {
           const std::vector<Occurrences>& own = std::get<FetchEnd>(replies.back()).occurrences;
+          if (own.size() != replies.size() - 1) return MalformedMessage();
           for (size_t i = 0; i < own.size(); ++i) {
             const auto& [index, element] = std::get<FetchedElement>(replies[i]);
+            if (index >= all.size()) return MalformedMessage();
             if (all[index].copies == 0) CURVESUM_RETURN_IF_ERROR(sink(index, element));
             all[index].copies += own[i].copies;
           }
