@@ -25,6 +25,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/tests/verify/diff_support.h"
 #include "curvesum/verify/sides/remote/client.h"
+#include "curvesum/verify/sides/remote/messages.h"
 #include "curvesum/verify/sides/remote/server.h"
 #include "curvesum/verify/sides/remote/shards.h"
 #include "gmock/gmock.h"
@@ -231,6 +232,16 @@ INSTANTIATE_TEST_SUITE_P(, RepeatTest, ::testing::Values(Where::kLocal));
 
 TEST_P(RepeatTest, ARowRepeatedFourMillionTimes) {
   Check(Numbered(0, 50) + Rows{{Row(0, 0), 1 << 22}}, Numbered(0, 60));
+}
+
+TEST(Link, RefusesAListThatWouldTakeFarMoreMemoryThanItsMessage) {
+  const auto decode = [](size_t count) {
+    verify::ScanResult scan;
+    scan.warnings.resize(count);
+    return verify::Decode<verify::Reply>(verify::Encode(verify::Reply(scan))).status();
+  };
+  EXPECT_EQ(decode(1 << 18), absl::OkStatus());
+  EXPECT_EQ(decode((1 << 18) + 1), verify::MalformedMessage());
 }
 
 }  // namespace

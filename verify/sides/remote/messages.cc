@@ -161,6 +161,12 @@ template <>
 constexpr uint64_t kMost<input::DatasetInfo::Kind> =
     static_cast<int>(input::DatasetInfo::Kind::kSketches);
 
+// The longest list. Items that own memory take far more room than their bytes in a message do.
+// Only a shard sends a list of replies, and it has one for each row that was fetched.
+template <typename Item>
+constexpr size_t kMostItems =
+    std::is_trivially_copyable_v<Item> || Is<Item, Reply> ? SIZE_MAX : size_t{1} << 18;
+
 // Copies a structure into a message of upb, whose bytes stay where they are.
 struct ToMessage {
   const upb_MiniTable* type;
@@ -253,7 +259,9 @@ struct FromMessage {
       if (upb_Message_HasBaseField(message, field)) Get(field, member.emplace());
     } else if constexpr (Repeated<T>) {
       const upb_Array* const array = upb_Message_GetArray(message, field);
-      member.resize(array != nullptr ? upb_Array_Size(array) : 0);
+      const size_t count = array != nullptr ? upb_Array_Size(array) : 0;
+      if (count > kMostItems<typename T::value_type>) return status.Update(MalformedMessage());
+      member.resize(count);
       for (size_t i = 0; i < member.size(); ++i) Take(field, upb_Array_Get(array, i), member[i]);
     } else {
       Take(field, upb_Message_GetField(message, field, upb_MessageValue_Zero()), member);
