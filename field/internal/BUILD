@@ -31,6 +31,8 @@ curvesum_library(
         "gf254.h",
         "gf254_paired.h",
         "gf2m.h",
+        "limb_polynomial.h",
+        "limbs.h",
         "pack.h",
         "polynomial.h",
         "roots.h",

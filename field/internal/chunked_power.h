@@ -13,64 +13,76 @@
 #ifndef CURVESUM_FIELD_INTERNAL_CHUNKED_POWER_H_
 #define CURVESUM_FIELD_INTERNAL_CHUNKED_POWER_H_
 
-#include "curvesum/field/internal/gf2m.h"
+#include "curvesum/field/internal/limbs.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
-// Lane 2i takes byte i of every word.
-constexpr int ChunkByteIndex(int i, int /*n*/) { return i % 8 * 8 + i / 16; }
+// Quarter i takes byte i of every word: those of one vector for its low word, and those of another
+// for its high word.
+constexpr int ChunkByteIndex(int i, int n) { return i % 8 * 8 + i / 16 + i / 8 % 2 * n; }
 
-// Takes one element at a time, and a matrix in kChunks. Constant-time.
-template <class F>
+template <int kWhich>
+constexpr int HalfWordIndex(int i, int /*n*/) {
+  return i / 4 * 4 + kWhich;
+}
+
+// F is Limbs of 512 bits, and the matrix is in kChunks. Constant-time.
+template <class F, class I = Isa>
 class ChunkedPower {
  public:
   static CURVESUM_INLINE F Of(const void* matrix, const F& x) {
-    return Sum(Four::ProductInChain(ImagesOfChunks(matrix, x), Weights(matrix)));
+    return Sum(F::template ProductInEachQuarter<2 * F::kDegree - 1>(ImagesOfChunks(matrix, x),
+                                                                    Weights(matrix)));
   }
 
   // Of(matrix, x) * factor, for when x is not known before the factor: the weights then meet the
   // factor while the matrix is at work.
   static CURVESUM_INLINE F Times(const void* matrix, const F& x, const F& factor) {
-    const Four weighted = Four::ProductInChain(
-        Weights(matrix),
-        Four::Generate([&](int i) CURVESUM_LAMBDA { return Q::InEach(factor.word[i]); }));
-    return Sum(Four::ProductInChain(ImagesOfChunks(matrix, x), weighted));
+    constexpr int kBits = F::kDegree + F::kBits - 1;
+    const F weighted = F::template ProductInEachQuarter<kBits>(Weights(matrix), factor);
+    return Sum(F::template ProductInEachQuarter<kBits>(ImagesOfChunks(matrix, x), weighted));
   }
 
  private:
-  using Q = QuartersOf<typename F::Pack::Isa>;
-  using Four = Gf2m<F::kDegree, Q>;
-  using Word = typename Q::Word;
+  using V = typename I::Native;
 
-  static CURVESUM_INLINE Four Weights(const void* matrix) {
-    return Four::Load(static_cast<const uint64_t*>(matrix));
+  static CURVESUM_INLINE V Load(const void* matrix, int index) {
+    return LoadUnaligned<V>(static_cast<const V*>(matrix) + index);
   }
 
-  static CURVESUM_INLINE Four ImagesOfChunks(const void* matrix, const F& x) {
-    const uint64_t* blocks = static_cast<const uint64_t*>(matrix) + Four::kStride;
-    Four sum = Four::Zero();
-    CURVESUM_UNROLL
-    for (int w = 0; w < F::kWords; ++w, blocks += 2 * Four::kStride) {
-      const Word low = Q::InEach(x.word[w]);
-      const Word high = low >> 32;
-      // The barrier keeps the compiler from regrouping the sums, which spills them.
-      sum = Four::Generate([&](int i) CURVESUM_LAMBDA {
-        const uint64_t* at = blocks + i * Q::kLanes;
-        return Opaque(sum.word[i] ^ Q::Isa::MultiplyBlocks(Q::Load(at), low) ^
-                      Q::Isa::MultiplyBlocks(Q::Load(at + Four::kStride), high));
+  static CURVESUM_INLINE F Weights(const void* matrix) {
+    return F::Generate([&](int i) CURVESUM_LAMBDA { return Load(matrix, i); });
+  }
+
+  static CURVESUM_INLINE F ImagesOfChunks(const void* matrix, const F& x) {
+    // Or GCC would load the whole matrix before choosing between Of and Times, and spill it.
+    asm volatile("" : "+r"(matrix));
+    V sums[2 * F::kLimbs] = {};
+    FromTheTop<F::kWords>([&](int w) CURVESUM_LAMBDA {
+      const V limb = x.limb[w / 2];
+      const V low = w % 2 == 0 ? Shuffle<uint32_t, HalfWordIndex<0>>(limb, limb)
+                               : Shuffle<uint32_t, HalfWordIndex<2>>(limb, limb);
+      const V high = w % 2 == 0 ? Shuffle<uint32_t, HalfWordIndex<1>>(limb, limb)
+                                : Shuffle<uint32_t, HalfWordIndex<3>>(limb, limb);
+      FromTheTop<F::kWords>([&](int i) CURVESUM_LAMBDA {
+        const int at = F::kLimbs + 2 * w * F::kWords + i;
+        // The barrier keeps the compiler from regrouping the sums, which spills them.
+        sums[i] = Opaque(sums[i] ^ I::MultiplyBlocks(Load(matrix, at), low) ^
+                         I::MultiplyBlocks(Load(matrix, at + F::kWords), high));
       });
-    }
-    return Four::Generate([&](int i) CURVESUM_LAMBDA {
-      return Shuffle<uint8_t, ChunkByteIndex>(sum.word[i], sum.word[i]);
+    });
+    return F::Generate([&](int i) CURVESUM_LAMBDA {
+      return Shuffle<uint8_t, ChunkByteIndex>(sums[2 * i], sums[2 * i + (2 * i + 1 < F::kWords)]);
     });
   }
 
-  static CURVESUM_INLINE F Sum(const Four& four) {
+  // The sum of the four quarters, in each of them.
+  static CURVESUM_INLINE F Sum(const F& four) {
     return F::Generate([&](int i) CURVESUM_LAMBDA {
-      const Word word = four.word[i];
-      const Vector128 terms[] = {Q::template Quarter<0>(word), Q::template Quarter<1>(word),
-                                 Q::template Quarter<2>(word), Q::template Quarter<3>(word)};
-      return terms[0] ^ terms[1] ^ terms[2] ^ terms[3];
+      const V v = four.limb[i];
+      return Opaque(v ^ __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5)) ^
+             __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3) ^
+             __builtin_shufflevector(v, v, 6, 7, 4, 5, 2, 3, 0, 1);
     });
   }
 };

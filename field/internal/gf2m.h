@@ -31,23 +31,6 @@ constexpr Words TraceBits(const FieldSpec& f) {
   return bits;
 }
 
-// The e below `bound` for which z^m / f, as a series in 1/z, has the term z^-e.
-struct Reciprocal {
-  int terms = 0;
-  int exponent[16] = {};
-};
-constexpr Reciprocal ReciprocalOf(const FieldSpec& f, int bound) {
-  Reciprocal r;
-  bool has[64 * kMaxWords] = {true};
-  for (int e = 0; e < bound; ++e) {
-    for (int t = 0; t < f.terms; ++t) {
-      if (e >= f.m - f.tail[t]) has[e] ^= has[e - (f.m - f.tail[t])];
-    }
-    if (has[e]) r.exponent[r.terms++] = e;
-  }
-  return r;
-}
-
 template <int kM, class P>
 struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
   using Word = typename P::Word;
@@ -82,29 +65,6 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
       }
     }
     return Gf2m::Generate([&](int i) CURVESUM_LAMBDA { return d.word[i]; });
-  }
-
-  // The remainder of d, which has kBits bits, modulo z^kShift f. It finds the whole quotient at
-  // once, as Barrett does. That takes more operations than Fold, in a shorter chain.
-  template <int kShift, int kBits>
-  static CURVESUM_INLINE Gf2m Remainder(const Wide& d) {
-    constexpr int kKept = kM + kShift;
-    static constexpr Reciprocal kSeries = ReciprocalOf(kSpec, kBits - kKept);
-    const auto quotient = Polynomial<kN, P>::Generate([&](int i) CURVESUM_LAMBDA {
-      Word sum = {};
-      CURVESUM_UNROLL
-      for (int t = kSeries.terms - 1; t >= 0; --t)
-        sum ^= d.WordFrom(64 * i + kKept + kSeries.exponent[t], kBits);
-      return sum;
-    });
-    return Gf2m::Generate([&](int i) CURVESUM_LAMBDA {
-      Word sum = {};
-      CURVESUM_UNROLL
-      for (int t = 0; t < kSpec.terms; ++t)
-        sum ^= quotient.WordFrom(64 * i - kShift - kSpec.tail[t], kBits - kKept);
-      sum ^= d.word[i];
-      return i < kN - 1 ? sum : sum & ~uint64_t{0} >> (kSpare - kShift);
-    });
   }
 
   static CURVESUM_INLINE Gf2m ReduceInline(const Wide& d) { return Fold<kN, 63>(d); }
@@ -153,27 +113,6 @@ struct Gf2m : Bits<Gf2m<kM, P>, WordsOf(kM), P> {
       return ReduceTerms(Terms::Of(a.word, b.word));
     } else {
       return ReduceInline(WideProductInline(a, b));
-    }
-  }
-
-  // For a chain in which each operation needs the one before. If f has a term above z^(m/2), each
-  // word that Fold moves would wait for the last.
-  static constexpr bool kFoldsSlowly = P::kIsOneElement && 2 * kSpec.tail[0] > kM;
-  static CURVESUM_INLINE Gf2m SquareInChain(const Gf2m& a) {
-    if constexpr (kFoldsSlowly) return Remainder<kSpare, 128 * kN - 1>(WideSquareInline(a));
-    return SquareInline(a);
-  }
-  static CURVESUM_INLINE Gf2m ProductInChain(const Gf2m& a, const Gf2m& b) {
-    if constexpr (kFoldsSlowly) return Remainder<kSpare, 128 * kN - 1>(WideProductInline(a, b));
-    return ProductInline(a, b);
-  }
-
-  // Requires canonical factors.
-  static CURVESUM_INLINE Gf2m CanonicalProduct(const Gf2m& a, const Gf2m& b) {
-    if constexpr (kM == 127) {
-      return Canonical(ProductInline(a, b));
-    } else {
-      return Remainder<0, 2 * kM - 1>(WideProductInline(a, b));
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include "curvesum/field/internal/apply_map.h"
 #include "curvesum/field/internal/gf2m.h"
+#include "curvesum/field/internal/limbs.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 namespace {
@@ -20,22 +21,17 @@ struct Make {
                                                        TwoWords a3, TwoWords a4, TwoWords b0,
                                                        TwoWords b1, const TwoWords* b_rest,
                                                        TwoWords* out) {
-    using One = Gf2m<kM, Single>;
-    const auto word = [](TwoWords two, int i)
-                          CURVESUM_LAMBDA { return i % 2 == 0 ? two : Zip<uint64_t, 1>(two, two); };
+    using One = Limbs<kM>;
     const TwoWords a[] = {a0, a1, a2, a3, a4};
-    const One product = One::CanonicalProduct(
-        One::Generate([&](int i) CURVESUM_LAMBDA { return word(a[i / 2], i); }),
+    const One product = One::template ProductInline<2 * kM - 1, kM>(
+        One::Generate([&](int i) CURVESUM_LAMBDA { return a[i]; }),
         One::Generate([&](int i) CURVESUM_LAMBDA {
-          return word(i < 2 ? b0 : i < 4 ? b1 : b_rest[i / 2], i);
+          return i == 0 ? b0 : i == 1 ? b1 : b_rest[i];
         }));
-    const auto two_from = [&](int i) CURVESUM_LAMBDA {
-      return Zip<uint64_t, 0>(product.word[i], product.word[i + 1 < One::kWords ? i + 1 : i]);
-    };
     LowWords low = {};
     CURVESUM_UNROLL
-    for (int i = 0; i < One::kWords; i += 2)
-      (i / 2 < LowWords::kPairs ? low.pair : out)[i / 2] = two_from(i);
+    for (int i = 0; i < One::kLimbs; ++i)
+      (i < LowWords::kPairs ? low.pair : out)[i] = product.limb[i];
     return low;
   }
 

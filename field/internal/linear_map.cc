@@ -9,6 +9,8 @@ namespace {
 
 int TableBlocks(int m, int bits) { return (MapInputBits(m) + bits - 1) / bits; }
 
+size_t WeightBytes(int m) { return sizeof(uint64_t) * kMaxLanes * ((WordsOf(m) + 1) / 2); }
+
 // Exchanges bit j of byte i with bit i of byte j, by swapping ever larger off-diagonal squares.
 uint64_t TransposeBits(uint64_t x) {
   const auto swap = [&x](uint64_t mask, int distance) {
@@ -29,7 +31,7 @@ size_t StoredMapBytes(int m, MapForm form) {
     return (sizeof(uint64_t) << bits) * TableRowWords(m) * TableBlocks(m, bits);
   }
   if (form == MapForm::kChunks)
-    return sizeof(uint64_t) * kMaxLanes * WordsOf(m) * (2 * WordsOf(m) + 1);
+    return WeightBytes(m) + sizeof(uint64_t) * kMaxLanes * WordsOf(m) * 2 * WordsOf(m);
   const size_t matrix = sizeof(uint64_t) * WordsOf(m) * MapInputBits(m);
   return form == MapForm::kNibbles ? 4 * matrix : matrix;
 }
@@ -52,7 +54,7 @@ void LinearMap::StoreMultiSquare(const Field& field, int squarings, MapForm form
   auto* weights = reinterpret_cast<uint64_t*>(out);
   Words weight = Monomial(0);
   for (int chunk = 0; chunk < kChunkCount; ++chunk) {
-    for (int w = 0; w < words; ++w) weights[w * kMaxLanes + 2 * chunk] = weight.word[w];
+    for (int w = 0; w < words; ++w) weights[w / 2 * kMaxLanes + 2 * chunk + w % 2] = weight.word[w];
     weight = field.Multiply(weight, field.Square(image_of_z, 3));
   }
   LinearMap map(field.m());
@@ -62,7 +64,7 @@ void LinearMap::StoreMultiSquare(const Field& field, int squarings, MapForm form
     map.images_[i] = i < 8 ? field.Multiply(map.images_[i - 1], image_of_z)
                            : field.Multiply(map.images_[i - 8], weight);
   }
-  map.Store(MapForm::kBlocks, out + sizeof(uint64_t) * words * kMaxLanes);
+  map.Store(MapForm::kBlocks, out + WeightBytes(field.m()));
 }
 
 LinearMap LinearMap::HalfTrace(const Field& field) {

@@ -27,8 +27,8 @@ enum class MapForm : uint8_t {
   kBlocks = 17,
   // For byte shuffles: byte [w][j][o][n] is byte o of word w of the image of n in input nibble j.
   kNibbles = 18,
-  // Only for multi-squaring one element with GFNI, as chunked_power.h explains: a pack that has the
-  // image of z^(8i) in lane 2i, and then kBlocks for every fourth input byte of the words.
+  // Only for multi-squaring one element with GFNI, as chunked_power.h explains: limbs that have the
+  // image of z^(8i) in quarter i, and then kBlocks for every fourth input byte of the words.
   kChunks = 19,
 };
 

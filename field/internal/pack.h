@@ -10,7 +10,7 @@
 //   LoadPrefix(from, size)     as LoadPrefixByCopy, for a size of at most 64; or else
 //   LoadMaskedWords(from, m)   the 32-bit words that m has set, and zeros. Reads no others
 //   PlacesOfBits(mask)         optional: the numbers of the bits that are set, one to a byte
-//   kSquaresWithoutMultiplier  whether it has Spread(a), the carry-less square of each word
+//   kSquaresWithoutMultiplier  whether it has Spread(a): Clmul<0>(a, a) and Clmul<1>(a, a)
 //   kArrayForm                 the bit matrices that it applies fastest to many elements:
 //     kNibbles needs LookUpNibbles(table, nibbles), a look-up in 16 bytes for each byte
 //     kBlocks needs MultiplyBlocks(blocks, bytes), each byte times the 8x8 matrix in its word
@@ -40,6 +40,8 @@ struct Products {
   }
 };
 
+constexpr int LowHalvesFirst(int i, int /*n*/) { return (i & ~3) | (i & 1) << 1 | (i & 2) >> 1; }
+
 // All the lanes of a vector. (Isa is a parameter so that a primitive it lacks is never looked up.)
 template <class I = Isa>
 struct LanesOf {
@@ -47,8 +49,6 @@ struct LanesOf {
   using Word = typename I::Native;
   using Product = Products<Word, 2>;
   static constexpr int kLanes = sizeof(Word) / sizeof(uint64_t);
-  // Whether all the lanes work for one element, so that latency counts for more than throughput.
-  static constexpr bool kIsOneElement = false;
 
   static CURVESUM_INLINE Word Load(const uint64_t* from) { return LoadUnaligned<Word>(from); }
   static CURVESUM_INLINE void Store(uint64_t* to, Word word) { StoreUnaligned(to, word); }
@@ -62,7 +62,7 @@ struct LanesOf {
   }
   static CURVESUM_INLINE WordPair<Word> Square(Word a) {
     if constexpr (I::kSquaresWithoutMultiplier) {
-      return I::Spread(a);
+      return I::Spread(Shuffle<uint32_t, LowHalvesFirst>(a, a));
     } else {
       return Split(Multiply(a, a));
     }
@@ -80,7 +80,6 @@ struct SingleOf {
   using Word = Vector128;
   using Product = Products<Word, 1>;
   static constexpr int kLanes = 1;
-  static constexpr bool kIsOneElement = true;
 
   static CURVESUM_INLINE Word Load(const uint64_t* from) { return Word{*from, 0}; }
   static CURVESUM_INLINE void Store(uint64_t* to, Word word) { *to = word[0]; }
@@ -92,7 +91,7 @@ struct SingleOf {
   }
   static CURVESUM_INLINE WordPair<Word> Square(Word a) {
     if constexpr (I::kSquaresWithoutMultiplier && sizeof(typename I::Native) == sizeof(Word)) {
-      return I::Spread(a);
+      return Split({{I::Spread(a).low}});
     } else {
       return Split(Multiply(a, a));
     }
@@ -108,20 +107,30 @@ template <class I = Isa>
 struct QuartersOf : LanesOf<I> {
   using Word = typename I::Native;
   using Product = Products<Word, 1>;
-  static constexpr bool kIsOneElement = true;
 
   static CURVESUM_INLINE Product Multiply(Word a, Word b) { return {{I::template Clmul<0>(a, b)}}; }
   static CURVESUM_INLINE WordPair<Word> Split(const Product& p) {
     return {p.half[0], Zip<uint64_t, 1>(p.half[0], p.half[0])};
   }
 
-  // From and to the words of Single.
-  static CURVESUM_INLINE Word InEach(Vector128 word) {
-    return __builtin_shufflevector(word, word, 0, 0, 0, 0, 0, 0, 0, 0);
+  // A vector that has `two` in each quarter, or is it.
+  template <class V>
+  static CURVESUM_INLINE Word InEach(V two) {
+    if constexpr (sizeof(V) == sizeof(Word)) {
+      return two;
+    } else {
+      return __builtin_shufflevector(two, two, 0, 1, 0, 1, 0, 1, 0, 1);
+    }
   }
-  template <int kIndex>
-  static CURVESUM_INLINE Vector128 Quarter(Word word) {
-    return __builtin_shufflevector(word, word, 2 * kIndex, 2 * kIndex + 1);
+  // One quarter, in each 128 bits of a V.
+  template <int kIndex, class V = Vector128>
+  static CURVESUM_INLINE V Quarter(Word word) {
+    const Vector128 two = __builtin_shufflevector(word, word, 2 * kIndex, 2 * kIndex + 1);
+    if constexpr (sizeof(V) == sizeof(Word)) {
+      return InEach(two);
+    } else {
+      return two;
+    }
   }
 };
 

@@ -76,17 +76,7 @@ struct Bits {
 };
 
 template <int kN, class P>
-struct Polynomial : Bits<Polynomial<kN, P>, kN, P> {
-  // The 64 bits from bit `first` on, which may be negative. Requires zeros from bit `end` on.
-  CURVESUM_INLINE typename P::Word WordFrom(int first, int end) const {
-    const int i = first >> 6;
-    const int shift = first & 63;
-    typename P::Word bits = {};
-    if (i >= 0 && first < end) bits = this->word[i] >> shift;
-    if (shift > 0 && i >= -1 && 64 * (i + 1) < end) bits |= this->word[i + 1] << (64 - shift);
-    return bits;
-  }
-};
+struct Polynomial : Bits<Polynomial<kN, P>, kN, P> {};
 
 // The product of two polynomials of kN words, by Karatsuba's identity on every pair of words:
 //

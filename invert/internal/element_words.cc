@@ -13,9 +13,10 @@
 namespace curvesum::internal {
 namespace {
 
-// The stack of one inversion holds the values of its plan and the temporaries of a product.
+// The stack of one inversion holds the temporaries of a product, and the values of its plan, which
+// in limbs take half the room of a pack.
 size_t InversionStackBytes(int m, size_t steps = kMaxPlanSteps) {
-  return 512 + StackBytesOfPacks(steps + 24, WordsOf(m), /*lanes=*/1);
+  return 512 + StackBytesOfPacks(steps / 2 + 16, WordsOf(m), /*lanes=*/1);
 }
 
 // 1/x = r / (r x), and r x is uniform among the elements other than zero if r is.

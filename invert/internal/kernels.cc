@@ -12,15 +12,29 @@ struct Make {
   using F = Gf2m<kM, P>;
   using Word = typename P::Word;
 
-  template <F (*kChain)(const Program&, F)>
-  static void Invert(const Program& program, const uint64_t* in, uint64_t* out) {
-    Canonical(F::SquareInChain(kChain(program, F::Load(in)))).StoreForCaller(out);
+  static void Interpreted(const Program& program, const uint64_t* in, uint64_t* out) {
+    const auto chain = [&](auto x) CURVESUM_LAMBDA { return Interpret<F>(program, x); };
+    if constexpr (kIsInQuarters<ChainValue<F, false>>) {
+      if (IsTable(program.form)) return InvertByChain<F, true>(in, out, chain);
+    }
+    InvertByChain<F, false>(in, out, chain);
+  }
+
+  template <class Chosen>
+  static void Compiled(const Program& program, const uint64_t* in, uint64_t* out) {
+    InvertByChain<F, Chosen::kHasTables>(
+        in, out, [&](auto x) CURVESUM_LAMBDA { return Chosen::Run(program, x); });
   }
 
   template <PlanUse kUse, bool kForIntel>
   static constexpr StraightLine StraightLineFor() {
-    using Chosen = Chain<Backend::CURVESUM_KERNEL_NAMESPACE, kM, kUse, kForIntel>;
-    return {Chosen::kPlan, Invert<Chosen::template Run<F>>};
+    using Chosen = typename Chain<Backend::CURVESUM_KERNEL_NAMESPACE, kM, kUse, kForIntel>::Code;
+    using T = ChainValue<F, Chosen::kHasTables>;
+    if constexpr (kIsInQuarters<T> && !kInlinesSteps<T, false>) {
+      return {};  // The interpreter is faster, since it keeps these wide values in registers.
+    } else {
+      return {Chosen::kPlan, Compiled<Chosen>};
+    }
   }
 
   // A pack from elements that lie one after another, and back.
@@ -74,7 +88,7 @@ struct Make {
   template <PlanUse... kUses>
   static constexpr InvertKernels TableFor() {
     return {
-        .interpret = Invert<Interpret<F>>,
+        .interpret = Interpreted,
         .straight_lines = {StraightLineFor<kUses, false>()..., StraightLineFor<kUses, true>()...},
         .invert_batch = InvertBatch,
     };

@@ -1,7 +1,7 @@
 // write_chains DEFAULT_PLANS INTEL_PLANS CHOSEN_PLANS OUTPUT
 //
 // Writes the header chains.h: for each back end, field, use and vendor, a specialisation of `Chain`
-// whose `Run` is the built-in plan as straight-line code, in the steps of itoh_tsujii.h.
+// whose `Code` runs the built-in plan as straight-line code, in the steps of itoh_tsujii.h.
 
 #include <iostream>
 #include <map>
@@ -21,8 +21,7 @@ std::string StatementOf(const Plan& plan, size_t index) {
   const std::string call = table ? absl::StrFormat("MapStep<%d, %v, F>>(program.steps[%d].map",
                                                    plan.block_bits, a - b < b, index)
                                  : absl::StrFormat("SquaringStep<F>>(%d", b);
-  return absl::StrFormat("    const F x%d = Step<%v, %s, x%d, x%d);\n", a, plan.block_bits != 0,
-                         call, a - b, b);
+  return absl::StrFormat("    const F x%d = Step<kHasTables, %s, x%d, x%d);\n", a, call, a - b, b);
 }
 
 std::string CodeOf(const Plan& plan, size_t number) {
@@ -32,13 +31,15 @@ std::string CodeOf(const Plan& plan, size_t number) {
   for (const PlanStep& step : plan.steps) absl::StrAppendFormat(&body, "    (void)x%d;\n", step.a);
   return absl::StrFormat(R"(struct Chain%d {
   static constexpr const char* kPlan = "%s";
+  static constexpr bool kHasTables = %v;
   template <class F>
   static CURVESUM_INLINE F Run([[maybe_unused]] const Program& program, F x1) {
 %s    return x%d;
   }
 };
 )",
-                         number, SignatureOf(plan), body, plan.steps.back().a);
+                         number, SignatureOf(plan), plan.block_bits != 0, body,
+                         plan.steps.back().a);
 }
 
 // As BuiltInPlan chooses. Null if neither file has one.
@@ -78,9 +79,10 @@ struct Chain;
             return absl::NotFoundError(absl::StrCat("no plan for ", Describe(key)));
           const auto [entry, is_new] = numbers.emplace(SignatureOf(*plan), numbers.size());
           if (is_new) code += CodeOf(*plan, entry->second);
-          absl::StrAppendFormat(
-              &code, "template <> struct Chain<Backend{%d}, %d, PlanUse{%d}, %v> : Chain%d {};\n",
-              backend, field.m, static_cast<int>(use), for_intel, entry->second);
+          absl::StrAppendFormat(&code,
+                                "template <> struct Chain<Backend{%d}, %d, PlanUse{%d}, %v> { "
+                                "using Code = Chain%d; };\n",
+                                backend, field.m, static_cast<int>(use), for_intel, entry->second);
         }
       }
     }

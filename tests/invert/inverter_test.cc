@@ -27,6 +27,10 @@ class InverterTest : public testing::BackendTest {
       ASSERT_EQ(testing::SlowMultiply(m(), inputs[i], inverses[i]), Words{{i > 0}}) << i;
     }
   }
+  // With chunks, the two largest fields are faster in the interpreter.
+  bool CompilesLike(const Inverter& inverter) const {
+    return inverter.program().form != MapForm::kChunks || m() < 409;
+  }
 };
 CURVESUM_TEST_IN(InverterTest, testing::EveryField());
 
@@ -38,7 +42,7 @@ TEST_P(InverterTest, OnlyTheBuiltInPlansAreCompiledAndTheInterpreterAgrees) {
   for (const PlanUse use : kUses) {
     Plan plan = BuiltInPlan(backend(), m(), use);
     Inverter inverter(field(), plan, use);
-    EXPECT_TRUE(inverter.is_compiled());
+    EXPECT_EQ(inverter.is_compiled(), CompilesLike(inverter));
     inverter.KeepToTheInterpreter();
     EXPECT_FALSE(inverter.is_compiled());
     ExpectInverts(inverter);
@@ -53,7 +57,7 @@ TEST_P(InverterTest, TheDefaultsOfEachVendorAreCompiled) {
   if (!OriginOf({backend(), m(), kUse}).file.empty()) return;
   for (const Vendor vendor : {Vendor::kOther, Vendor::kIntel}) {
     const Inverter inverter(field(), DefaultPlan({backend(), m(), kUse}, vendor), kUse);
-    EXPECT_TRUE(inverter.is_compiled());
+    EXPECT_EQ(inverter.is_compiled(), CompilesLike(inverter));
     ExpectInverts(inverter);
   }
 }

@@ -28,16 +28,11 @@ struct Isa : X86 {
     return As<uint64_t>(_mm_gf2p8affine_epi64_epi8(Raw(bytes), Raw(blocks), 0));
   }
 
-  static constexpr int LowHalvesFirst(int i, int /*n*/) {
-    return (i & ~3) | (i & 1) << 1 | (i & 2) >> 1;
-  }
-
-  // Five operations, where the multiplier takes up to eight.
+  // Four operations, where the multiplier takes up to eight.
   template <class V>
   static CURVESUM_INLINE WordPair<V> Spread(V a) {
-    const V halves = Shuffle<uint32_t, LowHalvesFirst>(a, a);
-    const V low_nibbles = MultiplyBlocks(V{} + 0x0100020004000800, halves);
-    const V high_nibbles = MultiplyBlocks(V{} + 0x1000200040008000, halves);
+    const V low_nibbles = MultiplyBlocks(V{} + 0x0100020004000800, a);
+    const V high_nibbles = MultiplyBlocks(V{} + 0x1000200040008000, a);
     return {Zip<uint8_t, 0>(low_nibbles, high_nibbles), Zip<uint8_t, 1>(low_nibbles, high_nibbles)};
   }
 

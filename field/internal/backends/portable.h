@@ -46,9 +46,7 @@ struct Isa {
       v = (v | v << 2) & 0x3333333333333333;
       return (v | v << 1) & 0x5555555555555555;
     };
-    const Native even = spread(Zip<uint8_t, 0>(a, Native{}));
-    const Native odd = spread(Zip<uint8_t, 1>(a, Native{}));
-    return {Zip<uint64_t, 0>(even, odd), Zip<uint64_t, 1>(even, odd)};
+    return {spread(Zip<uint8_t, 0>(a, Native{})), spread(Zip<uint8_t, 1>(a, Native{}))};
   }
 
   static CURVESUM_INLINE uint64_t TopBits(Native v) {
