@@ -64,8 +64,10 @@ std::optional<int> CgroupCpuQuota(const std::string& root) {
 }
 
 int UsableCpus() {
+  // Reading its files takes longer than many a small job.
+  static const std::optional<int> kQuota = CgroupCpuQuota("");
   const int cpus = AffinityCpus();
-  return std::min(cpus, CgroupCpuQuota("").value_or(cpus));
+  return std::min(cpus, kQuota.value_or(cpus));
 }
 
 }  // namespace curvesum

@@ -34,17 +34,20 @@ class BatchReader {
   // Adds all that are left to a Multiset or a Sketch. `counts` may be null.
   template <typename Set>
   void AddTo(Set& set, const int64_t* counts) {
-    while (!done()) {
-      if (counts == nullptr) {
-        set.AddAll(Next());
-      } else {
-        for (const std::string_view element : Next()) set.Add(element, *counts++);
-      }
-    }
+    // A few are not worth allocating their views for.
+    while (counts == nullptr && sizes_.size() > 16) set.AddAll(Next());
+    while (!done()) set.Add(NextOne(), counts == nullptr ? 1 : *counts++);
   }
 
  private:
   BatchReader(const char* data, std::span<const size_t> sizes) : data_(data), sizes_(sizes) {}
+
+  std::string_view NextOne() {
+    const std::string_view next(data_, sizes_.front());
+    data_ += next.size();
+    sizes_ = sizes_.subspan(1);
+    return next;
+  }
 
   const char* data_;
   std::span<const size_t> sizes_;

@@ -10,6 +10,8 @@ Messages: TypeAlias = Iterable[bytes | str] | _arrow.Source
 
 def arrow_or_iterable(messages: Messages, wanted: str) -> _arrow.Input | Iterable[bytes | str]:
     """`wanted` says in an error what the caller takes."""
+    if type(messages) is list or type(messages) is tuple:  # The checks below take microseconds.
+        return messages
     # A frame or a mapping would give only its names.
     named = isinstance(messages, Mapping) or hasattr(type(messages), "columns")
     # A pandas Series is iterated, since it needs pyarrow for its export.

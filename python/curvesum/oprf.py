@@ -6,7 +6,7 @@ import importlib
 import itertools
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
@@ -27,25 +27,27 @@ def _iterable(inputs: Messages) -> Iterable[bytes | str]:
     return _native.values_of_input(many) if isinstance(many, _arrow.Input) else many
 
 
-def _batches(inputs: Messages, size: int) -> Iterator[tuple[_Batch, int]]:
-    """Each with the index of its first input."""
-    rest = iter(_iterable(inputs))
-    return zip(iter(lambda: tuple(itertools.islice(rest, size)), ()), itertools.count(0, size))
-
-
 def _in_batches(
     work: Callable[[_Batch, int], list[bytes]], inputs: Messages, size: int, threads: int | None
 ) -> list[bytes]:
-    threads = _native.usable_cpus() if threads is None else threads
-    if threads < 1:
+    """`work` takes a batch and the index of its first input."""
+    if threads is not None and threads < 1:
         raise ValueError(f"threads must be at least 1, not {threads}")
+    rest = iter(_iterable(inputs))
+    batch = tuple(itertools.islice(rest, size))
+    if len(batch) < size:  # Threads would cost more than a small call does.
+        return work(batch, 0) if batch else []
+    threads = threads or _native.usable_cpus()
     outputs: list[bytes] = []
     running: deque[Future[list[bytes]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for batch, first in _batches(inputs, size):
+        first = 0
+        while batch:
             if len(running) == threads:
                 outputs += running.popleft().result()
             running.append(pool.submit(work, batch, first))
+            first += size
+            batch = tuple(itertools.islice(rest, size))
         for future in running:
             outputs += future.result()
     return outputs
