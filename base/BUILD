@@ -107,5 +107,6 @@ curvesum_library(
     linkopts = ["-pthread"],
     deps = [
         ":status",
+        "@abseil-cpp//absl/cleanup",
     ],
 )

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "curvesum/base/status.h"
 
 namespace curvesum {
@@ -17,11 +18,23 @@ namespace {
 // If the system refuses a thread, this policy defers the work to the last wait.
 constexpr std::launch kOnAnotherThread = std::launch::async | std::launch::deferred;
 
+// Waking a thread costs more than shorter work saves. After such work the helper rests, and takes
+// up an offer only when the rest is over.
+constexpr std::chrono::microseconds kWorthAWaking(100);
+constexpr std::chrono::milliseconds kRest(1);
+
 bool IsStillRunning(const auto& future) {
   return future.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout;
 }
 
 }  // namespace
+
+Control::~Control() {
+  const std::scoped_lock lock(mutex_);
+  ending_ = true;
+  offered_or_ending_.notify_one();
+  ending_only_.notify_one();
+}
 
 absl::Status Control::Check() {
   if (polls_here() && !stopped_) Run(poll_);
@@ -30,11 +43,38 @@ absl::Status Control::Check() {
 
 absl::Status Control::RunBoth(const std::function<absl::Status()>& here,
                               const std::function<absl::Status()>& beside) {
-  const std::future<void> other = std::async(kOnAnotherThread, [&] { Run(beside); });
+  if (!helper_.valid()) helper_ = std::async(kOnAnotherThread, [this] { Help(); });
+  std::packaged_task<void()> task([&] { Run(beside); });
+  const std::future<void> other = task.get_future();
+  const auto swap_offer = [&] {
+    const std::scoped_lock lock(mutex_);
+    task.swap(offered_);
+  };
+  swap_offer();
+  offered_or_ending_.notify_one();
+  absl::Cleanup finish = [&] {
+    swap_offer();
+    if (task.valid()) task();
+    while (IsStillRunning(other)) Check().IgnoreError();
+  };
   Run(here);
-  while (IsStillRunning(other)) Check().IgnoreError();
-  other.wait();
+  std::move(finish).Invoke();
   return status();
+}
+
+void Control::Help() {
+  using Clock = std::chrono::steady_clock;
+  std::unique_lock lock(mutex_);
+  while (!ending_) {
+    if (!offered_.valid()) offered_or_ending_.wait(lock);
+    std::packaged_task<void()> task = std::move(offered_);
+    lock.unlock();
+    const Clock::time_point start = Clock::now();
+    if (task.valid()) task();
+    const bool was_short = Clock::now() - start < kWorthAWaking;
+    lock.lock();
+    if (was_short) ending_only_.wait_for(lock, kRest, [&] { return ending_; });
+  }
 }
 
 absl::Status Control::Watch(const std::function<absl::Status()>& work) {

@@ -2,7 +2,9 @@
 #define CURVESUM_BASE_CONTROL_H_
 
 #include <atomic>
+#include <condition_variable>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -17,11 +19,15 @@ class Control {
  public:
   // `poll` is only ever called on this thread. An error from it stops the job.
   explicit Control(std::function<absl::Status()> poll = {}) : poll_(std::move(poll)) {}
+  Control(const Control&) = delete;
+  Control& operator=(const Control&) = delete;
+  ~Control();
 
   // Fails once the job should stop. Any thread calls it, often.
   absl::Status Check();
 
-  // Runs `here` on this thread and `beside` on another, and returns the error that came first.
+  // Runs `here` on this thread and `beside` on another, and returns the error that came first. If
+  // `here` ends before the other thread has woken, this one runs both. Calls must not overlap.
   absl::Status RunBoth(const std::function<absl::Status()>& here,
                        const std::function<absl::Status()>& beside);
 
@@ -39,6 +45,7 @@ class Control {
  private:
   bool polls_here() const { return poll_ && std::this_thread::get_id() == owner_; }
   void Run(const std::function<absl::Status()>& work);
+  void Help();
   absl::Status status();
 
   std::function<absl::Status()> poll_;
@@ -47,6 +54,12 @@ class Control {
   std::mutex mutex_;  // Guards the rest.
   absl::Status status_;
   std::vector<std::function<void()>> interrupts_;
+  std::condition_variable offered_or_ending_;
+  std::condition_variable ending_only_;
+  std::packaged_task<void()> offered_;  // By RunBoth, until either thread takes it.
+  bool ending_ = false;
+  std::future<void>
+      helper_;  // The first RunBoth starts it, since a thread costs as much as a small table.
 };
 
 }  // namespace curvesum

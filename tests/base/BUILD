@@ -1,6 +1,12 @@
 load("//bazel:rules.bzl", "curvesum_test")
 
 curvesum_test(
+    name = "control_test",
+    size = "small",
+    deps = ["//base:control"],
+)
+
+curvesum_test(
     name = "text_test",
     size = "small",
     deps = ["//base:text"],
