@@ -63,7 +63,7 @@ absl::Status Run(const SketchRequest& request) {
   }
   std::string bytes;
   for (const DescribedSketch& total : totals) {
-    CURVESUM_ASSIGN_OR_RETURN(const std::string more, total.contents.Serialize());
+    CURVESUM_ASSIGN_OR_RETURN(const std::string more, total.Serialize());
     bytes += more;
   }
   return to_output ? Print(bytes) : At(request.output, ReplaceFile(request.output, bytes));

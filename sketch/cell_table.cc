@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
+#include <utility>
 
 namespace curvesum::sketch {
 namespace {
@@ -23,7 +25,7 @@ constexpr size_t kChecksum = 6;
 constexpr size_t kAdditions = 7;
 constexpr std::array<int, 4> kHighOffsets = {0, 13, 25, 38};
 
-// This many limbs fit in a word on top of a reduced value.
+// This many limbs fit in a word on top of a reduced value, and leave room for another such value.
 constexpr uint64_t kMaxAdditions = 4096;
 
 // Congruent to x, and at most p + 7.
@@ -59,6 +61,13 @@ int64_t ToSigned(uint64_t reduced) {
   return static_cast<int64_t>(reduced > kModulus / 2 ? reduced - kModulus : reduced);
 }
 
+int64_t SumOfCounts(int64_t a, int64_t b) {
+  return ToSigned(Reduce(FromSigned(a) + FromSigned(b)));
+}
+
+Fingerprint FingerprintOf(const Fingerprint& element) { return element; }
+Fingerprint FingerprintOf(const CountedFingerprint& element) { return element.fingerprint; }
+
 // Most counts that peeling meets are small.
 uint64_t InverseOf(int64_t count) {
   static constexpr auto kSmall = [] {
@@ -88,10 +97,12 @@ inline CellTable::Cell CellTable::Cell::Of(const Fingerprint& fingerprint) {
            ChecksumOf(fingerprint), 1}};
 }
 
-CellTable::Cell CellTable::Cell::Of(const CountedFingerprint& element) {
+inline CellTable::Cell CellTable::Cell::Of(const CountedFingerprint& element) {
   Cell cell = Of(element.fingerprint);
+  if (element.count == 1) return cell;
   const uint64_t count = FromSigned(element.count);
   for (uint64_t& word : cell.words) word = Multiply(word, count);
+  cell.words[kAdditions] = uint64_t{1} << (kModulusBits - kLimbBits);  // Its words are that long.
   return cell;
 }
 
@@ -99,6 +110,11 @@ CellTable::Cell CellTable::Cell::Reduced() const {
   Cell cell;
   for (size_t i = 0; i < kAdditions; ++i) cell.words[i] = Reduce(words[i]);
   return cell;
+}
+
+inline bool CellTable::Cell::IsEmpty() const {
+  return std::ranges::all_of(std::span(words).first<kAdditions>(),
+                             [](uint64_t word) { return Reduce(word) == 0; });
 }
 
 inline void CellTable::Cell::Combine(const Cell& other, bool subtract) {
@@ -129,33 +145,60 @@ inline std::optional<CountedFingerprint> CellTable::Cell::OnlyElement() const {
   return CountedFingerprint{fingerprint, count};
 }
 
-void CellTable::Add(const CountedFingerprint& element) {
-  const Cell term = Cell::Of(element);
-  for (size_t subtable = 0; subtable < kSubtables; ++subtable) {
-    cells_[IndexOf(element.fingerprint, subtable)].Combine(term, /*subtract=*/false);
-  }
-}
-
-void CellTable::AddAll(std::span<const Fingerprint> elements) {
+void CellTable::AddToCells(const auto& elements) {
   constexpr size_t kLookAhead = 8;
   const size_t width = this->width();
   Cell* const cells = cells_.data();
   for (size_t i = 0; i < elements.size(); ++i) {
-    const Fingerprint element = elements[i];
-    const Fingerprint& later = elements[std::min(i + kLookAhead, elements.size() - 1)];
-    const Cell term = Cell::Of(element);
+    const Fingerprint element = FingerprintOf(elements[i]);
+    const Fingerprint later =
+        FingerprintOf(elements[std::min(i + kLookAhead, elements.size() - 1)]);
+    const Cell term = Cell::Of(elements[i]);
     for (size_t subtable = 0; subtable < kSubtables; ++subtable) {
       Cell* const first = cells + subtable * width;
       __builtin_prefetch(first + (later.words[subtable] & (width - 1)), /*rw=*/1);
       Cell& cell = first[element.words[subtable] & (width - 1)];
-      if (cell.words[kAdditions] == kMaxAdditions) [[unlikely]]
+      if (cell.words[kAdditions] >= kMaxAdditions) [[unlikely]]
         cell = cell.Reduced();
       for (size_t word = 0; word < cell.words.size(); ++word) cell.words[word] += term.words[word];
     }
   }
 }
 
+void CellTable::FillCells() {
+  cells_.resize(size());
+  AddToCells(std::exchange(list_, {}));
+}
+
+CellTable CellTable::WithCells() const {
+  CellTable table = *this;
+  table.FillCells();
+  return table;
+}
+
+bool CellTable::StaysAList(size_t more) {
+  if (is_list() && !Lists(list_.size() + more, size())) FillCells();
+  return is_list();
+}
+
+void CellTable::AddAll(std::span<const CountedFingerprint> elements) {
+  if (!StaysAList(elements.size())) return AddToCells(elements);
+  list_.insert(list_.end(), elements.begin(), elements.end());
+}
+
+void CellTable::AddAll(std::span<const Fingerprint> elements) {
+  if (!StaysAList(elements.size())) return AddToCells(elements);
+  for (const Fingerprint& element : elements) list_.push_back({element, 1});
+}
+
 void CellTable::Combine(const CellTable& other, bool subtract) {
+  if (other.is_list()) {
+    std::vector<CountedFingerprint> elements = other.list_;  // It may be this table's own.
+    for (size_t i = 0; subtract && i < elements.size(); ++i)
+      elements[i].count = -ToSigned(FromSigned(elements[i].count));
+    return AddAll(elements);
+  }
+  FillCells();
   const size_t ours = width();
   const size_t theirs = other.width();
   for (size_t subtable = 0; subtable < kSubtables; ++subtable) {
@@ -180,9 +223,15 @@ CellTable::Cell CellTable::SumOf(size_t subtable) const {
   return sum.Reduced();
 }
 
-int64_t CellTable::total() const { return ToSigned(SumOf(0).words[kCount]); }
+int64_t CellTable::total() const {
+  if (!is_list()) return ToSigned(SumOf(0).words[kCount]);
+  int64_t total = 0;
+  for (const CountedFingerprint& element : list_) total = SumOfCounts(total, element.count);
+  return total;
+}
 
 bool CellTable::IsConsistent() const {
+  if (is_list()) return true;
   const Cell first = SumOf(0);
   for (size_t subtable = 1; subtable < kSubtables; ++subtable) {
     if (SumOf(subtable).words != first.words) return false;
@@ -192,11 +241,17 @@ bool CellTable::IsConsistent() const {
 
 // An element of count c adds c^2 (1 - 1/width) to the squared deviations of a subtable's counts.
 // Deviations far beyond the median one come from a few elements with large counts, and are capped.
+// Whatever their counts, n elements leave a share of exp(-n / width) of the cells empty. That
+// bounds n, with a margin of two standard deviations.
 uint64_t CellTable::EstimateElements() const {
+  if (is_list()) return WithCells().EstimateElements();
   constexpr size_t kSampledCells = 16384;
   std::vector<double> counts(std::min(size(), kSampledCells));
-  for (size_t i = 0; i < counts.size(); ++i)
+  double empty = 0;
+  for (size_t i = 0; i < counts.size(); ++i) {
     counts[i] = static_cast<double>(ToSigned(Reduce(cells_[i].words[kCount])));
+    empty += cells_[i].IsEmpty() ? 1 : 0;
+  }
   const auto median = [&counts] {
     std::ranges::nth_element(counts, counts.begin() + std::ssize(counts) / 2);
     return counts[counts.size() / 2];
@@ -206,12 +261,14 @@ uint64_t CellTable::EstimateElements() const {
   const double cap = 5 * (median() + 1);
   double squares = 0;
   for (const double deviation : counts) squares += std::pow(std::min(deviation, cap), 2);
-  const double estimate =
-      squares / static_cast<double>(counts.size()) * static_cast<double>(width());
-  return static_cast<uint64_t>(std::min(estimate, 1e18));
+  const auto sampled = static_cast<double>(counts.size());
+  double load = squares / sampled;
+  if (empty != 0) load = std::min(load, std::log(sampled / empty) + 2 / std::sqrt(empty));
+  return static_cast<uint64_t>(std::min(load * static_cast<double>(width()), 1e18));
 }
 
 bool CellTable::Peel(std::vector<CountedFingerprint>& found) {
+  FillCells();
   // Each honest element empties a cell for good, so crafted cells cannot keep this going.
   size_t elements_left = size();
   std::vector<size_t> pending;
@@ -231,11 +288,32 @@ bool CellTable::Peel(std::vector<CountedFingerprint>& found) {
       }
     }
   }
-  return std::ranges::all_of(cells_,
-                             [](const Cell& cell) { return cell.Reduced().words == Cell().words; });
+  return std::ranges::all_of(cells_, &Cell::IsEmpty);
+}
+
+std::optional<std::vector<CountedFingerprint>> CellTable::Elements() const {
+  std::vector<CountedFingerprint> found = list_;
+  // Where no cell is empty, peeling is slow and all but hopeless.
+  if (!is_list() && (std::ranges::none_of(cells_, &Cell::IsEmpty) || !CellTable(*this).Peel(found)))
+    return std::nullopt;
+  std::ranges::sort(found);
+  std::vector<CountedFingerprint> distinct;
+  for (const auto& [fingerprint, count] : found) {
+    if (distinct.empty() || distinct.back().fingerprint != fingerprint)
+      distinct.push_back({fingerprint, 0});
+    distinct.back().count = SumOfCounts(distinct.back().count, count);
+    if (distinct.back().count == 0) distinct.pop_back();
+  }
+  return distinct;
+}
+
+bool CellTable::IsElement(const CountedFingerprint& element) {
+  return element.count != 0 && element.count == ToSigned(FromSigned(element.count)) &&
+         std::ranges::equal(element.fingerprint.words, Fingerprint::kMasks, std::less_equal());
 }
 
 void CellTable::AppendTo(std::string& bytes, size_t known) const {
+  if (is_list()) return WithCells().AppendTo(bytes, known);
   bytes.reserve(bytes.size() + (size() - known) * kBytesStored + kBytesInMemory);
   for (size_t i = 0; i < size(); ++i) {
     if ((i & (width() - 1)) < known / kSubtables) continue;
@@ -247,7 +325,12 @@ std::optional<CellTable> CellTable::FromBytes(std::string_view bytes, size_t cel
                                               const CellTable* fold) {
   const size_t known = fold != nullptr ? fold->width() : 0;
   if (bytes.size() != (cells - known * kSubtables) * kBytesStored) return std::nullopt;
+  if (fold != nullptr && fold->is_list()) {
+    const CellTable filled = fold->WithCells();
+    return FromBytes(bytes, cells, &filled);
+  }
   CellTable table(cells);
+  table.FillCells();
   for (size_t subtable = 0; subtable < kSubtables; ++subtable) {
     Cell* const first = &table.cells_[subtable * table.width()];
     for (size_t i = 0; i < known; ++i) first[i] = fold->cells_[subtable * known + i];

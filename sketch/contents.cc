@@ -1,9 +1,12 @@
 #include "curvesum/sketch/contents.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
@@ -14,7 +17,10 @@
 namespace curvesum::sketch {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+// The format's two versions.
+constexpr uint32_t kWithCells = 1;
+constexpr uint32_t kWithElements = 2;
+
 constexpr size_t kChecksumBytes = sizeof(Fingerprint);
 constexpr size_t kMaxDescriptionBytes = size_t{32} << 20;
 constexpr size_t kLengthBytes = 4;
@@ -24,9 +30,10 @@ struct Header {
   uint32_t version;
   uint32_t cells;
   uint32_t description_bytes;  // The digest, the domain and the notes.
-  uint32_t reserved;
+  uint32_t elements;           // Those that are listed.
 };
 static_assert(kMagic.size() + sizeof(Header) == kHeaderBytes);
+static_assert(sizeof(CountedFingerprint) == 40);
 
 template <typename Value>
 void Append(std::string& bytes, const Value& value) {
@@ -54,6 +61,18 @@ absl::Status Damaged(std::string_view how) {
   return absl::InvalidArgumentError(absl::StrCat("the sketch is damaged: ", how));
 }
 
+std::optional<CellTable> TableOfList(std::string_view bytes, size_t cells) {
+  std::vector<CountedFingerprint> elements(bytes.size() / sizeof(CountedFingerprint));
+  bytes.copy(reinterpret_cast<char*>(elements.data()), bytes.size());
+  if (!std::ranges::all_of(elements, CellTable::IsElement) ||
+      std::ranges::adjacent_find(elements, std::greater_equal(),
+                                 &CountedFingerprint::fingerprint) != elements.end())
+    return std::nullopt;
+  CellTable table(cells);
+  table.AddAll(elements);
+  return table;
+}
+
 }  // namespace
 
 absl::StatusOr<MultisetSum> EmptySum(Suite suite, std::string_view domain) {
@@ -72,12 +91,17 @@ absl::Status CheckCapacity(size_t capacity) {
 
 absl::Status Contents::Merge(const Contents& other) {
   CURVESUM_RETURN_IF_ERROR(RequireComparable(sum, other.sum));
-  if (other.table.size() < table.size()) table = table.Folded(other.table.size());
-  table.Merge(other.table);
+  if (other.table.size() < table.size()) {
+    CellTable smaller = other.table;
+    smaller.Merge(table);
+    table = std::move(smaller);
+  } else {
+    table.Merge(other.table);
+  }
   return sum.Merge(other.sum);
 }
 
-absl::StatusOr<std::string> Contents::Serialize() const {
+absl::StatusOr<std::string> Contents::Serialize(bool may_list) const {
   std::string description;
   for (const std::string& field : {sum.digest().ToString(), sum.domain(), notes}) {
     Append(description, static_cast<uint32_t>(field.size()));
@@ -87,10 +111,16 @@ absl::StatusOr<std::string> Contents::Serialize() const {
     return absl::InvalidArgumentError("the columns and flags are over a sketch's limit of 32 MiB");
   }
   std::string bytes(kMagic);
-  Append(bytes, Header{kVersion, static_cast<uint32_t>(table.size()),
-                       static_cast<uint32_t>(description.size()), 0});
+  const auto listed = may_list ? table.Elements() : std::nullopt;
+  Append(bytes, Header{listed ? kWithElements : kWithCells, static_cast<uint32_t>(table.size()),
+                       static_cast<uint32_t>(description.size()),
+                       static_cast<uint32_t>(listed ? listed->size() : 0)});
   bytes += description;
-  table.AppendTo(bytes);
+  if (listed) {
+    for (const CountedFingerprint& element : *listed) Append(bytes, element);
+  } else {
+    table.AppendTo(bytes);
+  }
   CURVESUM_ASSIGN_OR_RETURN(const std::string checksum, ChecksumOf(bytes));
   bytes += checksum;
   return bytes;
@@ -103,17 +133,21 @@ absl::StatusOr<Extent> ReadExtent(std::string_view header) {
   if (header.size() < kHeaderBytes) return Damaged("it is cut short");
   Header words = {};
   std::memcpy(&words, header.data() + kMagic.size(), sizeof words);
-  if (words.version != kVersion) {
+  const bool lists = words.version == kWithElements;
+  if (!lists && words.version != kWithCells) {
     return absl::InvalidArgumentError(absl::StrCat("the sketch has format version ", words.version,
-                                                   ", and this curvesum reads version ", kVersion));
+                                                   ", and this curvesum reads versions 1 and 2"));
   }
   if (!CellTable::IsValidSize(words.cells) || words.cells < CellsForCapacity(1) ||
       words.cells > CellsForCapacity(kMaxCapacity) ||
-      words.description_bytes > kMaxDescriptionBytes || words.reserved != 0) {
+      words.description_bytes > kMaxDescriptionBytes ||
+      words.elements > (lists ? words.cells : 0)) {
     return Damaged("its header gives an impossible size");
   }
-  return Extent{words.cells, kHeaderBytes + words.description_bytes +
-                                 words.cells * CellTable::kBytesStored + kChecksumBytes};
+  Extent extent = {words.cells, lists ? std::optional<size_t>(words.elements) : std::nullopt,
+                   kHeaderBytes + words.description_bytes + kChecksumBytes};
+  extent.bytes += extent.table_bytes();
+  return extent;
 }
 
 absl::StatusOr<Contents> Contents::Parse(std::string_view bytes) {
@@ -124,8 +158,8 @@ absl::StatusOr<Contents> Contents::Parse(std::string_view bytes) {
   CURVESUM_ASSIGN_OR_RETURN(const std::string checksum, ChecksumOf(checked));
   if (!bytes.ends_with(checksum)) return Damaged("its checksum is wrong");
 
-  const size_t cells_at = checked.size() - extent.cells * CellTable::kBytesStored;
-  std::string_view description = checked.substr(kHeaderBytes, cells_at - kHeaderBytes);
+  const size_t table_at = checked.size() - extent.table_bytes();
+  std::string_view description = checked.substr(kHeaderBytes, table_at - kHeaderBytes);
   const std::optional<std::string_view> text = TakeField(description);
   const std::optional<std::string_view> domain = TakeField(description);
   const std::optional<std::string_view> notes = TakeField(description);
@@ -136,7 +170,10 @@ absl::StatusOr<Contents> Contents::Parse(std::string_view bytes) {
   if (digest->ToString() != *text) return Damaged("its digest is not in its normal form");
   CURVESUM_ASSIGN_OR_RETURN(MultisetSum sum, EmptySum(digest->suite(), *domain));
   CURVESUM_RETURN_IF_ERROR(sum.Merge(*digest));
-  std::optional<CellTable> table = CellTable::FromBytes(checked.substr(cells_at), extent.cells);
+  std::optional<CellTable> table =
+      extent.elements ? TableOfList(checked.substr(table_at), extent.cells)
+                      : CellTable::FromBytes(checked.substr(table_at), extent.cells);
+  if (!table && extent.elements) return Damaged("its list of elements is malformed");
   if (!table || !table->IsConsistent()) return Damaged("its cells are not sums of elements");
   return Contents{sum, *std::move(table), std::string(*notes)};
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -42,8 +43,9 @@ struct Contents {
   // nothing, on another suite or domain.
   absl::Status Merge(const Contents& other);
 
-  // Fails if the notes are too long.
-  absl::StatusOr<std::string> Serialize() const;
+  // Fails if the notes are too long. With `may_list`, the elements take the place of the cells if
+  // they are few enough to be known, which makes the bytes fewer.
+  absl::StatusOr<std::string> Serialize(bool may_list = false) const;
   static absl::StatusOr<Contents> Parse(std::string_view bytes);
 };
 
@@ -52,7 +54,16 @@ struct Contents {
 inline constexpr size_t kHeaderBytes = 24;
 struct Extent {
   size_t cells;
+  std::optional<size_t> elements;  // If it lists them in place of its cells.
   size_t bytes;
+
+  size_t table_bytes() const {
+    return elements ? *elements * sizeof(CountedFingerprint) : cells * CellTable::kBytesStored;
+  }
+  // The memory that its table takes is at most that of this many cells.
+  size_t cells_in_memory() const {
+    return elements && CellTable::Lists(*elements, cells) ? *elements : cells;
+  }
 };
 absl::StatusOr<Extent> ReadExtent(std::string_view header);
 

@@ -54,7 +54,7 @@ void Sketch::Add(std::string_view element, int64_t multiplicity) {
   CountedFingerprint counted = {{}, multiplicity};
   state_->workspace.FindFingerprints({&element, 1}, &counted.fingerprint);
   state_->workspace.Add(element, multiplicity);
-  state_->contents.table.Add(counted);
+  state_->contents.table.AddAll({&counted, 1});
 }
 
 void Sketch::AddAll(std::span<const std::string_view> elements) {

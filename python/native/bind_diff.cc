@@ -148,7 +148,9 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle s
                  : "diff compares one table: add #TABLE to the URL, pass a query, pass "
                    "one_table=True for a folder, or use diff_tables");
     }
-    return verify::Diff(job, options, control, collector).status();
+    const auto diff = [&] { return verify::Diff(job, options, control, collector).status(); };
+    // Otherwise each wait for each table would be watched, on a new thread.
+    return tables ? control.Watch(diff) : diff();
   }));
   return collector.Results();
 }
@@ -208,9 +210,7 @@ void BindDiff(nb::module_& module) {
       .def_static("parse",
                   [](nb::handle bytes) { return ValueOf(DescribedSketch::Parse(TextOf(bytes))); })
       .def("serialize",
-           [](const DescribedSketch& sketch) {
-             return ToBytes(ValueOf(sketch.contents.Serialize()));
-           })
+           [](const DescribedSketch& sketch) { return ToBytes(ValueOf(sketch.Serialize())); })
       .def("comparable_bytes",
            [](const DescribedSketch& sketch) { return ToBytes(ValueOf(sketch.ComparableBytes())); })
       .def("plus",

@@ -89,6 +89,30 @@ class SketchTest(CommandTest):
             "a/README: this is no table", "sketch", "--output=x", "--exclude-tables=x", "a"
         )
 
+    def test_small_tables_take_little_room_and_keep_their_capacity(self):
+        for i in range(600):
+            self.write(f"old/t{i}.csv", orders(1))
+            self.write(f"new/t{i}.csv", orders(1 if i else 2001))
+        self.output("sketch", "--output=all", "old")
+        self.assertLess((self.folder / "all").stat().st_size, 600 * 500)
+        rows, _ = self.diff("--tables=t0", "all", "new")
+        self.assertEqual([int(row["row"]["id"]) for row in rows], [*range(1, 2001)])
+        self.assert_same("all", "old")
+        self.assert_error("these sketches need", "diff", "--max-memory=2M", "all", "old")
+
+    def test_tables_of_any_size_merge_to_the_bytes_of_the_whole(self):
+        for name, count in {"few": 3, "some": 1500, "many": 9000}.items():
+            header, *rows = orders(count).splitlines(keepends=True)
+            rows += rows[:1] * count
+            for folder, part in (("whole", rows), ("first", rows[:2]), ("rest", rows[2:])):
+                self.write(f"{folder}/{name}.csv", header + "".join(part))
+        self.output("sketch", "--output=a", "whole")
+        self.output("sketch", "--output=b", "--capacity=5000", "rest")
+        self.output("sketch", "--output=b", "b", "first")
+        self.assertEqual((self.folder / "a").read_bytes(), (self.folder / "b").read_bytes())
+        self.assertLess((self.folder / "a").stat().st_size, 300_000)
+        self.assert_same("a", "whole")
+
     def test_a_flag_that_a_sketch_cannot_follow_draws_a_warning(self):
         self.sketch("old", "a,b\n1,2\n", "--type=a=number")
         self.assert_same("--type=a=number", "--columns=a,b", "old", "source.csv")
@@ -127,7 +151,8 @@ class SketchTest(CommandTest):
             (good + b"\n", "other bytes follow"),
             (b"x" + good[1:], "first bytes are damaged"),
         ]
-        cases += [(good[:8] + b"\2" + good[9:], "format version 2")]
+        cases += [(good[:8] + b"\3" + good[9:], "format version 3")]
+        cases += [(good[:20] + b"\1" + good[21:], "impossible size")]
         cases += [(good[:12] + b"\0\0\0\x80" + good[16:], "impossible size")]
         cases += [(good[:12] + b"\0\0\x40\0" + good[16:], "needs --max-memory 2048M")]
         cases += [

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -73,6 +74,54 @@ TEST(Sketch, HasTheBytesOfTheSpecification) {
   EXPECT_EQ(sketch.Serialize(),
             body + Sketch::Create(1, Suite(), "sketch checksum")->FingerprintOf(body));
   EXPECT_EQ(Sketch::Parse(sketch.Serialize())->Serialize(), sketch.Serialize());
+}
+
+// A sketch of 256 cells, in version 2 of the format, that lists these whatever they are.
+std::string Listing(const Digest& digest, std::span<const CountedFingerprint> elements) {
+  using std::string_literals::operator""s;
+  const auto count = static_cast<uint32_t>(elements.size());
+  const std::string body =
+      "\x89SKTCH\xff\n\2\0\0\0\0\1\0\0\x5a\0\0\0"s +
+      std::string(reinterpret_cast<const char*>(&count), sizeof count) + "\x4e\0\0\0"s +
+      digest.ToString() + std::string(8, '\0') +
+      std::string(reinterpret_cast<const char*>(elements.data()), elements.size_bytes());
+  return body + Sketch::Create(1, Suite(), "sketch checksum")->FingerprintOf(body);
+}
+
+TEST(Sketch, AListOfElementsStandsForTheirCells) {
+  for (const int size : {0, 1, 64, 65, 120}) {
+    Counter counts;
+    for (int i = 0; i < size; ++i)
+      counts[std::to_string(i)] = i % 2 == 0 ? i + 1 : -(int64_t{1} << 59);
+    const Sketch sketch = SketchOf(counts);
+    std::vector<CountedFingerprint> elements;
+    for (const auto& [element, count] : counts) {
+      elements.push_back({{}, count});
+      std::memcpy(&elements.back().fingerprint, sketch.FingerprintOf(element).data(), 32);
+    }
+    std::ranges::sort(elements);
+    const std::string listing = Listing(sketch.digest(), elements);
+    EXPECT_THAT(sketch.Serialize(), HasSubstr(SlowCells(counts, 256)));
+    EXPECT_EQ(Sketch::Parse(listing)->Serialize(), sketch.Serialize());
+    EXPECT_EQ(sketch::Contents::Parse(sketch.Serialize())->Serialize(/*may_list=*/true).value(),
+              listing);
+  }
+}
+
+TEST(Sketch, RefusesAMalformedList) {
+  using List = std::vector<CountedFingerprint>;
+  const Digest digest = SketchOf({}).digest();
+  const Fingerprint low = {{1, 2, 3, 4}};
+  const Fingerprint high = {{2, 1, 1, 1}};
+  for (const List& list :
+       {List{{high, 1}, {low, 1}}, List{{low, 1}, {low, 2}}, List{{low, 0}},
+        List{{low, int64_t{1} << 60}}, List{{low, INT64_MIN}}, List{{{{0, UINT64_MAX, 0, 0}}, 1}}})
+    EXPECT_THAT(Sketch::Parse(Listing(digest, list)).status().message(), HasSubstr("malformed"));
+  EXPECT_THAT(Sketch::Parse(Listing(digest, List(257))).status().message(),
+              HasSubstr("impossible size"));
+  EXPECT_THAT(
+      Sketch::Parse(Listing(digest, List{{low, 1}}))->Compare(SketchOf({})).status().message(),
+      HasSubstr("do not add up"));
 }
 
 TEST(Sketch, FindsCountsOfAnySize) {
@@ -155,10 +204,51 @@ TEST(CellTable, PeelsAtItsCapacity999TimesIn1000) {
   }
 }
 
+TEST(CellTable, LargeCountsHardlyRaiseTheEstimateOfATableWithEmptyCells) {
+  Random random(3);
+  for (const int64_t most_copies : {1, 16, 1'000'000}) {
+    std::vector<CountedFingerprint> elements(500);
+    for (CountedFingerprint& element : elements)
+      element = {RandomFingerprint(random), static_cast<int64_t>(random() % most_copies) + 1};
+    sketch::CellTable table(512);
+    table.AddAll(elements);
+    EXPECT_NEAR(table.EstimateElements(), 550, 200);
+  }
+}
+
+// Whichever of them are lists, and however full their words are before they are reduced.
+TEST(CellTable, TablesOfAnyFullnessAddAndSubtract) {
+  Random random(4);
+  const auto bytes_of = [](const sketch::CellTable& table) {
+    std::string bytes;
+    table.AppendTo(bytes);
+    return bytes;
+  };
+  for (int trial = 0; trial < 200; ++trial) {
+    std::array<sketch::CellTable, 2> sides = {sketch::CellTable(64), sketch::CellTable(256)};
+    sketch::CellTable expected = sketch::CellTable::FromBytes(bytes_of(sides[0]), 64).value();
+    const int64_t sign = trial % 2 == 0 ? 1 : -1;
+    for (const size_t side : {0, 1}) {
+      for (size_t left = random() % (size_t{1} << random() % 10); left > 0; --left) {
+        CountedFingerprint element = {RandomFingerprint(random),
+                                      static_cast<int64_t>(random()) / 2};
+        sides[side].AddAll({&element, 1});
+        if (side == 1) element.count *= sign;
+        expected.AddAll({&element, 1});
+      }
+    }
+    sign == 1 ? sides[0].Merge(sides[1]) : sides[0].Subtract(sides[1]);
+    ASSERT_EQ(bytes_of(sides[0]), bytes_of(expected));
+    ASSERT_EQ(sides[0].total(), expected.total());
+    ASSERT_TRUE(expected.IsConsistent());
+  }
+}
+
 TEST(CellTable, UnfoldsFromTheCellsThatAFoldLacks) {
   Random random(2);
   sketch::CellTable table(1024);
-  for (int i = 0; i < 500; ++i) table.Add({RandomFingerprint(random), i - 250});
+  for (int i = 0; i < 500; ++i)
+    table.AddAll(std::array{CountedFingerprint{RandomFingerprint(random), i - 250}});
   std::string whole;
   table.AppendTo(whole);
   for (const size_t known : {4, 128, 512}) {

@@ -1,5 +1,6 @@
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,23 +20,24 @@
 
 namespace curvesum::testing {
 
-// The input is read as it is, and then as the notes of a good sketch or as bytes to flip in one.
+// The input is read as it is, and then as the notes of a good sketch or as bytes to flip in one,
+// which has its cells or lists its elements.
 // The checksum is put right, so that it shields nothing.
 void Fuzz(std::string_view input) {
   static const Rows kRows = {{Row(1, 2), 1}, {Row(3, 4), 2}};
   static const std::string kGood = [] {
     Sketch sketch = Sketch::Create(1).value();
     sketch.Add(kRows[0].first);
+    sketch.Add(Row(5, 6), 2);
     return sketch.Serialize();
   }();
   verify::DescribedSketch::Parse(input).IgnoreError();
-  std::string bytes;
-  if (TakeByte(input) % 2 == 0) {
-    sketch::Contents contents = sketch::Contents::Parse(kGood).value();
-    contents.notes = input;
-    bytes = contents.Serialize().value();
-  } else {
-    bytes = kGood.substr(0, kGood.size() - sizeof(Fingerprint));
+  const uint8_t mode = TakeByte(input);
+  sketch::Contents contents = sketch::Contents::Parse(kGood).value();
+  if (mode % 2 == 0) contents.notes = input;
+  std::string bytes = contents.Serialize(/*may_list=*/mode % 4 >= 2).value();
+  if (mode % 2 == 1) {
+    bytes.resize(bytes.size() - sizeof(Fingerprint));
     while (!input.empty()) {
       const size_t high = TakeByte(input);
       const size_t at = (high * 256 + TakeByte(input)) % bytes.size();
@@ -46,7 +48,8 @@ void Fuzz(std::string_view input) {
   }
   absl::StatusOr<verify::DescribedSketch> parsed = verify::DescribedSketch::Parse(bytes);
   if (!parsed.ok()) return;
-  CURVESUM_CHECK(parsed->contents.Serialize().value() == bytes);
+  const bool lists = sketch::ReadExtent(bytes)->elements.has_value();
+  CURVESUM_CHECK(parsed->contents.Serialize(lists).value() == bytes);
 
   Control control;
   const std::array<verify::Operand, 2> sides = {

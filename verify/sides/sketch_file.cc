@@ -26,6 +26,9 @@
 namespace curvesum::verify {
 namespace {
 
+// Even an empty sketch takes about the memory of this many cells.
+constexpr size_t kCellsOfADescription = 32;
+
 void ReadNotes(const JsonCursor& notes, DescribedSketch& sketch) {
   if (notes["flags"].present()) sketch.flags = input::ReadStoredFlags(notes);
   input::Schema& schema = sketch.schema.emplace();
@@ -75,7 +78,7 @@ absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File* file, siz
     std::string bytes;
     CURVESUM_RETURN_IF_ERROR(ReadUpTo(stream, sketch::kHeaderBytes, bytes));
     CURVESUM_ASSIGN_OR_RETURN(const sketch::Extent extent, sketch::ReadExtent(bytes));
-    all_cells += extent.cells;
+    all_cells += std::max(extent.cells_in_memory(), kCellsOfADescription);
     if (const size_t needed = std::max(extent.cells, all_cells / 4); needed > most_cells) {
       return absl::ResourceExhaustedError(absl::StrCat(
           sketches.empty() ? "a sketch of this capacity needs" : "these sketches need at least",
@@ -137,6 +140,11 @@ absl::Status DescribedSketch::Merge(const DescribedSketch& other) {
     contents.notes = NotesOf(*schema, flags, table);
   }
   return absl::OkStatus();
+}
+
+// A sketch that stands alone has its cells, so that every release reads it.
+absl::StatusOr<std::string> DescribedSketch::Serialize() const {
+  return contents.Serialize(/*may_list=*/table.has_value());
 }
 
 absl::StatusOr<std::string> DescribedSketch::ComparableBytes() const {

@@ -32,6 +32,7 @@ struct DescribedSketch {
   std::optional<SketchedTable> table = {};
 
   static absl::StatusOr<DescribedSketch> Parse(std::string_view bytes);
+  absl::StatusOr<std::string> Serialize() const;
 
   // Adds the sketch of another shard. Fails, and changes nothing, unless it has the same suite,
   // domain and columns.
@@ -43,7 +44,7 @@ struct DescribedSketch {
 };
 
 // None if `file` is null, or is not meant as a sketch. Fails quickly on one that has more than
-// `most_cells`, or on several that have four times as many.
+// `most_cells`, or on several that take the memory of four times as many.
 absl::StatusOr<std::vector<DescribedSketch>> ReadSketches(input::File* file, size_t most_cells);
 
 // Whether the file is meant as a sketch: its first bytes are the magic, or are so but for a cut or

@@ -1,6 +1,6 @@
 #include "curvesum/verify/sides/sketch_side.h"
 
-#include <algorithm>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -46,7 +46,10 @@ class SketchedTables final : public TableLister {
   SketchedTables(std::shared_ptr<const std::vector<DescribedSketch>> tables,
                  input::InputOptions choice)
       : tables_(std::move(tables)), choice_(std::move(choice)) {
-    for (const DescribedSketch& table : *tables_) names_.push_back(table.table->name);
+    for (const DescribedSketch& table : *tables_) {
+      names_.push_back(table.table->name);
+      by_name_.emplace(table.table->name, &table);
+    }
   }
 
   absl::StatusOr<input::TableList> Tables() override {
@@ -65,15 +68,16 @@ class SketchedTables final : public TableLister {
   }
 
   absl::StatusOr<Side> Table(const std::string& name) override {
-    const auto found = std::ranges::find(names_, name);
-    if (found == names_.end()) return absl::NotFoundError("it has no such table");
-    return SideOfSketch({tables_, &(*tables_)[found - names_.begin()]});
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) return absl::NotFoundError("it has no such table");
+    return SideOfSketch({tables_, found->second});
   }
 
  private:
   std::shared_ptr<const std::vector<DescribedSketch>> tables_;
   input::InputOptions choice_;
   std::vector<std::string> names_;
+  std::map<std::string, const DescribedSketch*> by_name_;
 };
 
 }  // namespace
