@@ -79,6 +79,16 @@ class SshTest(CommandTest):
         self.assertEqual((rows, summary["complete"]), (self.diff("a.csv", "b.csv")[0], True))
         self.assertLess(size, 64_000)
 
+    def test_traffic_does_not_follow_the_copies(self):
+        self.write("a.csv", orders(5000))
+        for counts in ([2], [16], [1000], [1, 3, 50, 700]):
+            rows = (f"{i},0,more\n" * counts[i % len(counts)] for i in range(221))
+            self.write("b.csv", orders(5000) + "".join(rows))
+            for here, there in (("a.csv", "b.csv"), ("b.csv", "a.csv")):
+                rows, _, size = self.traffic(here, self.url(there))
+                self.assertEqual(rows, self.diff(here, there)[0])
+                self.assertLess(size, 64_000, counts)
+
     def test_both_sides_may_be_remote_and_differ_throughout(self):
         self.write("a.csv", orders(20_000))
         self.write("b.csv", orders(20_000, price="{}.50"))

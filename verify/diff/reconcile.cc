@@ -96,9 +96,10 @@ class Reconciler {
       const uint64_t estimate = std::min(DifferenceOf(tables).EstimateElements(), at_most_);
       if (cells == worker.most_cells) return estimate;
       size_t next = std::max<uint64_t>(2 * cells, CellsFor(estimate));
-      // What the scan has filled costs no pass, and gives a better estimate.
-      if (partition.bits == 0 && sides_.both_local() && cells < memory_.scan_cells())
-        next = std::min(next, memory_.scan_cells());
+      // Repeated rows inflate the estimate of a full table. What the scan has filled costs no pass,
+      // and a link carries no cell twice, so that far the steps are short.
+      if (partition.bits == 0 && cells < memory_.scan_cells())
+        next = std::min({next, 4 * cells, memory_.scan_cells()});
       if (estimate > worker.most_cells && next > worker.most_cells && !worker.last_resort)
         return estimate;
       cells = std::min(next, worker.most_cells);
