@@ -77,10 +77,16 @@ TableOutline OutlineOf(const CatalogueEntry& table) {
           .late = table.late};
 }
 
+// A table that was opened to list its columns, which spares opening it again to read it.
+struct OpenedTable {
+  std::unique_ptr<TypedTable> table;
+  bool narrow = false;
+};
+
 class TableDataset final : public Dataset {
  public:
-  TableDataset(Session session, CatalogueEntry entry)
-      : session_(std::move(session)), entry_(std::move(entry)) {}
+  TableDataset(Session session, CatalogueEntry entry, OpenedTable opened = {})
+      : session_(std::move(session)), entry_(std::move(entry)), opened_(std::move(opened)) {}
 
   std::string name() const override { return session_.url + OutlineOf(entry_).suffix; }
   DatasetInfo Describe() const override { return {DatasetInfo::Kind::kTable}; }
@@ -90,13 +96,17 @@ class TableDataset final : public Dataset {
                                                int /*threads*/) override {
     if (options.query)
       return absl::InvalidArgumentError("--query goes with a URL that has no #table");
-    return SourceOf(session_, options,
-                    [&] { return session_.database->OpenTable(entry_, options.narrow); });
+    return SourceOf(session_, options, [&]() -> absl::StatusOr<std::unique_ptr<TypedTable>> {
+      if (opened_.table != nullptr && opened_.narrow == options.narrow)
+        return std::move(opened_.table);
+      return session_.database->OpenTable(entry_, options.narrow);
+    });
   }
 
  private:
   Session session_;
   CatalogueEntry entry_;
+  OpenedTable opened_;
 };
 
 class DatabaseDataset final : public Dataset {
@@ -110,11 +120,10 @@ class DatabaseDataset final : public Dataset {
     if (flags.tables.empty()) list_.incomplete = database.RequireWholeCatalogue().message();
     CURVESUM_RETURN_IF_ERROR(database.Hold(chosen));
     for (const CatalogueEntry& entry : chosen.read) {
-      const absl::StatusOr<std::unique_ptr<TypedTable>> table =
-          database.OpenTable(entry, flags.narrow);
+      absl::StatusOr<std::unique_ptr<TypedTable>> table = database.OpenTable(entry, flags.narrow);
       CURVESUM_RETURN_IF_ERROR(AtTable(entry, table.status()));
       list_.tables.emplace_back(OutlineOf(entry)).columns = (*table)->description().names;
-      entries_.emplace(entry.shown(), entry);
+      entries_.try_emplace(entry.shown(), entry, OpenedTable{*std::move(table), flags.narrow});
     }
     for (const CatalogueEntry& entry : chosen.derived)
       list_.not_compared.push_back({entry.kind, entry.shown()});
@@ -129,7 +138,8 @@ class DatabaseDataset final : public Dataset {
   absl::StatusOr<std::unique_ptr<Dataset>> Table(const std::string& name) override {
     const auto found = entries_.find(name);
     if (found == entries_.end()) return absl::NotFoundError("it has no such table");
-    return std::make_unique<TableDataset>(session_, found->second);
+    auto& [entry, opened] = found->second;
+    return std::make_unique<TableDataset>(session_, entry, std::move(opened));
   }
 
   absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
@@ -146,7 +156,7 @@ class DatabaseDataset final : public Dataset {
  private:
   Session session_;
   TableList list_;
-  std::map<std::string, CatalogueEntry> entries_;
+  std::map<std::string, std::pair<CatalogueEntry, OpenedTable>> entries_;
 };
 
 absl::StatusOr<std::unique_ptr<Dataset>> NamedTable(const Session& session,

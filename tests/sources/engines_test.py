@@ -106,6 +106,21 @@ class EnginesTest(CommandTest):
                 ["a          3 rows  1 changed", "  ~ id=2  v: 3 -> 2"],
             )
 
+    def test_each_of_many_tables_has_its_own_columns_and_key(self):
+        columns = "".join(f"c{i} int, " for i in range(11))
+        made = (f"CREATE TABLE t{i} ({columns} k{i} int PRIMARY KEY);" for i in range(501))
+        script = "BEGIN;" + "".join(made)
+        for engine in ("sqlite", "mysql", "duckdb"):
+            first = int(engine == "sqlite")
+            rows = (f"INSERT INTO t{i} VALUES ({f'{first}, ' * 11} 7);" for i in (0, 99))
+            self.sql(engine, script + "".join(rows) + "COMMIT;")
+        for engine in ("mysql", "duckdb"):
+            lines = self.report(self.url(engine), self.url("sqlite"))
+            changes = [line for line in lines if line.startswith("  ~")]
+            self.assertEqual([line.split()[1] for line in changes], ["k0=7", "k99=7"])
+            self.assertRegex(changes[0], "c1: .* c2: .* c10: ")
+            self.assertIn("2 of 501 tables differ", lines[-1])
+
     def test_postgres_values(self):
         self.sql("postgres", "CREATE TYPE pair AS (z bytea, a text[]); CREATE DOMAIN n AS numeric")
         values = {

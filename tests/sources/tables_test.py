@@ -148,6 +148,12 @@ class TablesTest(CommandTest):
         self.write("m", json.dumps(entry))
         self.assert_error("only ever taken from the command line", "check", "--against", B, "m")
 
+    def test_a_key_keeps_the_order_of_its_columns(self):
+        for name in ("a.db", "b.db"):
+            self.change("CREATE TABLE t (a, b, v, PRIMARY KEY (b, a))", name)
+            self.change(f"INSERT INTO t VALUES (1, 2, '{name}')", name)
+        self.assertIn("~ b=2  a=1", self.report(A + "#t", B + "#t")[1])
+
     def test_sketches(self):
         self.output("sketch", "--output=all", A)
         self.assertEqual(self.differing("all", B), [])

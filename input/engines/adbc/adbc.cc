@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -159,8 +160,7 @@ class Adbc final : public Database {
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     const std::string current = session_->Option(ADBC_CONNECTION_OPTION_CURRENT_DB_SCHEMA);
     std::vector<CatalogueEntry> tables;
-    CURVESUM_RETURN_IF_ERROR(ForEachTable(nullptr, [&](const std::string& schema,
-                                                       const JsonCursor& table) {
+    const auto note = [&](const std::string& schema, const JsonCursor& table) {
       const std::string lower = absl::AsciiStrToLower(schema);
       if (lower == "information_schema" || lower == "pg_catalog") return;
       const std::string type = absl::AsciiStrToLower(TextOrEmpty(table["table_type"]));
@@ -175,25 +175,30 @@ class Adbc final : public Database {
                         .listed = !derived,
                         .kind = derived ? type : "",
                         .late = type != "table" && type != "base table"});
-    }));
+    };
+    CURVESUM_RETURN_IF_ERROR(ForEachTable(ADBC_OBJECT_DEPTH_TABLES, nullptr, note));
     return tables;
+  }
+
+  // A driver may go through its whole catalogue to describe one table, so it is asked only once.
+  absl::Status Hold(const ChosenTables& tables) override {
+    const auto note_key = [&](const std::string& schema, const JsonCursor& table) {
+      std::vector<std::string>& key = keys_[{schema, table["table_name"].String()}];
+      ForEachItem(table["table_constraints"], [&](const JsonCursor& constraint) {
+        if (constraint["constraint_type"].String() != "PRIMARY KEY") return;
+        ForEachItem(constraint["constraint_column_names"],
+                    [&](const JsonCursor& name) { key.push_back(name.String()); });
+      });
+    };
+    return ForEachTable(ADBC_OBJECT_DEPTH_ALL,
+                        tables.read.size() == 1 ? tables.read[0].name.c_str() : nullptr, note_key);
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
                                                         bool /*narrow*/) override {
-    TypedTable::Description description = {.may_be_empty = true};
-    const auto find_key = [&](const std::string& schema, const JsonCursor& found) {
-      if (schema != table.schema || found["table_name"].String() != table.name) return;
-      ForEachItem(found["table_constraints"], [&](const JsonCursor& constraint) {
-        if (constraint["constraint_type"].String() != "PRIMARY KEY") return;
-        ForEachItem(constraint["constraint_column_names"],
-                    [&](const JsonCursor& name) { description.key.push_back(name.String()); });
-      });
-    };
-    CURVESUM_RETURN_IF_ERROR(ForEachTable(table.name.c_str(), find_key));
     return OpenFrom(absl::StrCat(table.schema.empty() ? "" : QuotedName(table.schema) + ".",
                                  QuotedName(table.name)),
-                    std::move(description));
+                    {.key = keys_[{table.schema, table.name}], .may_be_empty = true});
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
@@ -212,9 +217,10 @@ class Adbc final : public Database {
   }
 
   absl::Status ForEachTable(
-      const char* name,
+      int depth, const char* name,
       const std::function<void(const std::string& schema, const JsonCursor& table)>& visit) const {
-    CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> catalogues, session_->Objects(name));
+    CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> catalogues,
+                              session_->Objects(depth, name));
     const auto visit_schema = [&](const JsonCursor& schema) {
       const std::string schema_name = TextOrEmpty(schema["db_schema_name"]);
       ForEachItem(schema["db_schema_tables"],
@@ -230,6 +236,8 @@ class Adbc final : public Database {
   }
 
   std::shared_ptr<AdbcSession> session_ = std::make_shared<AdbcSession>();
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>>
+      keys_;  // By schema and table.
 };
 
 }  // namespace

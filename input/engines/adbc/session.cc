@@ -187,11 +187,10 @@ std::string AdbcSession::Option(const char* name) {
   return known ? value.substr(0, value.find('\0')) : "";
 }
 
-absl::StatusOr<std::vector<std::string>> AdbcSession::Objects(const char* table) {
+absl::StatusOr<std::vector<std::string>> AdbcSession::Objects(int depth, const char* table) {
   const std::string catalogue = Option(ADBC_CONNECTION_OPTION_CURRENT_CATALOG);
   Owned<table::ArrowArrayStream> producer;
-  CURVESUM_RETURN_IF_ERROR(Call(AdbcConnectionGetObjects, &connection_,
-                                table != nullptr ? ADBC_OBJECT_DEPTH_ALL : ADBC_OBJECT_DEPTH_TABLES,
+  CURVESUM_RETURN_IF_ERROR(Call(AdbcConnectionGetObjects, &connection_, depth,
                                 catalogue.empty() ? nullptr : catalogue.c_str(), nullptr, table,
                                 nullptr, nullptr, ForDriver(producer)));
   CURVESUM_ASSIGN_OR_RETURN(ArrowStream stream, ArrowStream::Open(std::move(producer)));

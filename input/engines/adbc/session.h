@@ -27,9 +27,9 @@ class AdbcSession {
   // The result must be gone before the next call.
   absl::StatusOr<ArrowStream> Query(const std::string& sql);
 
-  // The current catalogue's schemas and their tables, as the JSON of AdbcConnectionGetObjects. With
-  // a table's name, it has that table's constraints.
-  absl::StatusOr<std::vector<std::string>> Objects(const char* table);
+  // The current catalogue's schemas and their tables, as the JSON of AdbcConnectionGetObjects, to
+  // one of its depths. A `table` that is not null leaves out those of other names.
+  absl::StatusOr<std::vector<std::string>> Objects(int depth, const char* table);
 
   // Any thread may call it.
   void Interrupt();

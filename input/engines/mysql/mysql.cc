@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/address.h"
@@ -85,7 +87,7 @@ class Mysql final : public Database {
       }
     }
     for (const auto& [engine, table] : first_of_engine) CURVESUM_RETURN_IF_ERROR(Touch(*table, 1));
-    return absl::OkStatus();
+    return ListColumns(tables.read);
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
@@ -104,15 +106,8 @@ class Mysql final : public Database {
           "the user has only some columns granted, so others may be denied unseen; list those to "
           "read with --columns");
     }
-    CURVESUM_ASSIGN_OR_RETURN(
-        const MysqlRows rows,
-        Run(absl::StrCat(R"(
-        SELECT table_name, column_name, column_key, data_type, character_set_name, column_type
-        FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = )",
-                         TextLiteral(table.name), " ORDER BY ordinal_position")));
     std::vector<MysqlColumn> columns;
-    for (const std::vector<std::string>& row : rows) {
-      if (row[0] != table.name) continue;  // The comparison may ignore case.
+    for (const std::vector<std::string>& row : columns_[table.name]) {
       description.names.push_back(row[1]);
       description.native_types.push_back(row[5]);
       columns.push_back({row[4], row[3] == "vector"});
@@ -158,6 +153,32 @@ class Mysql final : public Database {
     return RunOnMysql(connection_.get(), sql);
   }
 
+  // A query of the catalogue costs more than reading a small table does, so one serves many.
+  absl::Status ListColumns(std::span<const CatalogueEntry> tables) {
+    constexpr size_t kTablesInAQuery = 500;
+    for (size_t first = 0; first < tables.size(); first += kTablesInAQuery) {
+      std::set<std::string> names;
+      for (size_t i = first; i < std::min(first + kTablesInAQuery, tables.size()); ++i)
+        names.insert(tables[i].name);
+      const auto add = [](std::string* out, const std::string& name) { *out += TextLiteral(name); };
+      const std::string sql = absl::StrCat(R"(
+          SELECT table_name, column_name, column_key, data_type, character_set_name, column_type,
+                 ordinal_position
+          FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN ()",
+                                           absl::StrJoin(names, ", ", add), ")");
+      CURVESUM_ASSIGN_OR_RETURN(MysqlRows rows, Run(sql));
+      // The server's buffer for sorting may be too small for long types.
+      std::ranges::sort(rows, {}, [](const std::vector<std::string>& row) {
+        return std::pair<size_t, std::string_view>(row[6].size(), row[6]);
+      });
+      for (std::vector<std::string>& row : rows) {
+        // The comparison may ignore case.
+        if (names.contains(row[0])) columns_[row[0]].push_back(std::move(row));
+      }
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Touch(const CatalogueEntry& table, int rows) const {
     return AtTable(table,
                    Run(absl::StrCat("SELECT 1 FROM ", FullName(table), " LIMIT ", rows)).status());
@@ -167,6 +188,7 @@ class Mysql final : public Database {
   Descriptor socket_;  // A copy, which stays valid when the library closes its own.
   std::string schema_;
   std::map<std::string, std::string> engines_;  // Of each table.
+  std::map<std::string, MysqlRows> columns_;    // Of each table that is held.
   std::set<std::string> versioned_;
 };
 

@@ -126,11 +126,8 @@ absl::StatusOr<bool> SqliteConnection::Step(sqlite3_stmt* statement) {
   return false;
 }
 
-absl::StatusOr<SqliteConnection::Rows> SqliteConnection::Query(const std::string& sql,
-                                                               const std::string& parameter) {
+absl::StatusOr<SqliteConnection::Rows> SqliteConnection::Query(const std::string& sql) {
   CURVESUM_ASSIGN_OR_RETURN(const Statement statement, Prepare(sql));
-  if (sqlite3_bind_text(statement.get(), 1, parameter.c_str(), -1, nullptr) != SQLITE_OK)
-    return Failure();
   for (Rows rows;;) {
     CURVESUM_ASSIGN_OR_RETURN(const bool more, Step(statement.get()));
     if (!more) return rows;

@@ -31,8 +31,7 @@ class SqliteConnection {
   absl::StatusOr<Statement> Prepare(const std::string& sql);
   // Returns whether there is a row. The rows can be trusted only once it has returned false.
   absl::StatusOr<bool> Step(sqlite3_stmt* statement);
-  // The statement has one `?`.
-  absl::StatusOr<Rows> Query(const std::string& sql, const std::string& parameter);
+  absl::StatusOr<Rows> Query(const std::string& sql);
   absl::Status Execute(const std::string& sql);
 
   // Any thread may call it.

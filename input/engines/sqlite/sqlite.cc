@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
@@ -185,11 +186,10 @@ class Sqlite final : public Database {
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     CURVESUM_ASSIGN_OR_RETURN(
         const Rows list,
-        connection_->Query("SELECT name, type FROM pragma_table_list WHERE schema = ?", "main"));
+        connection_->Query("SELECT name, type FROM pragma_table_list WHERE schema = 'main'"));
     CURVESUM_ASSIGN_OR_RETURN(
         const Rows made,
-        connection_->Query("SELECT lower(name), sql FROM main.sqlite_schema WHERE type = ?",
-                           "table"));
+        connection_->Query("SELECT lower(name), sql FROM main.sqlite_schema WHERE type = 'table'"));
     for (const std::vector<std::string>& row : made) statements_[row[0]] = row[1];
     std::vector<CatalogueEntry> tables;
     for (const std::vector<std::string>& row : list) {
@@ -211,12 +211,13 @@ class Sqlite final : public Database {
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
                                                         bool narrow) override {
-    CURVESUM_ASSIGN_OR_RETURN(
-        const Rows key,
-        connection_->Query("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk",
-                           table.name));
+    CURVESUM_ASSIGN_OR_RETURN(const Rows columns, ColumnsOf(table.name));
+    std::map<int, std::string> key;
+    for (const std::vector<std::string>& column : columns) {
+      if (int place = 0; absl::SimpleAtoi(column[5], &place) && place > 0) key[place] = column[1];
+    }
     TypedTable::Description description = {.may_be_empty = true};
-    for (const std::vector<std::string>& row : key) description.key.push_back(row[0]);
+    for (const auto& [place, name] : key) description.key.push_back(name);
     std::string sql = "SELECT * FROM main." + QuotedName(table.name);
     const std::string& made = statements_[absl::AsciiStrToLower(table.name)];
     const VirtualTable index =
@@ -244,15 +245,18 @@ class Sqlite final : public Database {
  private:
   using Rows = SqliteConnection::Rows;
 
+  // Each row starts with a column's number and its name, and has its place in the key sixth.
+  absl::StatusOr<Rows> ColumnsOf(const std::string& table) {
+    return connection_->Query(absl::StrCat("PRAGMA main.table_info(", QuotedName(table), ")"));
+  }
+
   // `*` leaves out the number that ties each text to the application's rows, and its language.
   absl::StatusOr<std::string> SelectDocuments(const std::string& name, const VirtualTable& index) {
     std::string list = index.module == "fts5" ? "rowid AS rowid, *" : "docid, *";
     if (const auto language = index.options.find("languageid"); language != index.options.end())
       absl::StrAppend(&list, ", ", QuotedName(language->second));
     if (index.Has("locale", "1")) {
-      CURVESUM_ASSIGN_OR_RETURN(
-          const Rows columns,
-          connection_->Query("SELECT cid, name FROM pragma_table_info(?)", name));
+      CURVESUM_ASSIGN_OR_RETURN(const Rows columns, ColumnsOf(name));
       for (const std::vector<std::string>& column : columns)
         absl::StrAppend(&list, ", fts5_get_locale(", QuotedName(name), ", ", column[0], ") AS ",
                         QuotedName("locale of " + column[1]));
