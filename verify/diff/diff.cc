@@ -29,7 +29,7 @@ constexpr uint64_t kLeastSample = 200;
 class Differ {
  public:
   // `start` has what is known of the table before it is read.
-  Differ(const Comparison& table, const DiffOptions& options, Control& control,
+  Differ(const Comparison& table, const DiffOptions& options, int threads, Control& control,
          DiffListener& listener, DiffResult start)
       : given_(table.operands),
         key_(table.key),
@@ -37,7 +37,7 @@ class Differ {
         listener_(listener),
         sides_{{given_[0].side, given_[1].side},
                {input::InputName(given_[0].name), input::InputName(given_[1].name)},
-               options.threads ? *options.threads : UsableCpus(),
+               threads,
                control},
         result_(std::move(start)) {
     for (const size_t side : {0, 1})
@@ -82,8 +82,8 @@ class Differ {
     std::array<input::Schema, 2> schemas;
     for (const size_t side : {0, 1}) {
       const input::Flags& flags = given_[side].flags;
-      absl::StatusOr<input::Schema> schema =
-          sides_[side].summariser->Open(flags, options_.threads.value_or(0));
+      absl::StatusOr<input::Schema> schema = sides_[side].summariser->Open(
+          flags, sides_.is_local(side) ? sides_.threads : ThreadsFor(side));
       if (absl::IsOutOfRange(schema.status()) && flags.has_shared()) {
         schema = absl::InvalidArgumentError(absl::StrCat(
             schema.status().message(), "; if the flag is meant for the other side, write --",
@@ -242,7 +242,9 @@ absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& 
   for (const TablePair& table : job.tables())
     place.longest_name = std::max(place.longest_name, table.name.size());
   std::vector<input::NotCompared> not_compared = job.not_compared();
+  const int threads = options.threads ? *options.threads : UsableCpus();
   std::vector<DiffResult> results;
+  results.reserve(job.tables().size());
   for (const TablePair& table : job.tables()) {
     DiffResult result;
     place.name = table.name;
@@ -251,8 +253,8 @@ absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& 
     if (place.is_last()) result.not_compared = not_compared;
     if (table.indexes[0] && table.indexes[1]) {
       CURVESUM_ASSIGN_OR_RETURN(const Comparison both, job.OpenBoth(table));
-      CURVESUM_ASSIGN_OR_RETURN(result,
-                                Differ(both, options, control, listener, std::move(result)).Run());
+      CURVESUM_ASSIGN_OR_RETURN(
+          result, Differ(both, options, threads, control, listener, std::move(result)).Run());
     } else {
       for (const size_t side : {0, 1}) result.sides[side].name = job.operands()[side].name;
       result.table->only_side = table.indexes[0] ? 0 : 1;

@@ -32,6 +32,8 @@ struct Connection {
   std::unique_ptr<Link> link;
   MemoryLimits memory;
   Messenger messenger{*link};
+  bool is_database = false;
+  int unread_tables = 0;  // The TableRequests whose replies come before the next one's.
 
   absl::StatusOr<Reply> Receive(size_t most_bytes) {
     CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
@@ -44,11 +46,18 @@ struct Connection {
   }
 
   template <typename Answer>
-  absl::StatusOr<Answer> Ask(const Request& request, size_t most_bytes = 0) {
-    CURVESUM_RETURN_IF_ERROR(messenger.Send(Encode(request)));
+  absl::StatusOr<Answer> Expect(size_t most_bytes = 0) {
     CURVESUM_ASSIGN_OR_RETURN(Reply reply, Receive(most_bytes));
     if (!std::holds_alternative<Answer>(reply)) return MalformedMessage();
     return std::get<Answer>(std::move(reply));
+  }
+
+  template <typename Answer>
+  absl::StatusOr<Answer> Ask(const Request& request, size_t most_bytes = 0) {
+    CURVESUM_RETURN_IF_ERROR(messenger.Send(Encode(request)));
+    for (; unread_tables > 0; --unread_tables)
+      CURVESUM_RETURN_IF_ERROR(Expect<FoundSide>().status());
+    return Expect<Answer>(most_bytes);
   }
 };
 
@@ -66,6 +75,7 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
                    stored->cells < sketch::CellsForCapacity(1) ||
                    stored->cells > connection->memory.sketch_cells()))
       return MalformedMessage();
+    connection->is_database |= found.info.kind == input::DatasetInfo::Kind::kDatabase;
     const auto side = std::make_shared<RemoteSide>(connection);
     return Side{found.info, side, side, stored ? nullptr : side, stored};
   }
@@ -75,7 +85,13 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
   }
 
   absl::StatusOr<Side> Table(const std::string& name) override {
-    return Choose(connection_, TableRequest{name});
+    if (!connection_->is_database) return Choose(connection_, TableRequest{name});
+    // The reply is the same for all its tables, so the request travels with the next one.
+    CURVESUM_RETURN_IF_ERROR(
+        connection_->messenger.Send(Encode<Request>(TableRequest{name}), /*last=*/false));
+    ++connection_->unread_tables;
+    const auto side = std::make_shared<RemoteSide>(connection_);
+    return Side{{input::DatasetInfo::Kind::kTable}, side, side, side};
   }
 
   absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) override {

@@ -83,7 +83,11 @@ absl::Status ServeStandardStreams() {
     return FindLocalSide(PathOf(source), {.flags = flags, .control = &control},
                          memory.sketch_cells());
   };
-  return Serve(link, find, control);
+  // One watch for the whole exchange spares a thread for each wait for a database. A client that
+  // leaves between two requests is no error.
+  absl::Status served;
+  control.Watch([&] { return served = Serve(link, find, control); }).IgnoreError();
+  return served;
 }
 
 }  // namespace curvesum::verify
