@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
@@ -68,12 +69,18 @@ absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalo
     return std::pair(table.shown(), table.schema);
   };
   const bool all = options.tables.empty();
+  // The tables that a name may mean, by that name in lower case.
+  std::map<std::string, std::vector<CatalogueEntry>> namesakes;
   for (const CatalogueEntry& table : catalogue) {
     if (all && (table.listed || !table.kind.empty())) chosen.emplace(key(table), table);
+    if (all && options.exclude_tables.empty()) continue;
+    for (const std::string& name : {table.name, table.qualified()})
+      namesakes[absl::AsciiStrToLower(name)].push_back(table);
   }
   for (const bool exclude : {false, true}) {
     for (const std::string& name : exclude ? options.exclude_tables : options.tables) {
-      const absl::StatusOr<CatalogueEntry> table = FindTable(catalogue, name);
+      const absl::StatusOr<CatalogueEntry> table =
+          FindTable(namesakes[absl::AsciiStrToLower(name)], name);
       if (absl::IsNotFound(table.status())) continue;
       CURVESUM_RETURN_IF_ERROR(table.status());
       chosen.emplace(key(*table), *table);

@@ -44,8 +44,9 @@ bool IsCounted(std::string_view name, std::string_view prefix) {
                          (digits == name.size() || name[digits] == '.'));
 }
 
-absl::Status AddTablesIn(const std::string& root, const std::string& prefix, FolderTables& found) {
-  const absl::StatusOr<FolderListing> listing = ListFolder(absl::StrCat(root, "/", prefix));
+absl::Status AddTablesIn(const std::string& root, const std::string& prefix, LogFinder& logs,
+                         FolderTables& found) {
+  const absl::StatusOr<FolderListing> listing = ListFolder(absl::StrCat(root, "/", prefix), logs);
   if (!listing.ok()) return prefix.empty() ? listing.status() : At(prefix, listing.status());
   if (!prefix.empty() && HasOnlyParts(*listing)) {
     const std::string path(absl::StripSuffix(prefix, "/"));
@@ -63,7 +64,7 @@ absl::Status AddTablesIn(const std::string& root, const std::string& prefix, Fol
   }
   for (const std::string& entry : entries) {
     if (entry.ends_with('/')) {
-      CURVESUM_RETURN_IF_ERROR(AddTablesIn(root, prefix + entry, found));
+      CURVESUM_RETURN_IF_ERROR(AddTablesIn(root, prefix + entry, logs, found));
     } else {
       found.tables.push_back({absl::StrCat(prefix, WithoutExtension(entry)), prefix + entry});
     }
@@ -97,7 +98,8 @@ bool HasOnlyParts(const FolderListing& listing) {
 
 absl::StatusOr<FolderTables> TablesInFolder(const std::string& folder) {
   FolderTables found;
-  CURVESUM_RETURN_IF_ERROR(AddTablesIn(folder, "", found));
+  LogFinder logs;
+  CURVESUM_RETURN_IF_ERROR(AddTablesIn(folder, "", logs, found));
   std::map<std::string, size_t> uses;
   for (const FolderTables::Table& table : found.tables) ++uses[table.name];
   for (FolderTables::Table& table : found.tables) {

@@ -142,7 +142,12 @@ absl::StatusOr<std::vector<std::string>> NamesInFolder(const std::string& path) 
 }
 
 absl::StatusOr<FolderListing> ListFolder(const std::string& folder) {
-  CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> log, LogAbove(folder));
+  LogFinder logs;
+  return ListFolder(folder, logs);
+}
+
+absl::StatusOr<FolderListing> ListFolder(const std::string& folder, LogFinder& logs) {
+  CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> log, logs.LogAbove(folder));
   FolderWalk walk(folder);
   CURVESUM_RETURN_IF_ERROR(walk.Enter({}));
   if (log) CURVESUM_RETURN_IF_ERROR(At(*log, walk.KeepCommitted(*log, 0, /*whole=*/false)));

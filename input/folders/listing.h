@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "curvesum/input/folders/table_logs.h"
 
 namespace curvesum::input {
 
@@ -35,6 +36,7 @@ struct FolderListing {
 
 // It refuses a folder whose table cannot be told from its files, such as Delta's.
 absl::StatusOr<FolderListing> ListFolder(const std::string& folder);
+absl::StatusOr<FolderListing> ListFolder(const std::string& folder, LogFinder& logs);
 
 }  // namespace curvesum::input
 

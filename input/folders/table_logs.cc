@@ -90,16 +90,19 @@ absl::Status RefuseTableWithALog(const std::string& folder, std::span<const std:
   return RefuseAs("", folder, names);
 }
 
-absl::StatusOr<std::optional<std::string>> LogAbove(const std::string& folder) {
+absl::StatusOr<std::optional<std::string>> LogFinder::LogAbove(const std::string& folder) {
   std::error_code error;
   for (std::filesystem::path path = std::filesystem::canonical(folder, error);
        path.filename() == "data" || absl::StrContains(path.filename().native(), '=');) {
     const bool partition = path.filename() != "data";
     path = path.parent_path();
-    const std::vector<std::string> names = NamesInFolder(path).value_or(std::vector<std::string>());
-    CURVESUM_RETURN_IF_ERROR(RefuseAs("a part of ", path, names));
-    if (partition && std::ranges::binary_search(names, kSparkLog))
-      return (path / kSparkLog).string();
+    if (!has_spark_log_.contains(path)) {
+      const std::vector<std::string> names =
+          NamesInFolder(path).value_or(std::vector<std::string>());
+      CURVESUM_RETURN_IF_ERROR(RefuseAs("a part of ", path, names));
+      has_spark_log_[path] = std::ranges::binary_search(names, kSparkLog);
+    }
+    if (partition && has_spark_log_[path]) return (path / kSparkLog).string();
   }
   return std::nullopt;
 }

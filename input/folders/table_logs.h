@@ -3,6 +3,7 @@
 #ifndef CURVESUM_INPUT_FOLDERS_TABLE_LOGS_H_
 #define CURVESUM_INPUT_FOLDERS_TABLE_LOGS_H_
 
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -17,9 +18,16 @@ namespace curvesum::input {
 // transactional Hive table.
 absl::Status RefuseTableWithALog(const std::string& folder, std::span<const std::string> names);
 
-// Fails too if it is such a table's `data` folder, or one of its partitions. For a partition of
-// Spark's streaming output, it gives the path of the log.
-absl::StatusOr<std::optional<std::string>> LogAbove(const std::string& folder);
+// Looks for logs in the folders above others. It lists each once, however many lie below it.
+class LogFinder {
+ public:
+  // Fails if `folder` is such a table's `data` folder, or one of its partitions. For a partition of
+  // Spark's streaming output, it gives the path of the log.
+  absl::StatusOr<std::optional<std::string>> LogAbove(const std::string& folder);
+
+ private:
+  std::map<std::string, bool> has_spark_log_;  // For each folder that was not refused.
+};
 
 // The folder of Spark's streaming log.
 inline constexpr const char* kSparkLog = "_spark_metadata";

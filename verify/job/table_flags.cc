@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/text.h"
@@ -91,14 +93,16 @@ void AssumeNamedColumns(std::span<input::TableOutline> tables, const input::Flag
 
 absl::Status RequireKnownNames(std::span<const input::TableOutline> tables,
                                const input::Flags& flags, std::span<const std::string> key) {
+  std::set<std::string> known;
+  for (const input::TableOutline& table : tables) known.insert(absl::AsciiStrToLower(table.name));
   for (const std::string& name : flags["tables"]) {
-    const auto is_it = [&](const input::TableOutline& table) {
-      return absl::EqualsIgnoreCase(name, table.name) ||
-             absl::EndsWithIgnoreCase(name, "." + table.name);
-    };
-    if (std::ranges::none_of(tables, is_it))
+    // Whatever stands before a dot may be a schema.
+    for (std::string rest = absl::AsciiStrToLower(name); !known.contains(rest);
+         rest.erase(0, rest.find('.') + 1)) {
+      if (absl::StrContains(rest, '.')) continue;
       return absl::NotFoundError(
           absl::StrCat("--tables names ", Quoted(name), ", but there is no such table"));
+    }
   }
   for (const auto& [flag, name] : ColumnsNamedBy(flags, key)) {
     const auto has_it = [&](const input::TableOutline& table) {
