@@ -1,5 +1,6 @@
 exports_files([
     "diff.py",
+    "many_tables.py",
     "run_reladiff.py",
     "sections.py",
     "sources.py",

@@ -1,6 +1,8 @@
 """`curvesum diff`, against two digests, DuckDB and qsv."""
 
+import itertools
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -39,6 +41,14 @@ def ten_times(path: Path, rest: Path) -> Path:
     with larger.open("wb") as file:
         subprocess.run(["cat", path], stdout=file, check=True)
         subprocess.run(["tail", "-qn+2", *[rest] * 9], stdout=file, check=True)
+    return larger
+
+
+def with_repeats(path: Path, copies: int) -> Path:
+    """The file, and after it that many copies of its first 221 rows."""
+    larger = Path(shutil.copy(path, path.with_stem("repeats")))
+    with path.open("rb") as source, larger.open("ab") as file:
+        file.write(b"".join(itertools.islice(source, 1, 222)) * copies)
     return larger
 
 
@@ -87,6 +97,15 @@ def diff(run: Run) -> None:
     row("  peak memory", peak_megabytes([*DIFF, left, every]), "MB", 256 * 2**20 / 1e6)
     row("traffic with a remote side, equal", traffic(left, equal, run.scratch), "KB", 4)
     row("  100 rows changed", traffic(left, few, run.scratch), "KB", 64)
+    for copies in (1, 16, 1000):
+        repeated = with_repeats(equal, copies)
+        row(
+            f"  221 rows added {copies:,} times each",
+            traffic(left, repeated, run.scratch),
+            "KB",
+            64,
+        )
+        repeated.unlink()
 
 
 def spark_diff(run: Run) -> None:
