@@ -39,7 +39,8 @@ absl::StatusOr<PointBatch> MultiplyBatch(const PointBatch& points, std::span<con
 absl::StatusOr<Point> MultiplyVartime(const Point& point, std::string_view scalar);
 absl::StatusOr<Point> MultiplyGeneratorVartime(Curve curve, std::string_view scalar);
 
-// kP + lQ, which is faster if either point is the generator. Fails if their curves differ.
+// kP + lQ, which on the SEC curves is faster if either point is the generator. Fails if their
+// curves differ.
 absl::StatusOr<Point> MultiplyDoubleVartime(std::string_view k, const Point& p, std::string_view l,
                                             const Point& q);
 

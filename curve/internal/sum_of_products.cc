@@ -8,6 +8,7 @@
 
 #include "curvesum/curve/internal/lambda_curve.h"
 #include "curvesum/curve/internal/point_array.h"
+#include "curvesum/curve/internal/secret_multiply.h"
 
 namespace curvesum::internal {
 namespace {
@@ -200,6 +201,13 @@ void FillWithNegatives(const uint64_t* points, size_t count, size_t words, WordB
 
 }  // namespace
 
+AffinePoint SumOfFewProducts(std::span<const ScalarWords> scalars, PointArray& points) {
+  BatchMultiplier multiplier(points.curve(), points.size());
+  for (size_t i = 0; i < scalars.size(); ++i) multiplier.SetScalar(i, scalars[i]);
+  multiplier.Multiply(points);
+  return points.TakeSum();
+}
+
 std::vector<AffinePoint> SumsOfProducts(const PreparedCurve& curve,
                                         std::span<const ScalarWords> scalars,
                                         std::span<const uint64_t* const> lists) {
@@ -207,6 +215,16 @@ std::vector<AffinePoint> SumsOfProducts(const PreparedCurve& curve,
   const size_t words = curve.spec().words();
   PointArray sums(curve.WithWidth(Width::kLanes), Timing::kVariable);
   PointArray terms(sums);
+  std::vector<AffinePoint> results(lists.size());
+  // The buckets have a fixed cost of about this many products.
+  if (curve.spec().quadratic() && !scalars.empty() && scalars.size() <= 2 * sums.curve().lanes()) {
+    PointArray points(group.prepared(), Timing::kVariable);
+    std::ranges::transform(lists, results.begin(), [&](const uint64_t* list) {
+      points.Pack(list, scalars.size());
+      return SumOfFewProducts(scalars, points);
+    });
+    return results;
+  }
   WordBuffer pool;
   std::vector<LambdaPoint> totals(lists.size());
   for (size_t first = 0; first < scalars.size(); first += kMostTerms) {
@@ -217,7 +235,7 @@ std::vector<AffinePoint> SumsOfProducts(const PreparedCurve& curve,
       group.Add(totals[i], plan.Run(pool.data(), sums, terms));
     }
   }
-  std::vector<AffinePoint> results(lists.size());
+
   std::ranges::transform(totals, results.begin(),
                          [&](const LambdaPoint& total) { return group.Lower(total); });
   return results;

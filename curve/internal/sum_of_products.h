@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "curvesum/curve/internal/point_array.h"
 #include "curvesum/curve/internal/prepared_curve.h"
 #include "curvesum/curve/internal/scalar.h"
 
@@ -15,6 +16,10 @@ namespace curvesum::internal {
 std::vector<AffinePoint> SumsOfProducts(const PreparedCurve& curve,
                                         std::span<const ScalarWords> scalars,
                                         std::span<const uint64_t* const> lists);
+
+// The same for one short array of Width::kSingle, which it uses up. It finds each product, side by
+// side where the curve is gls254.
+AffinePoint SumOfFewProducts(std::span<const ScalarWords> scalars, PointArray& points);
 
 }  // namespace curvesum::internal
 

@@ -2,6 +2,7 @@
 
 #include "curvesum/curve/internal/halving_method.h"
 #include "curvesum/curve/internal/secret_multiply.h"
+#include "curvesum/curve/internal/sum_of_products.h"
 #include "curvesum/curve/internal/window_method.h"
 #include "curvesum/field/internal/lazy.h"
 
@@ -110,6 +111,13 @@ AffinePoint GeneratorProductVartime(const PreparedCurve& curve, const ScalarWord
 
 AffinePoint DoubleProductVartime(const PreparedCurve& curve, const ScalarWords& k,
                                  const AffinePoint& p, const ScalarWords& l, const AffinePoint& q) {
+  if (curve.spec().quadratic()) {  // The endomorphism saves more than shared doublings would.
+    PointArray points(curve, Timing::kVariable);
+    points.Resize(2);
+    points.Set(0, p);
+    points.Set(1, q);
+    return SumOfFewProducts({{k, l}}, points);
+  }
   const Methods& methods = Methods::For(curve);
   const AffinePoint& generator = GeneratorOf(curve.spec());
   if (p == generator) return methods.group().Lower(SumWithGenerator(methods, k, l, q));

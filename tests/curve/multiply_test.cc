@@ -241,12 +241,19 @@ TEST_P(MultiplyTest, SumsProductsThatMeetOrCancel) {
   const Scalar k = Scalar::Reduce(curve(), RandomScalar());
   const Scalar zero(curve());
   const Scalar minus_one = -Scalar::Reduce(curve(), "\1");
-  const Point points[] = {p, p, -p, Point(curve()), p, p, p};
-  const Scalar scalars[] = {k, k, k, k, zero, -k, minus_one};
-  const PointBatch batch = *PointBatch::Of(curve(), points);
-  EXPECT_EQ(*SumOfProductsVartime(batch, scalars), -p);
-  EXPECT_EQ(*SumOfProductsVartime(batch, std::vector(7, zero)), Point(curve()));
-  EXPECT_EQ((*PointBatch::Decode(curve(), batch.packed()))[3], Point(curve()));
+  // A short sum has a method of its own.
+  for (const int rounds : {0, 1, 4}) {
+    std::vector<Point> points = {p, Point(curve()), p, p};
+    std::vector<Scalar> scalars = {minus_one, k, k, -k};
+    for (int i = 0; i < rounds; ++i) {
+      points.insert(points.end(), {p, p, -p, p, p});
+      scalars.insert(scalars.end(), {k, k, k, zero, -k});
+    }
+    const PointBatch batch = *PointBatch::Of(curve(), points);
+    EXPECT_EQ(*SumOfProductsVartime(batch, scalars), -p);
+    EXPECT_EQ(*SumOfProductsVartime(batch, std::vector(points.size(), zero)), Point(curve()));
+    EXPECT_EQ((*PointBatch::Decode(curve(), batch.packed()))[1], Point(curve()));
+  }
 }
 
 TEST_P(MultiplyTest, ScalarsFormAField) {
