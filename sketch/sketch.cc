@@ -1,8 +1,10 @@
 #include "curvesum/sketch/sketch.h"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "curvesum/base/status.h"
 #include "curvesum/hash/fingerprint.h"
@@ -12,17 +14,41 @@
 
 namespace curvesum {
 
+constexpr size_t kSketchBatch = 1024;
+
 struct Sketch::State {
   explicit State(sketch::Contents start) : contents(std::move(start)), workspace(contents.sum) {}
 
   const sketch::Contents& Settled() {
     const std::scoped_lock lock(mutex);
+    AddWaitingToTable();
     workspace.MoveInto(contents.sum);
     return contents;
   }
 
+  void AddToTable(std::span<const std::string_view> elements, std::span<const int64_t> counts) {
+    std::vector<Fingerprint> fingerprints(elements.size());
+    workspace.FindFingerprints(elements, fingerprints.data());
+    std::vector<CountedFingerprint> counted(elements.size());
+    for (size_t i = 0; i < counted.size(); ++i) counted[i] = {fingerprints[i], counts[i]};
+    contents.table.AddAll(counted);
+  }
+
+  void AddWaitingToTable() {
+    if (waiting.empty()) return;
+    AddToTable(waiting, waiting_counts);
+    waiting.clear();
+    waiting_counts.clear();
+    waiting_bytes = 0;
+  }
+
   sketch::Contents contents;
   MultisetWorkspace workspace;  // Holds a part of the sum.
+  // Copies of elements that are in the sum but not yet in the table, since a batch hashes faster.
+  std::vector<std::string_view> waiting;
+  std::vector<int64_t> waiting_counts;
+  std::array<char, 8192> copies;
+  size_t waiting_bytes = 0;
   std::mutex mutex;
 };
 
@@ -51,17 +77,23 @@ Sketch& Sketch::operator=(Sketch&& other) noexcept = default;
 Sketch::~Sketch() = default;
 
 void Sketch::Add(std::string_view element, int64_t multiplicity) {
-  CountedFingerprint counted = {{}, multiplicity};
-  state_->workspace.FindFingerprints({&element, 1}, &counted.fingerprint);
-  state_->workspace.Add(element, multiplicity);
-  state_->contents.table.AddAll({&counted, 1});
+  State& state = *state_;
+  state.workspace.Add(element, multiplicity);
+  if (element.size() > state.copies.size())
+    return state.AddToTable({&element, 1}, {&multiplicity, 1});
+  if (element.size() > state.copies.size() - state.waiting_bytes ||
+      state.waiting.size() == kSketchBatch)
+    state.AddWaitingToTable();
+  char* const copy = state.copies.data() + state.waiting_bytes;
+  state.waiting_bytes += element.copy(copy, element.size());
+  state.waiting.emplace_back(copy, element.size());
+  state.waiting_counts.push_back(multiplicity);
 }
 
 void Sketch::AddAll(std::span<const std::string_view> elements) {
-  constexpr size_t kBatch = 1024;
   std::vector<Fingerprint> fingerprints;
   for (; !elements.empty(); elements = elements.subspan(fingerprints.size())) {
-    fingerprints.resize(std::min(elements.size(), kBatch));
+    fingerprints.resize(std::min(elements.size(), kSketchBatch));
     state_->workspace.AddAll(elements.first(fingerprints.size()), fingerprints.data());
     state_->contents.table.AddAll(fingerprints);
   }

@@ -54,7 +54,7 @@ class Sketch {
   ~Sketch();
 
   // A negative multiplicity removes. Totals, and their differences from those of a sketch to
-  // compare with, must stay below 2^60 in size. AddAll is far faster.
+  // compare with, must stay below 2^60 in size. AddAll is faster.
   void Add(std::string_view element, int64_t multiplicity = 1);
   void AddAll(std::span<const std::string_view> elements);
 

@@ -76,6 +76,24 @@ TEST(Sketch, HasTheBytesOfTheSpecification) {
   EXPECT_EQ(Sketch::Parse(sketch.Serialize())->Serialize(), sketch.Serialize());
 }
 
+TEST(Sketch, AddGivesWhatAddAllGivesForElementsOfAnyLength) {
+  std::vector<std::string> elements(1500);  // They take no room, so only their number ends a batch.
+  for (const size_t size : {1, 8191, 2, 8192, 8193, 100'000, 5000, 5000, 3})
+    elements.emplace_back(size, 'x');
+  for (int i = 0; i < 3000; ++i) elements.push_back(std::to_string(i));
+  Sketch all = SketchOf({});
+  all.AddAll(std::vector<std::string_view>(elements.begin(), elements.end()));
+
+  Sketch each = SketchOf({});
+  std::string reused;
+  for (const std::string& element : elements) each.Add(reused = element);
+  Sketch merged = SketchOf({{"waiting", 2}});
+  ASSERT_TRUE(merged.Merge(each).ok());
+  EXPECT_EQ(each.Serialize(), all.Serialize());
+  merged.Add("waiting", -2);
+  EXPECT_EQ(Sketch(merged).Serialize(), all.Serialize());
+}
+
 // A sketch of 256 cells, in version 2 of the format, that lists these whatever they are.
 std::string Listing(const Digest& digest, std::span<const CountedFingerprint> elements) {
   using std::string_literals::operator""s;
