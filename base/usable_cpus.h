@@ -7,7 +7,7 @@
 namespace curvesum {
 
 // How many threads of this process can run at once, given its affinity mask and its control
-// group's CPU quota. At least 1.
+// group's CPU quota, which it reads only once. At least 1.
 int UsableCpus();
 
 // The tightest CPU quota, rounded up, of this process's control group (version 1 or 2) and its

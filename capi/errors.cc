@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "curvesum/base/text.h"
+#include "curvesum/field/backend.h"
 
 namespace curvesum::capi {
 namespace {
@@ -33,7 +34,17 @@ const bool kLoadedWithoutMemory = [] {
 
 }  // namespace
 
-bool WasLoadedWithoutMemory() { return kLoadedWithoutMemory; }
+curvesum_code CheckReady(curvesum_error* error) {
+  // The C++ runtime sets memory aside as it loads, so that it can throw when there is no other. If
+  // it could not, throwing may abort.
+  if (kLoadedWithoutMemory)
+    return Fail(CURVESUM_OUT_OF_MEMORY, "there was no memory when the library was loaded", error);
+  // Some of the library would abort without a back end.
+  if (const auto backend = BackendName(); !backend.ok())
+    return Fail(CURVESUM_UNAVAILABLE, backend.status().message(), error);
+  is_ready.store(true, std::memory_order_relaxed);
+  return CURVESUM_OK;
+}
 
 curvesum_code Fail(curvesum_code code, std::string_view message, curvesum_error* error) {
   if (error != nullptr) {
@@ -44,7 +55,7 @@ curvesum_code Fail(curvesum_code code, std::string_view message, curvesum_error*
 }
 
 curvesum_code Report(const absl::Status& status, curvesum_error* error) {
-  return status.ok() ? CURVESUM_OK : Fail(CodeOf(status), Printable(status.message()), error);
+  return Fail(CodeOf(status), Printable(status.message()), error);
 }
 
 absl::Status TooDifferent(std::string_view message) { return {kTooDifferent, message}; }

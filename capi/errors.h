@@ -3,13 +3,13 @@
 #ifndef CURVESUM_CAPI_ERRORS_H_
 #define CURVESUM_CAPI_ERRORS_H_
 
+#include <atomic>
 #include <new>
 #include <stdexcept>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "curvesum.h"
-#include "curvesum/field/backend.h"
 
 // Returns an error if the argument `pointer` is null.
 #define CURVESUM_REQUIRE(pointer) \
@@ -20,10 +20,11 @@ namespace curvesum::capi {
 // Allocates nothing.
 curvesum_code Fail(curvesum_code code, std::string_view message, curvesum_error* error);
 
-// The C++ runtime sets memory aside as it loads, so that it can throw when there is no other. If it
-// could not, throwing may abort.
-bool WasLoadedWithoutMemory();
+// Whether the library can run at all. Once it could, `is_ready` spares later calls the question.
+curvesum_code CheckReady(curvesum_error* error);
+inline std::atomic<bool> is_ready = false;
 
+// Requires a failure.
 curvesum_code Report(const absl::Status& status, curvesum_error* error);
 
 // The status that stands for CURVESUM_TOO_DIFFERENT.
@@ -32,13 +33,12 @@ absl::Status TooDifferent(std::string_view message);
 // Runs the body of a C function, which returns a status.
 template <typename Body>
 curvesum_code Guarded(curvesum_error* error, Body body) {
-  if (WasLoadedWithoutMemory())
-    return Fail(CURVESUM_OUT_OF_MEMORY, "there was no memory when the library was loaded", error);
   try {
-    // Some of the library would abort without a back end.
-    if (const auto backend = BackendName(); !backend.ok())
-      return Fail(CURVESUM_UNAVAILABLE, backend.status().message(), error);
-    return Report(body(), error);
+    if (!is_ready.load(std::memory_order_relaxed)) {
+      if (const curvesum_code code = CheckReady(error); code != CURVESUM_OK) return code;
+    }
+    const absl::Status status = body();
+    return status.ok() ? CURVESUM_OK : Report(status, error);
   } catch (const std::bad_alloc&) {
     return Fail(CURVESUM_OUT_OF_MEMORY, "out of memory", error);
   } catch (const std::length_error&) {

@@ -61,8 +61,8 @@ curvesum_code curvesum_multiset_add(curvesum_multiset* set, curvesum_batch eleme
                                     const int64_t* counts, curvesum_error* error) {
   return Guarded(error, [&]() -> absl::Status {
     CURVESUM_RETURN_IF_ERROR(CheckUsable(set));
-    CURVESUM_ASSIGN_OR_RETURN(BatchReader reader, BatchReader::Of(elements, "elements"));
-    set->wholeness.Run([&] { reader.AddTo(set->elements, counts); });
+    CURVESUM_RETURN_IF_ERROR(CheckBatch(elements, "elements"));
+    set->wholeness.Run([&] { BatchReader(elements).AddTo(set->elements, counts); });
     return absl::OkStatus();
   });
 }

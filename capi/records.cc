@@ -78,15 +78,17 @@ extern "C" curvesum_code curvesum_encode_records(curvesum_batch names, curvesum_
     CURVESUM_ASSIGN_OR_RETURN(
         auto fields, record::LayOutRecord(std::vector<std::string>(header.begin(), header.end())));
     CURVESUM_ASSIGN_OR_RETURN(auto column_types, TypesOf(types, names.count));
-    CURVESUM_ASSIGN_OR_RETURN(BatchReader reader, BatchReader::Of(cells, "cells"));
+    CURVESUM_RETURN_IF_ERROR(CheckBatch(cells, "cells"));
     if (cells.count % names.count != 0) {
       return absl::InvalidArgumentError(
           absl::StrCat(cells.count, " cells do not fill rows of ", names.count, " columns"));
     }
     RecordList list(std::move(fields), std::move(column_types));
+    BatchReader reader(cells);
+    std::vector<std::string_view> row;
     for (size_t at = 0; !reader.done(); at += names.count) {
       CURVESUM_RETURN_IF_ERROR(
-          list.Add(reader.Next(names.count), nulls == nullptr ? nullptr : nulls + at));
+          list.Add(reader.Next(names.count, row), nulls == nullptr ? nullptr : nulls + at));
     }
     *records = list.Copy();
     return absl::OkStatus();

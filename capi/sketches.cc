@@ -59,9 +59,9 @@ curvesum_code curvesum_sketch_add(curvesum_sketch* sketch, curvesum_batch elemen
                                   const int64_t* counts, curvesum_error* error) {
   return Guarded(error, [&]() -> absl::Status {
     CURVESUM_RETURN_IF_ERROR(CheckUsable(sketch));
-    CURVESUM_ASSIGN_OR_RETURN(BatchReader reader, BatchReader::Of(elements, "elements"));
+    CURVESUM_RETURN_IF_ERROR(CheckBatch(elements, "elements"));
     CURVESUM_RETURN_IF_ERROR(CheckCounts(counts, elements.count));
-    sketch->wholeness.Run([&] { reader.AddTo(sketch->elements, counts); });
+    sketch->wholeness.Run([&] { BatchReader(elements).AddTo(sketch->elements, counts); });
     return absl::OkStatus();
   });
 }

@@ -32,7 +32,7 @@ class MultisetWorkspace::Buffers {
         settings_(settings),
         queue_(settings.timing) {}
 
-  void Add(std::string_view element, Weight weight) {
+  [[gnu::always_inline]] void Add(std::string_view element, Weight weight) {
     // If an allocation fails, the queue must not stay full or keep a view of the caller's bytes.
     absl::Cleanup undo = [this, count = queue_.elements().size()] { queue_.Truncate(count); };
     if (queue_.Push(element, weight)) Flush();

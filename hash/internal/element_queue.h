@@ -22,7 +22,7 @@ class ElementQueue {
 
   // Returns true if the queue must now be consumed and cleared. `element` may then be the caller's
   // own bytes rather than a copy, so a large element is never copied.
-  bool Push(std::string_view element, Weight weight) {
+  [[gnu::always_inline]] bool Push(std::string_view element, Weight weight) {
     if (weight != Weight{}) SetNextWeight(weight);
     if (element.size() > room() && !Grow(element.size())) {
       elements_.push_back(element);
