@@ -12,8 +12,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import timing
-from bench.calls.sections import latency
+from bench.calls.sections import latency, small_calls
 from bench.cli.diff import diff, spark_diff
+from bench.cli.many_tables import many_tables
 from bench.cli.sections import lines, small_files, tables
 from bench.cli.sources import databases, files, tree
 from bench.curve.sections import multiply, multiply_methods
@@ -23,6 +24,7 @@ from bench.oprf.sections import intersect, keyed
 from bench.peers import peers
 from bench.python.sections import python, spark
 from bench.release import release
+from bench.released import VERSION, NoReleaseError
 from bench.report import CURVESUM, Run
 from bench.service.overload import overload
 from bench.service.sections import service
@@ -31,12 +33,14 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "peers": peers,
     "release": release,
     "latency": latency,
+    "small-calls": small_calls,
     "multiset": multiset,
     "long-elements": long_elements,
     "lines": lines,
     "tables": tables,
     "small-files": small_files,
     "diff": diff,
+    "many-tables": many_tables,
     "files": files,
     "databases": databases,
     "tree": tree,
@@ -68,17 +72,13 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--chart", type=users_path, help="where `peers` writes its chart, as SVG")
     parser.add_argument(
-        "--release", type=users_path, help="a checkout of version 0.1.0 for `release` to build"
-    )
-    parser.add_argument(
-        "--baseline", type=users_path, help="a checkout of version 0.2.0 for `latency` to build"
+        "--release", type=users_path, help=f"a checkout of version {VERSION} to compare with"
     )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"no section is named {unknown[0]!r}")
-    for checkout in (arguments.release, arguments.baseline):
-        if checkout and not (checkout / "bazelw").is_file():
-            parser.error(f"{checkout} is not a checkout of curvesum")
+    if arguments.release and not (arguments.release / "bazelw").is_file():
+        parser.error(f"{arguments.release} is not a checkout of curvesum")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     return arguments
@@ -104,17 +104,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         yardstick = find_yardstick(arguments.yardstick, backend, Path(folder))
         run = Run(
-            backend,
-            arguments.rounds,
-            Path(folder),
-            yardstick,
-            arguments.chart,
-            arguments.release,
-            arguments.baseline,
+            backend, arguments.rounds, Path(folder), yardstick, arguments.chart, arguments.release
         )
         for name in arguments.sections or SECTIONS:
             print(f"{name}:", flush=True)
-            SECTIONS[name](run)
+            try:
+                SECTIONS[name](run)
+            except NoReleaseError as error:
+                print(f"  It is left out: {error}.")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """What a section of the benchmark is given, and how it prints."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bench import released
 from bench.timing import Probe, Times, best_of
 
 CURVESUM = "cli/curvesum"
@@ -17,7 +18,11 @@ class Run:
     yardstick: Probe | None
     chart: Path | None
     release: Path | None
-    baseline: Path | None
+
+    @property
+    def released(self) -> Path:
+        """The folder of the release's programs, which are built on first use."""
+        return released.build(self.release, self.scratch / "released")
 
     def measure(self, *probes: Probe) -> Times:
         """The best times of the probes, with the yardstick's as Y if there is one."""
@@ -26,6 +31,23 @@ class Run:
     def measure_alone(self, *probes: Probe) -> Times:
         """The same without the yardstick."""
         return best_of(self.rounds, probes)
+
+    def beside_release(self, *makers: Callable[[Path], Probe]) -> tuple[Times, Times]:
+        """The best times of the release and of this tree. A maker is given the programs' folder."""
+
+        def marked(probe: Probe, mark: str) -> Probe:
+            return lambda: {mark + name: time for name, time in probe().items()}
+
+        sides = {"-": self.released, "+": Path()}
+        times = self.measure_alone(
+            *(marked(make(folder), mark) for make in makers for mark, folder in sides.items())
+        )
+        before, after = ({name[1:]: t for name, t in times.items() if name[0] == m} for m in sides)
+        return before, after
+
+    def with_more_rounds(self) -> "Run":
+        """For short probes, which can then wait out a busy neighbour."""
+        return replace(self, rounds=5 * self.rounds)
 
     def by_backend(self, avx512: float, avx2: float) -> float | None:
         """A target that depends on the back end. The slower ones have none."""

@@ -13,3 +13,14 @@ curvesum_binary(
         "@google_benchmark//:benchmark_main",
     ],
 )
+
+curvesum_binary(
+    name = "c_calls",
+    srcs = ["c_calls_bench.cc"],
+    visibility = ["//bench:__pkg__"],
+    deps = [
+        "//bench:support",
+        "//capi",
+        "@google_benchmark//:benchmark_main",
+    ],
+)

@@ -1,41 +1,30 @@
-"""Single operations and small calls, against version 0.2.0."""
+"""Single operations and small calls."""
 
-import os
-import shutil
 import statistics
-import subprocess
-from pathlib import Path
 
 from bench.hash.sections import PROGRAM as HASH
 from bench.invert.sections import FIELDS
 from bench.invert.sections import PROGRAM as INVERT
-from bench.release import both, more_rounds
+from bench.python.sections import measure
 from bench.report import Run, row, table
 from bench.timing import microbenchmarks
 
 CALLS = "bench/calls/calls"
+C_CALLS = "bench/calls/c_calls"
 
 
-def build(checkout: Path, folder: Path) -> Path:
-    """Returns `folder`, in which the programs then have the same paths as ours have here."""
-    # That version has no bench/calls, so Bazel takes the package from this tree.
-    packages = f"--package_path=%workspace%:{os.environ['BUILD_WORKSPACE_DIRECTORY']}"
-    programs = [Path(name) for name in (CALLS, HASH, INVERT)]
-    targets = [f"//{program.parent}" for program in programs]
-    subprocess.run(["./bazelw", "build", packages, *targets], cwd=checkout, check=True)
-    for program in programs:
-        (folder / program).parent.mkdir(parents=True)
-        shutil.copy(checkout / "bazel-bin" / program, folder / program)
-    return folder
+def small_calls(run: Run) -> None:
+    """What C and Python add to a call with one value."""
+    times = run.measure_alone(microbenchmarks(C_CALLS, "."), measure("one_value", 200, run.scratch))
+    for function, target in (("curvesum_multiset_add", 1.5), ("curvesum_sketch_add", None)):
+        one, in_a_batch = times[f"{function}/1"], times[f"{function}/4096"]
+        row(f"{function} of one element ({one:.1f} ns)", one / in_a_batch, "x in a batch", target)
+    work = f"Key.evaluate of one value ({times['evaluate'] / 1e3:.1f} us)"
+    row(work, times["evaluate"] / times["native"], "x native", 2)
 
 
 def latency(run: Run) -> None:
-    if run.baseline is None:
-        print("  It is left out: --baseline names no checkout of version 0.2.0.")
-        return
-    before, after = both(
-        more_rounds(run),
-        build(run.baseline, run.scratch / "baseline"),
+    before, after = run.with_more_rounds().beside_release(
         lambda folder: microbenchmarks(str(folder / INVERT), "^(Invert|InvertVartime|Multiply)/"),
         lambda folder: microbenchmarks(str(folder / HASH), "^HashToCurve/gls254$"),
         lambda folder: microbenchmarks(str(folder / CALLS), "."),

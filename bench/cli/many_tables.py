@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bench.cli.diff import peak_megabytes
 from bench.report import CURVESUM, Run, row
-from bench.timing import Times, command
+from bench.timing import command
 from tests.support import servers
 
 SQLITE, DUCKDB = servers.Sqlite(), servers.DuckDb()
@@ -37,19 +37,14 @@ def in_folder(folder: Path, count: int) -> Path:
     return folder
 
 
-def diff_beside_release(run: Run, *arguments: str | Path, status: int = 0) -> Times:
-    programs = {"ours": Path(CURVESUM), "release": run.released / CURVESUM}
-    return run.measure_alone(
-        *(
-            command(name, [program, "diff", *arguments], statuses=(status,))
-            for name, program in programs.items()
-        )
+def time_diff(
+    run: Run, work: str, *sides: str, status: int = 0, at_least: float | None = None
+) -> None:
+    before, after = run.beside_release(
+        lambda folder: command("diff", [folder / CURVESUM, "diff", *sides], statuses=(status,))
     )
-
-
-def gain(work: str, times: Times, at_least: float | None = None) -> None:
-    work = f"{work} ({times['ours'] / 1e6:.0f} ms)"
-    row(work, times["release"] / times["ours"], "x faster", at_least=at_least)
+    work = f"{work} ({after['diff'] / 1e6:.0f} ms)"
+    row(work, before["diff"] / after["diff"], "x faster", at_least=at_least)
 
 
 def small_diffs(run: Run) -> None:
@@ -57,8 +52,8 @@ def small_diffs(run: Run) -> None:
         in_sqlite(run.scratch / f"five_{i}.sqlite", tables(500, 5, name))
         for i, name in enumerate(("old", "old", "new"))
     )
-    gain("diff of 500 tables of five rows", diff_beside_release(run, left, equal), 8)
-    gain("  each with a changed row", diff_beside_release(run, left, changed, status=1))
+    time_diff(run, "diff of 500 tables of five rows", left, equal, at_least=8)
+    time_diff(run, "  each with a changed row", left, changed, status=1)
     folders = [in_folder(run.scratch / f"five_{i}", 500) for i in range(2)]
     # The release reads a folder as one table, so its time would be that of another job.
     by_file = run.measure_alone(command("diff", [CURVESUM, "diff", *folders]))["diff"]
@@ -67,7 +62,7 @@ def small_diffs(run: Run) -> None:
         for name, server in (("PostgreSQL", postgres), ("MySQL", mysql)):
             server.run("CREATE DATABASE five")
             server.run(tables(500, 5), "five")
-            gain(f"  in {name}", diff_beside_release(run, server.url("five"), server.url("five")))
+            time_diff(run, f"  in {name}", server.url("five"), server.url("five"))
 
 
 def empty_tables(run: Run) -> None:

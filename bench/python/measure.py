@@ -13,6 +13,7 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 
 import curvesum
+import curvesum.oprf
 import curvesum.spark
 
 TABLE = """
@@ -60,6 +61,15 @@ def elements(rounds: int) -> None:
         "hashlib": hash_each,
     }
     best_of(rounds, sides, len(keys))
+
+
+def one_value(rounds: int) -> None:
+    key = curvesum.oprf.Key.generate()
+    sides: dict[str, Callable[[], object]] = {
+        "evaluate": lambda: [key.evaluate([b"value"]) for _ in range(100)],
+        "native": lambda: [key._key.evaluate((b"value",), 0) for _ in range(100)],
+    }
+    best_of(rounds, sides, 100)
 
 
 def table(rounds: int) -> None:
@@ -169,5 +179,5 @@ def spark(rounds: int) -> None:
 
 if __name__ == "__main__":
     jobs = [elements, table, digest_table, write_pairs, except_all, write_sources, md5_of_files]
-    jobs += [spark, spark_diff]
+    jobs += [one_value, spark, spark_diff]
     {job.__name__: job for job in jobs}[sys.argv[1]](int(sys.argv[2]))
