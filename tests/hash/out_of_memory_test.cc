@@ -122,8 +122,9 @@ TEST(OutOfMemory, MultiplicationWorksAfterwards) {
       const Point p = AfterFailures([&] { return MultiplyGenerator(curve, k); }).value();
       const Point g = Point::Generator(curve);
       EXPECT_EQ(p, Multiply(g, k).value());
-      EXPECT_EQ(AfterFailures([&] { return MultiplyDoubleVartime(k, g, "\1", p); }).value(),
-                p.Add(p).value());
+      const auto sum = [&] { return MultiplyDoubleVartime(k, g, "\1", p); };
+      // On gls254 it allocates nothing.
+      EXPECT_EQ((name == "gls254" ? sum() : AfterFailures(sum)).value(), p.Add(p).value());
     });
   }
 }
