@@ -165,7 +165,8 @@ absl::Status Call::AdmitNextRequest() {
 
 absl::Status Call::AdvanceJob() {
   if (!job_ || job_running_ || job_->lacks_memory()) return absl::OkStatus();
-  if (!job_->result() && method_->is_probe()) job_->RunHere();
+  if (!job_->result()) method_->is_probe() ? job_->RunHere() : job_->RunHereIfSlight();
+  if (job_->lacks_memory()) return absl::OkStatus();
   if (!job_->result()) {
     job_running_ = true;
     job_->Run();

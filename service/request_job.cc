@@ -17,6 +17,13 @@ void RequestJob::RunHere() {
   Conclude(true);
 }
 
+void RequestJob::RunHereIfSlight() {
+  constexpr size_t kQuickToParse = 1024;
+  if (request_.size > kQuickToParse) return;
+  Start();
+  if (work_.is_slight) RunHere();
+}
+
 absl::Status RequestJob::ClaimMemory() {
   CURVESUM_ASSIGN_OR_RETURN(const uint64_t bytes, owner_.handler.Measure(request_.view()));
   if (bytes <= kSmallBytes) return absl::OkStatus();
@@ -29,6 +36,7 @@ absl::Status RequestJob::ClaimMemory() {
 }
 
 size_t RequestJob::Start() {
+  if (planned_) return work_.slices;
   const absl::Status measured = work_memory_ == nullptr ? ClaimMemory() : absl::OkStatus();
   if (lacks_memory()) return 0;
   const absl::StatusOr<WorkSize> work =

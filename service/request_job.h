@@ -33,6 +33,8 @@ class RequestJob final : private SlicedJob {
   void Run();
   // The same on this thread, for a request that takes no time.
   void RunHere();
+  // Does that if the request turns out to be so. Otherwise it may still have failed.
+  void RunHereIfSlight();
   // Any thread may call it.
   void Cancel() { cancelled_ = true; }
 

@@ -19,8 +19,9 @@ namespace curvesum::service {
 // What a request asks for.
 struct WorkSize {
   size_t slices = 0;
-  uint64_t elements = 0;  // or messages, or digests
-  uint64_t bytes = 0;     // in them
+  uint64_t elements = 0;   // or messages, or digests
+  uint64_t bytes = 0;      // in them
+  bool is_slight = false;  // Whether it takes less time than waking another thread would.
 };
 
 // Computes the responses of one call, and knows nothing of transport or threads. For each request

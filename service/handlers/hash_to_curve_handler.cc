@@ -31,7 +31,8 @@ class HashToCurveHandler final : public ParsingHandler<v1::HashToCurveRequest, &
       pieces_[0] = PackedPrefix();
       pieces_[0].resize(pieces_[0].size() + messages_.count() * point_bytes_);
     }
-    return WorkSize{messages_.slices(), messages_.count(), messages_.bytes()};
+    return WorkSize{messages_.slices(), messages_.count(), messages_.bytes(),
+                    IsSlight(suite, messages_.count())};
   }
 
   // Each slice writes its own piece of the serialized response. That saves an allocation for each

@@ -23,7 +23,9 @@ class MergeHandler final : public ParsingHandler<v1::MergeDigestsRequest, &Limit
     if (!first.ok()) return BadField(NameOf(0), first.status().message());
     sum_.emplace(MultisetSum::Create(first->suite()).value());
     errors_.resize((count() + kPerSlice - 1) / kPerSlice);
-    return WorkSize{.slices = errors_.size(), .elements = static_cast<uint64_t>(count())};
+    return WorkSize{.slices = errors_.size(),
+                    .elements = static_cast<uint64_t>(count()),
+                    .is_slight = IsSlight(first->suite(), count())};
   }
 
   void RunSlice(size_t slice) override {

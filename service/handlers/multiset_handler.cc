@@ -39,7 +39,8 @@ class MultisetHandler final : public ParsingHandler<Request, &Limits::elements> 
                                                      add_.count(), " elements of add"));
     }
     const WorkSize work = {add_.slices() + remove_.slices(), add_.count() + remove_.count(),
-                           add_.bytes() + remove_.bytes()};
+                           add_.bytes() + remove_.bytes(),
+                           IsSlight(suite_, add_.count() + remove_.count() + bits)};
     absl::Status status = limits().elements.Check(work.elements, "elements");
     status.Update(limits().multiplicity_bits.Check(bits, "bits in multiplicities"));
     if (!status.ok()) return status;

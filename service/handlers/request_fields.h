@@ -4,6 +4,7 @@
 #define CURVESUM_SERVICE_HANDLERS_REQUEST_FIELDS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ absl::StatusOr<Suite> ReadSuite(std::string_view name);
 // How many elements of a suite make a slice of work, if each costs `effort` times a multiset
 // update.
 size_t ElementsPerSlice(Suite suite, size_t effort);
+
+// Whether work on that many points is slight, as WorkSize means it.
+inline bool IsSlight(Suite suite, uint64_t points) { return suite == Suite() && points <= 16; }
 
 // The elements of a field, in either of its forms, cut into slices of work.
 class ElementSlices {

@@ -1,6 +1,7 @@
 #include "curvesum/service/transport/events.h"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -18,7 +19,12 @@ T* Allocated(T* pointer) {
 
 event_base* NewBase() {
   [[maybe_unused]] static const int locking = evthread_use_pthreads();
-  return Allocated(event_base_new());
+  const std::unique_ptr<event_config, void (*)(event_config*)> config(Allocated(event_config_new()),
+                                                                      event_config_free);
+  // Otherwise a call that wakes itself for each of many small requests keeps the sockets unread.
+  constexpr int kCallbacksBetweenPolls = 64;
+  event_config_set_max_dispatch_interval(config.get(), nullptr, kCallbacksBetweenPolls, 0);
+  return Allocated(event_base_new_with_config(config.get()));
 }
 
 }  // namespace

@@ -99,3 +99,9 @@ curvesum_fuzzer(
     name = "session_fuzzer",
     deps = ["//service/transport"],
 )
+
+curvesum_test(
+    name = "events_test",
+    srcs = ["events_test.cc"],
+    deps = ["//service/transport"],
+)
