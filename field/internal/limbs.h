@@ -109,7 +109,7 @@ struct Limbs {
     Columns<kWords, V> square = {};
     FromTheTop<kWords>([&](int i) CURVESUM_LAMBDA {
       const V two = a.limb[i / 2];
-      if constexpr (I::kSquaresWithoutMultiplier && kM != 127) {
+      if constexpr (I::kSquaresWithoutMultiplier) {
         square.column[2 * i] = i % 2 == 0 ? I::Spread(two).low : I::Spread(two).high;
       } else {
         square.column[2 * i] =
