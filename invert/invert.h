@@ -25,7 +25,9 @@ FieldElement<M> Invert(FieldElement<M> x) {
 // For public values only: it looks up in tables, so its time and cache use depend on x.
 template <int M>
 FieldElement<M> InvertVartime(FieldElement<M> x) {
-  internal::InvertElementVartime(M, internal::ElementAccess::WordsAt(&x));
+  constexpr int kField = internal::FieldIndex(M);
+  auto& words = internal::ElementAccess::StorageOf(x);
+  words = internal::CallInRegisters<M>(internal::InverseVartime, words, kField);
   return x;
 }
 

@@ -59,7 +59,6 @@ constexpr BackendRow kBackends[kBackendCount] = {
 const BackendRow& RowOf(Backend backend) { return kBackends[static_cast<int>(backend)]; }
 
 constexpr int kUnchosen = -1;
-std::atomic<int> active{kUnchosen};
 
 absl::StatusOr<Backend> ChooseBackend() {
   const char* name = std::getenv("CURVESUM_BACKEND");
@@ -111,16 +110,18 @@ absl::StatusOr<Backend> BackendFromName(std::string_view name) {
                                                  "\"; this machine can run ", choices));
 }
 
+constinit std::atomic<int> active_backend = kUnchosen;
+
 absl::StatusOr<Backend> ActiveBackend() {
-  const int chosen = active.load(std::memory_order_relaxed);
+  const int chosen = active_backend.load(std::memory_order_relaxed);
   if (chosen != kUnchosen) return static_cast<Backend>(chosen);
   absl::StatusOr<Backend> backend = ChooseBackend();
-  if (backend.ok()) active.store(static_cast<int>(*backend), std::memory_order_relaxed);
+  if (backend.ok()) active_backend.store(static_cast<int>(*backend), std::memory_order_relaxed);
   return backend;
 }
 
 Backend ActiveBackendOrDie() {
-  const int chosen = active.load(std::memory_order_relaxed);
+  const int chosen = active_backend.load(std::memory_order_relaxed);
   if (chosen != kUnchosen) return static_cast<Backend>(chosen);
   const absl::StatusOr<Backend> backend = ActiveBackend();
   if (!backend.ok()) Die(std::string(backend.status().message()).c_str());
@@ -153,12 +154,12 @@ constinit decltype(active_multiply_one) active_multiply_one =
     Finders(std::make_index_sequence<kFieldCount>());
 
 ScopedBackend::ScopedBackend(Backend backend)
-    : previous_(active.exchange(static_cast<int>(backend))) {
+    : previous_(active_backend.exchange(static_cast<int>(backend))) {
   ForgetMultiplyOne();
 }
 
 ScopedBackend::~ScopedBackend() {
-  active.store(previous_);
+  active_backend.store(previous_);
   ForgetMultiplyOne();
 }
 

@@ -33,6 +33,8 @@ absl::StatusOr<Backend> BackendFromName(std::string_view name);
 // The back end in use, as BackendName() describes it.
 absl::StatusOr<Backend> ActiveBackend();
 Backend ActiveBackendOrDie();
+// Its number, or -1 until one of those has chosen it. It is for code that can afford no call.
+extern std::atomic<int> active_backend;
 
 // Who made a CPU, as far as that changes which code is fastest.
 enum class Vendor : uint8_t { kOther, kIntel };

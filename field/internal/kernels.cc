@@ -22,17 +22,11 @@ struct Make {
                                                        TwoWords b1, const TwoWords* b_rest,
                                                        TwoWords* out) {
     using One = Limbs<kM>;
-    const TwoWords a[] = {a0, a1, a2, a3, a4};
-    const One product = One::template ProductInline<2 * kM - 1, kM>(
-        One::Generate([&](int i) CURVESUM_LAMBDA { return a[i]; }),
-        One::Generate([&](int i) CURVESUM_LAMBDA {
-          return i == 0 ? b0 : i == 1 ? b1 : b_rest[i];
-        }));
-    LowWords low = {};
-    CURVESUM_UNROLL
-    for (int i = 0; i < One::kLimbs; ++i)
-      (i < LowWords::kPairs ? low.pair : out)[i] = product.limb[i];
-    return low;
+    const One b = One::Generate([&](int i) CURVESUM_LAMBDA {
+      return i == 0 ? b0 : i == 1 ? b1 : b_rest[i];
+    });
+    return One::template ProductInline<2 * kM - 1, kM>(One::OfArguments({a0, a1, a2, a3, a4}), b)
+        .AsResult(out);
   }
 
   static void MultiplyAddSquare(const uint64_t* a, const uint64_t* b, const uint64_t* c,

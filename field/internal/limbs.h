@@ -64,6 +64,24 @@ struct Limbs {
     });
   }
 
+  // As a function's arguments, and as its result: see FieldKernels::multiply_one.
+  static CURVESUM_INLINE Limbs OfArguments(const TwoWords (&pairs)[5]) {
+    return Generate([&](int i) CURVESUM_LAMBDA {
+      if constexpr (sizeof(V) == sizeof(TwoWords)) {
+        return pairs[i];
+      } else {
+        return QuartersOf<I>::InEach(pairs[i]);
+      }
+    });
+  }
+  CURVESUM_INLINE LowWords AsResult(TwoWords* out) const {
+    LowWords low = {};
+    FromTheTop<kLimbs>([&](int i) CURVESUM_LAMBDA {
+      (i < LowWords::kPairs ? low.pair : out)[i] = __builtin_shufflevector(limb[i], limb[i], 0, 1);
+    });
+    return low;
+  }
+
   static CURVESUM_INLINE Limbs Of(const InWords& x) {
     return Generate([&](int i) CURVESUM_LAMBDA {
       const auto word = [&](int w) CURVESUM_LAMBDA { return V{} + x.word[w][0]; };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <functional>
 
@@ -39,10 +40,23 @@ absl::Status InvertBehindFactor(int m, uint64_t* x) {
   x[0] ^= is_zero;
   const FieldKernels& field = FieldKernelsFor(*backend, m, Width::kSingle);
   field.multiply(x, r.word, x, 1);
-  InvertElementVartime(m, x);
+  Inverter::For(*backend, m, PlanUse::kVariableTime).Invert(x, x);
   field.multiply(x, r.word, x, 1);
   x[0] ^= is_zero;
   return absl::OkStatus();
+}
+
+std::atomic<const Program*> vartime_programs[kBackendCount][kFieldCount];
+
+[[gnu::noinline]] CURVESUM_RETURNS_VECTORS LowWords FindProgramAndInvert(TwoWords a0, TwoWords a1,
+                                                                         TwoWords a2, TwoWords a3,
+                                                                         TwoWords a4, int field,
+                                                                         TwoWords* out) {
+  const Backend backend = ActiveBackendOrDie();
+  const Program& program =
+      Inverter::For(backend, kFields[field].m, PlanUse::kVariableTime).program();
+  vartime_programs[static_cast<int>(backend)][field].store(&program, std::memory_order_release);
+  return program.invert.in_registers(a0, a1, a2, a3, a4, program, out);
 }
 
 }  // namespace
@@ -52,8 +66,14 @@ void InvertElement(int m, uint64_t* x) {
   WipingStack(InversionStackBytes(m, inverter.program().size), [&] { inverter.Invert(x, x); });
 }
 
-void InvertElementVartime(int m, uint64_t* x) {
-  Inverter::For(ActiveBackendOrDie(), m, PlanUse::kVariableTime).Invert(x, x);
+// Even a rare call that returned here would make it keep the element in memory.
+CURVESUM_RETURNS_VECTORS LowWords InverseVartime(TwoWords a0, TwoWords a1, TwoWords a2, TwoWords a3,
+                                                 TwoWords a4, int field, TwoWords* out) {
+  const int backend = active_backend.load(std::memory_order_relaxed);
+  const Program* const program =
+      backend < 0 ? nullptr : vartime_programs[backend][field].load(std::memory_order_acquire);
+  if (program == nullptr) return FindProgramAndInvert(a0, a1, a2, a3, a4, field, out);
+  return program->invert.in_registers(a0, a1, a2, a3, a4, *program, out);
 }
 
 absl::Status InvertElementBlinded(int m, uint64_t* x) {

@@ -8,11 +8,14 @@
 #include <span>
 
 #include "absl/status/status.h"
+#include "curvesum/field/internal/kernels.h"
 
 namespace curvesum::internal {
 
 void InvertElement(int m, uint64_t* x);
-void InvertElementVartime(int m, uint64_t* x);
+// As Routine::in_registers, in the field of that index.
+CURVESUM_RETURNS_VECTORS LowWords InverseVartime(TwoWords a0, TwoWords a1, TwoWords a2, TwoWords a3,
+                                                 TwoWords a4, int field, TwoWords* out);
 absl::Status InvertElementBlinded(int m, uint64_t* x);
 
 // `out` is `in`, or does not overlap it.

@@ -25,13 +25,15 @@ class Inverter {
   const Program& program() const { return program_; }
 
   // Whether the build made straight-line code of this plan.
-  bool is_compiled() const { return program_.invert != kernels_->interpret; }
+  bool is_compiled() const { return program_.invert.on_pack != kernels_->interpret.on_pack; }
 
   // Makes it ignore that code, for a second opinion or a fair race with a plan that has none.
   void KeepToTheInterpreter() { program_.invert = kernels_->interpret; }
 
   // One pack. The stack is the caller's to wipe.
-  void Invert(const uint64_t* in, uint64_t* out) const { program_.invert(program_, in, out); }
+  void Invert(const uint64_t* in, uint64_t* out) const {
+    program_.invert.on_pack(program_, in, out);
+  }
   // The kernel `invert_batch`, after which its scratch and its stack are wiped.
   void InvertBatch(const uint64_t* in, uint64_t* out, size_t count) const;
 

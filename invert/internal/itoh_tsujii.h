@@ -104,17 +104,6 @@ CURVESUM_INLINE T Interpret(const Program& program, T x) {
   return x;
 }
 
-// Inverts the pack at `in`, by a chain that leads from it to the square root of its inverse.
-template <class F, bool kHasTables, class Chain>
-CURVESUM_INLINE void InvertByChain(const uint64_t* in, uint64_t* out, Chain chain) {
-  using T = ChainValue<F, kHasTables>;
-  if constexpr (kIsInLimbs<T>) {
-    T::template SquareInline<F::kDegree>(chain(T::Load(in))).Store(out);
-  } else {
-    Canonical(F::SquareInline(chain(F::Load(in)))).Store(out);
-  }
-}
-
 }  // namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE
 
 #endif  // CURVESUM_INVERT_INTERNAL_ITOH_TSUJII_H_

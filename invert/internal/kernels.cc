@@ -1,5 +1,7 @@
 #include "curvesum/invert/internal/kernels.h"
 
+#include <type_traits>
+
 #include "curvesum/invert/internal/itoh_tsujii.h"
 #include "curvesum/invert/internal/montgomery.h"
 #include "curvesum/invert/plans/chains.h"
@@ -12,18 +14,47 @@ struct Make {
   using F = Gf2m<kM, P>;
   using Word = typename P::Word;
 
-  static void Interpreted(const Program& program, const uint64_t* in, uint64_t* out) {
-    const auto chain = [&](auto x) CURVESUM_LAMBDA { return Interpret<F>(program, x); };
-    if constexpr (kIsInQuarters<ChainValue<F, false>>) {
-      if (IsTable(program.form)) return InvertByChain<F, true>(in, out, chain);
+  // Runs any program. Like the code of a Chain, it finds the square root of the inverse.
+  template <bool kTables>
+  struct Interpreter {
+    static constexpr bool kHasTables = kTables;
+    template <class T>
+    static CURVESUM_INLINE T Run(const Program& program, const T& x) {
+      return Interpret<F>(program, x);
     }
-    InvertByChain<F, false>(in, out, chain);
+  };
+
+  template <class Code>
+  static CURVESUM_NOINLINE CURVESUM_RETURNS_VECTORS LowWords InRegisters(TwoWords a0, TwoWords a1,
+                                                                         TwoWords a2, TwoWords a3,
+                                                                         TwoWords a4,
+                                                                         const Program& program,
+                                                                         TwoWords* out) {
+    using T = ChainValue<F, Code::kHasTables>;
+    if constexpr (std::is_same_v<Code, Interpreter<false>> && kIsInQuarters<T>) {
+      if (IsTable(program.form))
+        return InRegisters<Interpreter<true>>(a0, a1, a2, a3, a4, program, out);
+    }
+    const T root = Code::Run(program, T::OfArguments({a0, a1, a2, a3, a4}));
+    return T::template SquareInline<kM>(root).AsResult(out);
   }
 
-  template <class Chosen>
-  static void Compiled(const Program& program, const uint64_t* in, uint64_t* out) {
-    InvertByChain<F, Chosen::kHasTables>(
-        in, out, [&](auto x) CURVESUM_LAMBDA { return Chosen::Run(program, x); });
+  template <class Code>
+  static void OnPack(const Program& program, const uint64_t* in, uint64_t* out) {
+    if constexpr (P::kLanes == 1) {
+      RunInRegisters(InRegisters<Code>, program, Limbs<kM>::Load(in)).Store(out);
+    } else {
+      Canonical(F::SquareInline(Code::Run(program, F::Load(in)))).Store(out);
+    }
+  }
+
+  template <class Code>
+  static constexpr Routine RoutineOf() {
+    if constexpr (P::kLanes == 1) {
+      return {OnPack<Code>, InRegisters<Code>};
+    } else {
+      return {OnPack<Code>, nullptr};
+    }
   }
 
   template <PlanUse kUse, bool kForIntel>
@@ -33,7 +64,7 @@ struct Make {
     if constexpr (kIsInQuarters<T> && !kInlinesSteps<T, false>) {
       return {};  // The interpreter is faster, since it keeps these wide values in registers.
     } else {
-      return {Chosen::kPlan, Compiled<Chosen>};
+      return {Chosen::kPlan, RoutineOf<Chosen>()};
     }
   }
 
@@ -88,7 +119,7 @@ struct Make {
   template <PlanUse... kUses>
   static constexpr InvertKernels TableFor() {
     return {
-        .interpret = Interpreted,
+        .interpret = RoutineOf<Interpreter<false>>(),
         .straight_lines = {StraightLineFor<kUses, false>()..., StraightLineFor<kUses, true>()...},
         .invert_batch = InvertBatch,
     };

@@ -45,10 +45,22 @@ struct Instruction {
   uint8_t factor;
 };
 
+struct Program;
+
+// Code that runs a program.
+struct Routine {
+  void (*on_pack)(const Program& program, const uint64_t* in, uint64_t* out);
+  // Only for one lane. The element comes and goes as in FieldKernels::multiply_one, since the trips
+  // through memory would add up to a tenth.
+  LowWords(CURVESUM_RETURNS_VECTORS* in_registers)(TwoWords a0, TwoWords a1, TwoWords a2,
+                                                   TwoWords a3, TwoWords a4, const Program& program,
+                                                   TwoWords* out);
+};
+
 // A plan in the form that kernels run. The result is the square of the last value.
 struct Program {
-  // Inverts one pack: InvertKernels::interpret, or the straight-line code for these very steps.
-  void (*invert)(const Program& program, const uint64_t* in, uint64_t* out);
+  // InvertKernels::interpret, or the straight-line code for these very steps.
+  Routine invert;
   Instruction steps[kMaxPlanSteps];
   size_t size;
   MapForm form;  // of the maps: the kernels' power_form or, for one lane, a table
@@ -57,14 +69,14 @@ struct Program {
 // The code that the build made from one plan, which that plan's program may run.
 struct StraightLine {
   const char* plan;  // as SignatureOf writes it
-  decltype(Program::invert) invert;
+  Routine invert;
 };
 
 // Inputs may be any polynomials that fit the field's words, and outputs are fully reduced. Zero
 // gives zero. `out` may be `in`. They run in constant time unless the program has tables.
 struct InvertKernels {
   // One pack, by any program.
-  decltype(Program::invert) interpret;
+  Routine interpret;
   // The same for the built-in plans. There is one for each of this width's uses and each vendor.
   StraightLine straight_lines[4];
   // Any number of elements, each of whole words and one after another rather than in packs.

@@ -7,17 +7,33 @@
 #define CURVESUM_INVERT_INTERNAL_MONTGOMERY_H_
 
 #include "curvesum/field/internal/gf2m.h"
+#include "curvesum/field/internal/limbs.h"
 #include "curvesum/invert/internal/kernels.h"
 
 namespace curvesum::internal::CURVESUM_KERNEL_NAMESPACE {
 
+template <int kM>
+CURVESUM_INLINE Limbs<kM> RunInRegisters(decltype(Routine::in_registers) routine,
+                                         const Program& program, const Limbs<kM>& x) {
+  const auto pair = [&](int i)
+                        CURVESUM_LAMBDA { return i < Limbs<kM>::kLimbs ? x.limb[i] : TwoWords{}; };
+  TwoWords out[5];
+  const LowWords low = routine(pair(0), pair(1), pair(2), pair(3), pair(4), program, out);
+  return Limbs<kM>::Generate(
+      [&](int i) CURVESUM_LAMBDA { return (i < LowWords::kPairs ? low.pair : out)[i]; });
+}
+
 // 1/x in GF(2^m), or zero for zero. Constant-time unless the program has tables.
 template <class F>
 CURVESUM_INLINE F RunProgram(const Program& program, const F& x) {
-  alignas(typename F::Word) uint64_t words[F::kStride];
-  x.Store(words);
-  program.invert(program, words, words);
-  return F::Load(words);
+  if constexpr (F::Pack::kLanes == 1) {
+    return RunInRegisters(program.invert.in_registers, program, Limbs<F::kDegree>::Of(x)).ToWords();
+  } else {
+    alignas(typename F::Word) uint64_t words[F::kStride];
+    x.Store(words);
+    program.invert.on_pack(program, words, words);
+    return F::Load(words);
+  }
 }
 
 // x, but 1 in the lanes of `zero`, which is IsZero(x).

@@ -58,7 +58,7 @@ Job JobOf(const PlanKey& key, const Program& program, Random& random) {
   for (uint64_t& word : state->value) word = random();
   const auto width =
       key.use == internal::PlanUse::kLanes ? internal::Width::kLanes : internal::Width::kSingle;
-  const auto invert = internal::FindInvertKernels(key.backend)->For(key.m, width).interpret;
+  const auto invert = internal::FindInvertKernels(key.backend)->For(key.m, width).interpret.on_pack;
   Job job = {.run = [state, invert, &program](int repeats) {
     for (int i = 0; i < repeats; ++i) {
       // Inversion undoes itself, so without this two values would use the same few table rows.
