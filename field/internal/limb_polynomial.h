@@ -37,6 +37,12 @@ CURVESUM_INLINE V Swapped(V limb) {
   return Between(limb, limb);
 }
 
+// The product of the low words (0) or the high words (1) of two limbs.
+template <class V>
+CURVESUM_INLINE V ProductOfWords(int which, V a, V b) {
+  return which == 0 ? Isa::Clmul<0>(a, b) : Isa::Clmul<1>(a, b);
+}
+
 // A polynomial of kWords words, with a limb that starts at each of them, and one before the first.
 // Those that nothing reads are never computed.
 template <int kWords, class V>
@@ -78,19 +84,17 @@ struct Columns {
 
 // The product of two polynomials of kWords words, by the identity of KaratsubaTerms. Each factor
 // has kPerLimb words in a limb: both, or only the low one.
-template <int kWords, int kPerLimb, class V, class I = Isa>
+template <int kWords, int kPerLimb, class V>
 CURVESUM_INLINE Columns<kWords, V> ProductOfLimbs(const V* a, const V* b) {
-  const auto multiply = [](int i, V x, V y) CURVESUM_LAMBDA {
-    return i % kPerLimb == 0 ? I::template Clmul<0>(x, y) : I::template Clmul<1>(x, y);
-  };
   // Word i plus word j, in the place of word i.
   const auto add = [](const V* x, int i, int j) CURVESUM_LAMBDA {
     const V other = x[j / kPerLimb];
     return x[i / kPerLimb] ^ (i % kPerLimb == j % kPerLimb ? other : Swapped(other));
   };
   V diagonal[kWords];
-  FromTheTop<kWords>(
-      [&](int i) CURVESUM_LAMBDA { diagonal[i] = multiply(i, a[i / kPerLimb], b[i / kPerLimb]); });
+  FromTheTop<kWords>([&](int i) CURVESUM_LAMBDA {
+    diagonal[i] = ProductOfWords(i % kPerLimb, a[i / kPerLimb], b[i / kPerLimb]);
+  });
   Columns<kWords, V> product;
   FromTheTop<2 * kWords - 1>([&](int k) CURVESUM_LAMBDA {
     V sum = {};
@@ -103,7 +107,7 @@ CURVESUM_INLINE Columns<kWords, V> ProductOfLimbs(const V* a, const V* b) {
     if (k > 0 && k < 2 * kWords - 2) sum = Opaque(sum);
     FromTheTop<kWords>([&](int j) CURVESUM_LAMBDA {
       const int i = k - j;
-      if (i >= 0 && i < j) sum ^= multiply(i, add(a, i, j), add(b, i, j));
+      if (i >= 0 && i < j) sum ^= ProductOfWords(i % kPerLimb, add(a, i, j), add(b, i, j));
     });
     product.column[k] = Opaque(sum);
   });

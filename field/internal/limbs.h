@@ -110,10 +110,10 @@ struct Limbs {
   static CURVESUM_INLINE Limbs ProductInEachQuarter(const Limbs& a, const Limbs& b) {
     if constexpr (kM == 127) {
       // The formula of Gf2m::ReduceTerms.
-      const V high = I::template Clmul<1>(a.limb[0], b.limb[0]);
-      const V low = I::template Clmul<0>(a.limb[0], b.limb[0]);
+      const V high = ProductOfWords(1, a.limb[0], b.limb[0]);
+      const V low = ProductOfWords(0, a.limb[0], b.limb[0]);
       const V middle =
-          I::template Clmul<0>(a.limb[0] ^ Swapped(a.limb[0]), b.limb[0] ^ Swapped(b.limb[0]));
+          ProductOfWords(0, a.limb[0] ^ Swapped(a.limb[0]), b.limb[0] ^ Swapped(b.limb[0]));
       const V early = (high << 1 | Between(V{}, high) >> 63) ^ Zip<uint64_t, 0>(low, low) ^
                       Between(low, V{}) << 1;
       return Finish127<kKept>(early, middle);
@@ -130,8 +130,7 @@ struct Limbs {
       if constexpr (I::kSquaresWithoutMultiplier) {
         square.column[2 * i] = i % 2 == 0 ? I::Spread(two).low : I::Spread(two).high;
       } else {
-        square.column[2 * i] =
-            i % 2 == 0 ? I::template Clmul<0>(two, two) : I::template Clmul<1>(two, two);
+        square.column[2 * i] = ProductOfWords(i % 2, two, two);
       }
     });
     if constexpr (kM == 127) {
