@@ -36,6 +36,8 @@ class IsalInflater final : public Inflater {
         in_header_ && !in.empty() ? isal_read_gzip_header(&state_, &header_) : ISAL_END_INPUT;
     in_header_ = in_header_ && result != ISAL_DECOMP_OK;
     if (!in_header_) result = isal_inflate(&state_);
+    // In corrupt data the library can count on past the end of the input, to below zero.
+    if (state_.avail_in > in.size()) state_.avail_in = 0;
     taken_ += in.size() - state_.avail_in;
     in.remove_prefix(in.size() - state_.avail_in);
     out = out.last(state_.avail_out);
