@@ -80,9 +80,10 @@ absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& ro
   if (carried_ && own_ && AreIntegerAndFloat(*carried_, *own_))
     return SpellOpposite(text, *own_, *carried_, room[1]);
   if (type_ == kUuid && own_ && own_->type == kHex) {
-    if (text.size() == record::kUuidBytes)
-      return std::string_view(room[1].data(),
-                              record::SpellUuid(text.data(), record::RoomFor(text, room[1])));
+    if (text.size() == record::kUuidBytes) {
+      char* const out = record::RoomFor(text, room[1]);
+      return std::string_view(out, record::SpellUuid(text.data(), out));
+    }
     if (carried_) return text;
   }
   if (carried_ && type_ == kNumber && LooksLikeACode(text, carried_->integer)) return text;

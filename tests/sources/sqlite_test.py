@@ -15,6 +15,11 @@ class SqliteTest(CommandTest):
         Sqlite().run(sql, self.folder / name)
         return f"sqlite:{name}"
 
+    def test_sixteen_bytes_can_be_given_the_type_uuid(self):
+        url = self.database("a", "CREATE TABLE t (a BLOB); INSERT INTO t VALUES (zeroblob(16))")
+        rows = [{"a": "00000000-0000-0000-0000-000000000000"}]
+        self.assert_rows(rows, "--type=a=uuid", f"{url}#t")
+
     def test_a_table_that_only_looks_like_a_shadow_is_compared(self):
         for i, (module, suffix) in enumerate(
             (
