@@ -178,8 +178,10 @@ class ParquetTable final : public TypedTable {
           const std::unique_ptr<parquet::RowGroupMetaData> about = metadata_->RowGroup(group);
           const int64_t row_bytes = std::max<int64_t>(
               about->total_byte_size() / std::max<int64_t>(about->num_rows(), 1), 1);
+          const int64_t batch_bytes = std::clamp<int64_t>(about->num_columns() * kColumnBytes,
+                                                          kLeastBatchBytes, kMostBatchBytes);
           CURVESUM_ASSIGN_OR_RETURN(
-              auto reader, NewReader(std::clamp<int64_t>(kBatchBytes / row_bytes, 1, kBatchRows)));
+              auto reader, NewReader(std::clamp<int64_t>(batch_bytes / row_bytes, 1, kBatchRows)));
           cursor = std::make_unique<GroupCursor>(group, description_.rows_before_parts[part],
                                                  about->num_rows(), range_);
           return cursor->Start(std::move(reader), leaves_);
@@ -189,7 +191,11 @@ class ParquetTable final : public TypedTable {
 
  private:
   static constexpr int64_t kBatchRows = 4096;
-  static constexpr int64_t kBatchBytes = 1 << 20;
+  // A batch grows with the columns, since each column's part of it costs some allocations, and
+  // brings that column's dictionary back into the cache.
+  static constexpr int64_t kColumnBytes = 32 << 10;
+  static constexpr int64_t kLeastBatchBytes = 1 << 20;
+  static constexpr int64_t kMostBatchBytes = 16 << 20;
 
   absl::Status NameColumns(bool narrow) {
     const auto& footer = metadata_->key_value_metadata();
@@ -267,12 +273,12 @@ class ParquetTable final : public TypedTable {
     properties.set_batch_size(batch_rows);
     properties.set_arrow_extensions_enabled(true);
     return ValueOf(parquet::arrow::FileReader::Make(
-        arrow::system_memory_pool(),
+        arrow::default_memory_pool(),
         parquet::ParquetFileReader::Open(file_, properties_, metadata_), properties));
   }
 
   std::shared_ptr<arrow::io::RandomAccessFile> file_;
-  parquet::ReaderProperties properties_{arrow::system_memory_pool()};
+  parquet::ReaderProperties properties_;
   std::shared_ptr<parquet::FileMetaData> metadata_;
   std::optional<ExactSchema> exact_;
   std::shared_ptr<arrow::Schema> schema_;
@@ -283,8 +289,7 @@ class ParquetTable final : public TypedTable {
 };
 
 absl::StatusOr<std::unique_ptr<TypedTable>> Open(int descriptor, bool narrow) {
-  CURVESUM_ASSIGN_OR_RETURN(
-      auto file, ValueOf(arrow::io::ReadableFile::Open(descriptor, arrow::system_memory_pool())));
+  CURVESUM_ASSIGN_OR_RETURN(auto file, ValueOf(arrow::io::ReadableFile::Open(descriptor)));
   auto table = std::make_unique<ParquetTable>(std::move(file));
   CURVESUM_RETURN_IF_ERROR(At("cannot read the Parquet footer, so the file is cut short or damaged",
                               Guarded([&] { return table->Start(narrow); })));
