@@ -16,7 +16,10 @@ curvesum_library(
 curvesum_library(
     name = "text",
     srcs = ["text.cc"],
-    hdrs = ["text.h"],
+    hdrs = [
+        "text.h",
+        "text_vector.h",
+    ],
 )
 
 curvesum_library(

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/text_vector.h"
 
 namespace curvesum {
 namespace {
@@ -45,15 +46,31 @@ bool IsControl(char32_t code) {
          code == 0x200f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
+// Whether a vector of bytes is well-formed, given the kMaxContinuationBytes before it.
+bool FollowsWell(const char* text) {
+  const TextVector byte = LoadText(text);
+  const TextVector last = LoadText(text - 1);
+  const auto must_continue =
+      (last >= 0xc0) | (LoadText(text - 2) >= 0xe0) | (LoadText(text - 3) >= 0xf0);
+  const auto overlong =
+      (byte - 0xc0 <= 1) | ((last == 0xe0) & (byte < 0xa0)) | ((last == 0xf0) & (byte < 0x90));
+  const auto surrogate = (last == 0xed) & (byte >= 0xa0);
+  const auto too_large = (byte >= 0xf5) | ((last == 0xf4) & (byte >= 0x90));
+  return TopBits((must_continue ^ ((byte & 0xc0) == 0x80)) | overlong | surrogate | too_large) == 0;
+}
+
 }  // namespace
 
 bool IsUtf8(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const std::optional<Character> character = FirstCharacter(bytes);
-    if (!character) return false;
-    bytes.remove_prefix(character->size);
+  std::array<char, kMaxContinuationBytes + sizeof(TextVector)> first = {};
+  bytes.copy(&first[kMaxContinuationBytes], sizeof(TextVector));
+  const PaddedText padded(bytes);
+  // The last vector reaches the padding, where a character that was cut short shows.
+  for (size_t at = sizeof(TextVector); at <= bytes.size(); at += sizeof(TextVector)) {
+    if (!FollowsWell(padded.From(&bytes[at - kMaxContinuationBytes]) + kMaxContinuationBytes))
+      return false;
   }
-  return true;
+  return FollowsWell(&first[kMaxContinuationBytes]);
 }
 
 std::string Printable(std::string_view bytes) {

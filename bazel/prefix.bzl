@@ -81,6 +81,7 @@ def prefix_dependencies():
         "absl/cleanup:cleanup": [],
         "absl/container:flat_hash_map": ["absl_flat_hash_map"],
         "absl/container:flat_hash_set": ["absl_flat_hash_set"],
+        "absl/container:inlined_vector": ["absl_throw_delegate"],
         "absl/log:globals": ["absl_log_globals"],
         "absl/log:initialize": ["absl_log_initialize"],
         "absl/status:status": ["absl_status"],

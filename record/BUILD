@@ -20,5 +20,6 @@ curvesum_library(
     deps = [
         "//base:names",
         "//base:text",
+        "@abseil-cpp//absl/container:inlined_vector",
     ],
 )

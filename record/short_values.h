@@ -12,11 +12,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "curvesum/base/text_vector.h"
 #include "curvesum/record/value_type.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace curvesum::record {
 
@@ -51,50 +48,41 @@ inline std::string_view Readable(std::string_view cell) {
 
 namespace short_values {
 
-using Bytes = uint8_t __attribute__((vector_size(16)));
-
-inline Bytes Load(const char* text) {
-  Bytes bytes;
-  std::memcpy(&bytes, text, sizeof bytes);
-  return bytes;
-}
-
-// Bit i is the outcome of a comparison for byte i.
-inline uint32_t Mask(auto outcomes) {
-#ifdef __SSE2__
-  return _mm_movemask_epi8(std::bit_cast<__m128i>(outcomes));
-#else
-  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2> >(outcomes);
-  const auto gather = [](uint64_t word) {
-    return static_cast<uint32_t>((word & 0x8080808080808080) * 0x0002040810204081 >> 56);
-  };
-  return gather(low) | gather(high) << 8;
-#endif
-}
-
 // The bytes that lie between those of two patterns, as a mask.
 inline uint32_t Between(const char* text, const char (&least)[17], const char (&most)[17]) {
-  return Mask(Load(text) - Load(least) <= Load(most) - Load(least));
+  return TopBits(LoadText(text) - LoadText(least) <= LoadText(most) - LoadText(least));
 }
 
 // Each of these returns the size of the spelling with which `text` starts, or 0.
 
 // A number as JSON writes it, with no exponent.
 inline size_t Number(const char* text, size_t size) {
-  if (size > sizeof(Bytes)) return 0;
-  const Bytes bytes = Load(text);
-  const uint32_t all = (1U << size) - 1;
-  const uint32_t digits = Mask(bytes - '0' <= 9) & all;
-  const uint32_t zeros = Mask(bytes == '0') & all;
-  const uint32_t points = Mask(bytes == '.') & all;
-  const uint32_t sign = text[0] == '-' ? 1 : 0;
-  const uint32_t first = sign + 1;
-  const uint32_t faults = (all & ~(digits | points | sign)) | (first & ~digits) |
+  uint64_t digits = 0;
+  uint64_t zeros = 0;
+  uint64_t points = 0;
+  const auto classify = [&](size_t start) {
+    const TextVector bytes = LoadText(text + start);
+    digits |= TopBits(bytes - '0' <= 9) << start;
+    zeros |= TopBits(bytes == '0') << start;
+    points |= TopBits(bytes == '.') << start;
+  };
+  classify(0);
+  if (size > sizeof(TextVector)) {
+    if (size > kShortBytes) return 0;
+    classify(sizeof(TextVector));
+  }
+  const uint64_t all = (uint64_t{1} << size) - 1;
+  digits &= all;
+  zeros &= all;
+  points &= all;
+  const uint64_t sign = text[0] == '-' ? 1 : 0;
+  const uint64_t first = sign + 1;
+  const uint64_t faults = (all & ~(digits | points | sign)) | (first & ~digits) |
                           (points & (points - 1)) | (points << 1 & ~digits) |
                           ((zeros & first) << 1 & digits);
   // It ends with the whole part, or else with the last digit that is not 0.
-  const uint32_t kept = (all & (points - 1)) | (digits & ~zeros);
-  const uint32_t minus_zero = sign & static_cast<uint32_t>(digits == zeros);
+  const uint64_t kept = (all & (points - 1)) | (digits & ~zeros);
+  const uint64_t minus_zero = sign & static_cast<uint64_t>(digits == zeros);
   return (std::bit_width(kept << 1 | 1) - 1) & MaskIf((faults | minus_zero) == 0);
 }
 

@@ -18,9 +18,22 @@ inline constexpr size_t kSpellingRoom = 352;
 
 inline constexpr int kMaxScale = 18;
 
+// Each power from 0 to kLast.
+template <uint64_t kBase, int kLast>
+constexpr std::array<uint64_t, kLast + 1> PowersOf() {
+  std::array<uint64_t, kLast + 1> powers = {1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = kBase * powers[i - 1];
+  return powers;
+}
+
+inline constexpr auto kPowersOfTen = PowersOf<10, kMaxScale>();
+
+// Writes a point and the digits of fraction / 10^scale, which is below 1, unless it is 0.
+inline constexpr int kMaxFractionDigits = 27;
+char* SpellLongFraction(uint64_t fraction, int scale, char* point);
+
 // What the inline functions leave to others.
 char* SpellLongInteger(uint64_t value, char* out);
-char* SpellLongFraction(uint64_t fraction, uint64_t power, char* point);
 char* SpellUnusualFloat(double value, char* out);
 char* SpellAnyDate(int64_t days, char* out);
 char* SpellAnyTimestamp(int64_t seconds, uint32_t nanoseconds, char* out);
@@ -76,11 +89,6 @@ inline char* SpellInteger(int64_t value, char* out) {
 
 // value / 10^scale, for a scale from 0 to kMaxScale.
 __attribute__((always_inline)) inline char* SpellScaled(int64_t value, int scale, char* out) {
-  static constexpr auto kPowers = [] {
-    std::array<uint64_t, kMaxScale + 1> powers = {1};
-    for (size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
-    return powers;
-  }();
   const uint64_t size = WriteSign(value, out);
   const auto last = [scale](uint64_t digits) { return digits >> 8 >> 8 * (7 - scale); };
   // Where the scale is a constant, a division costs less than a branch on the size.
@@ -88,10 +96,10 @@ __attribute__((always_inline)) inline char* SpellScaled(int64_t value, int scale
     const uint64_t digits = EightDigits(size);
     return WriteFraction(last(digits), WriteWhole(digits, 8 - scale, out));
   }
-  const uint64_t power = kPowers[scale];
+  const uint64_t power = kPowersOfTen[scale];
   char* const point = SpellInteger(size / power, out);
   return scale < 8 ? WriteFraction(last(EightDigits(size % power)), point)
-                   : SpellLongFraction(size % power, power, point);
+                   : SpellLongFraction(size % power, scale, point);
 }
 
 // The shortest digits that read back as the same value of the argument's own type.

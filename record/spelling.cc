@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,11 +12,10 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "curvesum/base/text.h"
 #include "curvesum/record/hex.h"
-#include "curvesum/record/json_spelling.h"
+#include "curvesum/record/json_parser.h"
 #include "curvesum/record/text_cursor.h"
 
 namespace curvesum::record {
@@ -56,12 +56,25 @@ char* RespellUuid(std::string_view text, char* out) {
 }
 
 char* RespellBase64(std::string_view text, char* out) {
-  // Abseil would pass over these, which the RFC does not.
-  if (text.find_first_of(". \t\v\f") != std::string_view::npos) return nullptr;
-  const std::string plain =
-      absl::StrReplaceAll(text, {{"-", "+"}, {"_", "/"}, {"\r", ""}, {"\n", ""}});
+  // The letters of the standard alphabet, or 0 for a line end. Abseil would pass over white space
+  // and points, which the RFC does not, so they become a byte that it refuses.
+  static constexpr auto kLetters = [] {
+    std::array<char, 256> letters = {};
+    for (size_t i = 0; i < letters.size(); ++i)
+      letters[i] = i <= ' ' || i == '.' ? '!' : static_cast<char>(i);
+    letters['-'] = '+';
+    letters['_'] = '/';
+    letters['\r'] = letters['\n'] = 0;
+    return letters;
+  }();
+  char* end = out;
+  for (const char byte : text) {
+    const char letter = kLetters[static_cast<uint8_t>(byte)];
+    *end = letter;
+    end += letter != 0 ? 1 : 0;
+  }
   std::string bytes;
-  return absl::Base64Unescape(plain, &bytes) ? Append(bytes, out) : nullptr;
+  return absl::Base64Unescape({out, end}, &bytes) ? Append(bytes, out) : nullptr;
 }
 
 std::string_view Expected(ValueType type) {
@@ -146,11 +159,7 @@ char* Respell(ValueType type, std::string_view text, char* out) {
 
 std::optional<std::string_view> Respelled(ValueType type, std::string_view text, std::string& room,
                                           size_t most_json_bytes) {
-  if (type == ValueType::kJson) {
-    JsonWriter writer(room);
-    return writer.Parse(text, most_json_bytes) ? std::optional<std::string_view>(room)
-                                               : std::nullopt;
-  }
+  if (type == ValueType::kJson) return RespellJson(text, room, most_json_bytes);
   const char* const end = Respell(type, text, RoomFor(text, room));
   if (end == nullptr) return std::nullopt;
   return std::string_view(room.data(), end);

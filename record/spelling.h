@@ -32,6 +32,11 @@ char* SpellDecimal(bool negative, std::string_view digits, int64_t exponent, cha
 
 constexpr std::string_view SpellBool(bool value) { return value ? "true" : "false"; }
 
+inline constexpr std::string_view kNotANumber = "NaN";
+constexpr std::string_view SpellInfinity(bool negative) {
+  return negative ? "-Infinity" : "Infinity";
+}
+
 constexpr std::string_view SpellEndOfTime(bool past) { return past ? "-infinity" : "infinity"; }
 
 // With no months, this is also the spelling of a time. `nanoseconds` is as for SpellTimestamp.
@@ -62,23 +67,6 @@ struct Digits {
 
   friend bool operator==(const Digits&, const Digits&) = default;
 };
-
-// The spelling of a number that is written as JSON allows, with no exponent, which is a prefix of
-// its text. Empty for any other text.
-inline std::string_view PlainNumber(std::string_view text) {
-  const size_t start = text.starts_with('-') ? 1 : 0;
-  size_t point = text.size();
-  for (size_t i = start; i < text.size(); ++i) {
-    if (static_cast<unsigned char>(text[i] - '0') <= 9) continue;
-    if (text[i] != '.' || point != text.size()) return {};
-    point = i;
-  }
-  if (point == start || point + 1 == text.size() || (text[start] == '0' && point > start + 1))
-    return {};
-  while (text.size() > point && (text.back() == '0' || text.size() == point + 1))
-    text.remove_suffix(1);
-  return text == "-0" ? std::string_view() : text;
-}
 
 // The parts of Respell, which take no spaces around the text.
 char* RespellNumber(std::string_view text, char* out);

@@ -1,9 +1,12 @@
 #ifndef CURVESUM_RECORD_TEXT_CURSOR_H_
 #define CURVESUM_RECORD_TEXT_CURSOR_H_
 
+#include <bit>
 #include <cstddef>
 #include <optional>
 #include <string_view>
+
+#include "curvesum/base/text_vector.h"
 
 namespace curvesum::record {
 
@@ -44,6 +47,9 @@ class TextCursor {
 
   std::string_view TakeDigits() {
     size_t count = 0;
+    size_t more = sizeof(TextVector);
+    for (; more == sizeof(TextVector) && rest_.size() - count >= more; count += more)
+      more = std::countr_one(TopBits(LoadText(&rest_[count]) - '0' <= 9));
     while (count < rest_.size() && IsDigit(rest_[count])) ++count;
     const std::string_view digits = rest_.substr(0, count);
     rest_.remove_prefix(count);

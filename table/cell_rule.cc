@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
@@ -68,8 +69,8 @@ CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, bool decim
 }
 
 std::optional<ValueType> CellRule::plain_type() const {
-  if (carried_ || digits_ || !null_texts_.empty() || type_ == kJson ||
-      (decimal_comma_ && IsNumeric(type_)) || (type_ != kText && own_ && own_->type != kText)) {
+  if (carried_ || digits_ || !null_texts_.empty() || (decimal_comma_ && IsNumeric(type_)) ||
+      (type_ != kText && own_ && own_->type != kText)) {
     return std::nullopt;
   }
   return type_;
@@ -96,13 +97,18 @@ absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& ro
   return record::NotOfType(type_, text);
 }
 
-// No text is more than one of a number, a timestamp and an interval, so no type is needed.
+// No text is more than one of a number, a timestamp and an interval, so no type is needed. The
+// exception is "infinity", which is read as a timestamp.
 absl::StatusOr<std::string_view> CellRule::Shortened(std::string_view text, Room& room) const {
   std::string_view value = record::WithoutSpacesAround(text);
   char* const out = record::RoomFor(value, room[2]);
-  const char* end = record::RespellTimestamp(value, out, digits_);
+  const bool has_comma = decimal_comma_ && !IsNumeric(type_);
+  // Most are numbers, and it is quicker to try that first.
+  const bool number_first = !has_comma && !value.empty() && absl::ascii_isdigit(value.back());
+  const char* end = number_first ? record::RespellNumber(value, out, *digits_) : nullptr;
+  if (end == nullptr) end = record::RespellTimestamp(value, out, digits_);
   if (end == nullptr) end = record::RespellInterval(value, out, digits_);
-  if (end == nullptr && decimal_comma_ && !IsNumeric(type_)) {
+  if (end == nullptr && has_comma) {
     CURVESUM_ASSIGN_OR_RETURN(value, WithPoint(value, room[0]));
   }
   if (end == nullptr) end = record::RespellNumber(value, out, *digits_);

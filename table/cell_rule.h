@@ -43,8 +43,14 @@ class CellRule {
   // For a type that is applied only to the cells that have it. The others stay as they are.
   static CellRule Carrying(OwnType type, std::optional<OwnType> own, bool decimal_comma);
 
-  // If all that the rule does is Respell, apart from empty_as_null: that type, or kText for none.
+  // If all that the rule does is to respell, apart from empty_as_null: that type, or kText for
+  // none.
   std::optional<ValueType> plain_type() const;
+
+  // Whether Apply would change no cell.
+  bool keeps_all() const {
+    return type_ == ValueType::kText && !digits_ && null_texts_.empty() && !empty_as_null_;
+  }
 
   absl::StatusOr<Cell> Apply(std::string_view text, Room& room) const;
 

@@ -15,6 +15,7 @@
 #include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/record/json_parser.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/typed_field.h"
 
@@ -66,7 +67,7 @@ absl::StatusOr<char*> WriteByRule(const RuledColumn& column, Cell cell, CellRule
                                   RecordBuffer& records, char* out, uint64_t& nulls) {
   if (column.constant) cell = *column.constant;
   if (column.required) CURVESUM_RETURN_IF_ERROR(RequireTheFoldersValue(column, cell, room));
-  if (cell) {
+  if (cell && !column.rule.keeps_all()) {
     const size_t written = cell->size();
     CURVESUM_ASSIGN_OR_RETURN(cell, column.rule.Apply(*cell, room));
     if (cell && cell->size() > std::max(written, record::RoomLeftInRow(out - records.next())))
@@ -75,6 +76,13 @@ absl::StatusOr<char*> WriteByRule(const RuledColumn& column, Cell cell, CellRule
   out = records.RoomAt(out, column.field.room() + cell.value_or("").size());
   nulls += cell ? 0 : 1;
   return cell ? column.field.Write(*cell, out) : column.field.WriteNull(out);
+}
+
+char* WriteJson(const record::FieldWriter& field, std::string_view json, std::string& room,
+                RecordBuffer& records, char* out) {
+  const Cell spelling = record::RespellJson(json, room, record::kMaxRowBytes);
+  if (!spelling || spelling->size() > record::RoomLeftInRow(out - records.next())) return nullptr;
+  return field.Write(*spelling, records.RoomAt(out, field.room() + spelling->size()));
 }
 
 TextRowEncoder::TextRowEncoder(std::span<const RuledColumn> columns, bool empty_as_null,
@@ -139,12 +147,11 @@ absl::Status TextRowEncoder::AddRows(std::span<const std::string_view> cells, si
         break;
       const RuledColumn& column = columns_[step - first];
       const std::string_view cell = column.constant ? "-" : row[column.position];
-      const absl::StatusOr<char*> written = WriteOther(column, cell, room, out, step->nulls);
-      if (!written.ok()) {
+      out = WriteOther(column, cell, room, out, step->nulls);
+      if (out == nullptr) {
         added = &mark - marks.data();
-        return BadCell(column, cell, written.status());
+        return BadCell(column, cell, fault_);
       }
-      out = *written;
     }
     records_.EndRecord(out, mark);
     row += width;
@@ -153,19 +160,23 @@ absl::Status TextRowEncoder::AddRows(std::span<const std::string_view> cells, si
   return absl::OkStatus();
 }
 
-absl::StatusOr<char*> TextRowEncoder::WriteOther(const RuledColumn& column, std::string_view cell,
-                                                 size_t room, char* out, uint64_t& nulls) {
-  if (!column.plain_type) {
-    CURVESUM_ASSIGN_OR_RETURN(
-        out, WriteByRule(column, IsNull(cell) ? Cell() : cell, room_, records_, out, nulls));
-    return records_.RoomAt(out, room);
+char* TextRowEncoder::WriteOther(const RuledColumn& column, std::string_view cell, size_t room,
+                                 char* out, uint64_t& nulls) {
+  if (column.plain_type == ValueType::kText) return column.field.Write(cell, out);
+  if (column.plain_type == ValueType::kJson) {
+    if (char* const end = WriteJson(column.field, cell, room_[0], records_, out))
+      return records_.RoomAt(end, room);
+  } else if (column.plain_type) {
+    const auto [end, null] =
+        record::WriteTyped(column.field, *column.plain_type, cell, empty_as_null_, out);
+    nulls += null ? 1 : 0;
+    if (end != nullptr) return end;
   }
-  if (*column.plain_type == ValueType::kText) return column.field.Write(cell, out);
-  const auto [end, null] =
-      record::WriteTyped(column.field, *column.plain_type, cell, empty_as_null_, out);
-  if (end == nullptr) return record::NotOfType(*column.plain_type, cell);
-  nulls += null ? 1 : 0;
-  return end;
+  const absl::StatusOr<char*> written =
+      WriteByRule(column, IsNull(cell) ? Cell() : cell, room_, records_, out, nulls);
+  if (written.ok()) return records_.RoomAt(*written, room);
+  fault_ = written.status();
+  return nullptr;
 }
 
 }  // namespace curvesum::table

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -36,6 +37,11 @@ absl::StatusOr<std::vector<RuledColumn>> WithRules(
 // to `nulls`. An error does not name the column.
 absl::StatusOr<char*> WriteByRule(const RuledColumn& column, Cell cell, CellRule::Room& room,
                                   RecordBuffer& records, char* out, uint64_t& nulls);
+
+// The same, but quicker, for a cell that is only to be spelled as JSON. Returns null if it is
+// malformed or the row is too long, and leaves the rest to WriteByRule.
+char* WriteJson(const record::FieldWriter& field, std::string_view json, std::string& room,
+                RecordBuffer& records, char* out);
 
 // Turns rows whose cells are text, as in CSV, or their spellings, into records.
 class TextRowEncoder {
@@ -74,10 +80,9 @@ class TextRowEncoder {
                                                          const std::string_view* row, char*& next);
 
   // For a cell that is not a usual short value. There are `room` bytes at `out`, and at the result
-  // enough for the rest of the row.
-  __attribute__((noinline)) absl::StatusOr<char*> WriteOther(const RuledColumn& column,
-                                                             std::string_view cell, size_t room,
-                                                             char* out, uint64_t& nulls);
+  // enough for the rest of the row. That is null for a fault.
+  __attribute__((noinline)) char* WriteOther(const RuledColumn& column, std::string_view cell,
+                                             size_t room, char* out, uint64_t& nulls);
 
   std::span<const RuledColumn> columns_;
   bool empty_as_null_;
@@ -85,6 +90,7 @@ class TextRowEncoder {
   size_t room_beyond_cells_ = record::kShortBytes;
   std::vector<Step> steps_;
   CellRule::Room room_;
+  absl::Status fault_;
 };
 
 }  // namespace curvesum::table

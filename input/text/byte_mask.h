@@ -3,6 +3,7 @@
 #ifndef CURVESUM_INPUT_TEXT_BYTE_MASK_H_
 #define CURVESUM_INPUT_TEXT_BYTE_MASK_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -73,12 +74,41 @@ class Window {
   std::array<char, kMaskBytes> padded_;  // Written only for a short window.
 };
 
+inline uint64_t CountOf(char wanted, std::string_view text) {
+  // A sum that fits in a byte lets the compiler use vectors.
+  constexpr size_t kRun = 240;
+  uint64_t count = 0;
+  for (; text.size() >= kRun; text.remove_prefix(kRun)) {
+    uint8_t in_run = 0;
+    for (size_t i = 0; i < kRun; ++i) in_run += text[i] == wanted ? 1 : 0;
+    count += in_run;
+  }
+  return count + std::ranges::count(text, wanted);
+}
+
+// Bit i of the result is the parity of bits 0 to i.
+inline uint64_t RunningParity(uint64_t bits) {
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
 // Moves each bit of `mask` on to the next byte. `carry` comes from the previous window, and goes to
 // the next.
 inline uint64_t ShiftIn(uint64_t mask, uint64_t& carry) {
   const uint64_t shifted = mask << 1 | carry;
   carry = mask >> 63;
   return shifted;
+}
+
+// The bytes that follow a backslash which is not itself escaped. `carry` is as for ShiftIn.
+inline uint64_t Escaped(uint64_t backslashes, uint64_t& carry) {
+  uint64_t escapers = 0;
+  for (backslashes &= ~carry; backslashes != 0;) {
+    const uint64_t first = backslashes & (0 - backslashes);
+    escapers |= first;
+    backslashes &= ~(first | first << 1);
+  }
+  return ShiftIn(escapers, carry);
 }
 
 }  // namespace curvesum::input

@@ -22,7 +22,7 @@ absl::StatusOr<Cell> ArrowCellSpeller::Spell(const ArrowCells& cells, int64_t ro
   }
   record::JsonWriter json(nested_);
   CURVESUM_RETURN_IF_ERROR(WriteNested(cells, slot, json));
-  return Cell(nested_);
+  return Cell(json.spelling());
 }
 
 absl::StatusOr<std::string_view> ArrowCellSpeller::SpellFlat(const ArrowCells& cells,
@@ -55,7 +55,7 @@ absl::Status ArrowCellSpeller::Write(const ArrowCells& cells, int64_t row,
         return absl::InvalidArgumentError(
             "a nested JSON value is null, which would match NULL: cast it to a string");
       }
-      if (nested_.size() > record::kMaxRowBytes) return record::SpelledRowTooLong();
+      if (json.size() > record::kMaxRowBytes) return record::SpelledRowTooLong();
     }
     json.Value(cells.type().value_type, spelling);
   }
@@ -82,17 +82,20 @@ absl::Status ArrowCellSpeller::WriteNested(const ArrowCells& cells, int64_t slot
   const Storage storage = cells.type().storage;
   if (storage == Storage::kStruct) {
     json.BeginObject();
-    for (const ArrowCells& member : cells.children()) {
-      json.Name(member.type().name);
-      CURVESUM_RETURN_IF_ERROR(Write(member, slot, json));
+    for (const auto& [child, name] : cells.type().sorted_members) {
+      json.SortedName(name);
+      const ArrowCells& member = cells.children()[child];
+      if (member.WriteUsualItems(slot, slot + 1, json) == slot)
+        CURVESUM_RETURN_IF_ERROR(Write(member, slot, json));
     }
   } else {
     const std::optional<std::pair<int64_t, int64_t>> items = cells.Items(slot);
     if (!items) return absl::InvalidArgumentError(cells.Problem(slot));
     const bool map = storage == Storage::kMap;
     map ? json.BeginObject() : json.BeginArray();
-    for (int64_t row = items->first; row < items->second; ++row) {
-      const ArrowCells& child = cells.children()[0];
+    const ArrowCells& child = cells.children()[0];
+    const auto [first, stop] = *items;
+    for (int64_t row = first; (row = child.WriteUsualItems(row, stop, json)) < stop; ++row) {
       CURVESUM_RETURN_IF_ERROR(map ? WriteEntry(child, row, json) : Write(child, row, json));
     }
   }

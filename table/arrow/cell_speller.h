@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "curvesum/record/json_spelling.h"
+#include "curvesum/record/json_writer.h"
 #include "curvesum/table/arrow/cells.h"
 #include "curvesum/table/cell_rule.h"
 

@@ -106,9 +106,10 @@ void Negate(Wide& value) {
 // Returns the remainder.
 uint64_t Divide(Wide& value, uint64_t divisor) {
   unsigned __int128 rest = 0;
-  for (size_t i = value.size(); i-- > 0; rest %= divisor) {
+  for (size_t i = value.size(); i-- > 0;) {
     rest = rest << 64 | value[i];
-    value[i] = static_cast<uint64_t>(rest / divisor);
+    value[i] = rest < divisor ? 0 : static_cast<uint64_t>(rest / divisor);
+    rest -= static_cast<unsigned __int128>(value[i]) * divisor;
   }
   return static_cast<uint64_t>(rest);
 }
@@ -121,12 +122,15 @@ __attribute__((noinline)) char* SpellWideDecimal(const char* bytes, int width, i
   std::memcpy(value.data(), bytes, width);
   if (negative) Negate(value);
 
-  constexpr int kGroup = 19;
+  using record::kEightDigits;
+  constexpr int kGroup = 16;
   std::array<char, 5 * kGroup> digits{};
   char* first = digits.end();
-  while (value != Wide{}) {
-    uint64_t group = Divide(value, 10'000'000'000'000'000'000U);
-    for (int i = 0; i < kGroup; ++i, group /= 10) *--first = static_cast<char>('0' + group % 10);
+  while ((value[0] | value[1] | value[2] | value[3]) != 0) {
+    const uint64_t group = Divide(value, kEightDigits * kEightDigits);
+    first -= kGroup;
+    record::WriteWord(record::EightDigits(group % kEightDigits),
+                      record::WriteWord(record::EightDigits(group / kEightDigits), first));
   }
   return record::SpellDecimal(negative, {first, digits.end()}, -scale, out);
 }
@@ -293,7 +297,7 @@ int64_t ArrowCells::IndexAt(int64_t slot) const {
 }
 
 template <typename Use>
-char* ArrowCells::WithSpeller(Use use) const {
+char* ArrowCells::WithSpeller(const Use& use) const {
   const char* const values = values_;
   // Spells the values of type T with spell(value, out).
   const auto with = [&]<typename T>(T /*type*/, auto spell) {
@@ -411,14 +415,11 @@ char* ArrowCells::SpellShort(int64_t first, ValueType type, bool empty_as_null,
       });
     });
   }
-  const bool end_to_end =
-      type_.storage == Storage::kOffsets32 || type_.storage == Storage::kOffsets64;
-  const char* const readable_end = end_to_end ? bytes_ + bytes_size_ : nullptr;
   return FillShortCells(first, out, room, [&](int64_t slot, char*& next) {
     std::optional<std::string_view> bytes = Bytes(slot);
     if (!bytes || bytes->size() > record::kShortBytes) return ShortCell();
     if (empty_as_null && bytes->empty()) return ShortCell::Null();
-    if (!end_to_end || std::cmp_less(readable_end - bytes->data(), record::kShortBytes)) {
+    if (!IsReadableAsShort(*bytes)) {
       char* const end = record::Append(*bytes, next);
       bytes = {std::exchange(next, end), end};
     }
@@ -426,6 +427,42 @@ char* ArrowCells::SpellShort(int64_t first, ValueType type, bool empty_as_null,
     const std::string_view spelling = record::UsualSpelling(type, *bytes);
     return spelling.empty() ? ShortCell() : ShortCell::Of(spelling);
   });
+}
+
+int64_t ArrowCells::WriteFlatItems(int64_t first, int64_t stop, record::JsonWriter& json) const {
+  const ValueType type = type_.value_type;
+  // write(slot) returns false if it has left the value.
+  const auto write_each = [&](auto write) __attribute__((flatten)) {
+    for (; first < stop; ++first) {
+      const int64_t slot = SlotOf(first);
+      if (slot == kNull) {
+        json.Null();
+      } else if (slot < 0 || !write(slot)) {
+        break;
+      }
+    }
+    return nullptr;
+  };
+  if (type_.holds_bytes() && type != ValueType::kJson) {
+    write_each([&](int64_t slot) {
+      const std::optional<std::string_view> bytes = Bytes(slot);
+      if (!bytes) return false;
+      if (type != ValueType::kText || !IsReadableAsShort(*bytes) || !json.ShortString(*bytes))
+        json.Value(type, *bytes);
+      return true;
+    });
+  } else if (type == ValueType::kNumber || type == ValueType::kBool) {
+    WithSpeller([&](auto spell) {
+      return write_each([&](int64_t slot) {
+        char* const out = json.RoomFor(kRoom);
+        char* const end = spell(slot, out);
+        if (end == nullptr || !record::JsonWriter::IsBare(type, {out, end})) return false;
+        json.EndValue(end);
+        return true;
+      });
+    });
+  }
+  return first;
 }
 
 std::string ArrowCells::Problem(int64_t slot) const {

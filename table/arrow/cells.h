@@ -14,6 +14,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/record/json_writer.h"
 #include "curvesum/record/short_values.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/table/arrow/abi.h"
@@ -118,6 +119,12 @@ class ArrowCells {
   char* SpellShort(int64_t first, ValueType type, bool empty_as_null, std::span<ShortCell> out,
                    char* room) const;
 
+  // Writes the rows from `first` on as items of a nested value, for as long as they are NULL,
+  // numbers, bools or bytes other than JSON. Returns the first that it leaves, or `stop`.
+  int64_t WriteUsualItems(int64_t first, int64_t stop, record::JsonWriter& json) const {
+    return type_.is_nested() ? first : WriteFlatItems(first, stop, json);
+  }
+
   // Why `slot` could not be read or spelled.
   std::string Problem(int64_t slot) const;
 
@@ -146,8 +153,15 @@ class ArrowCells {
     return std::string_view(static_cast<const char*>(view_buffers_[buffer]) + start, size);
   }
 
+  // Whether kShortBytes can be read from the start of a result of Bytes.
+  bool IsReadableAsShort(std::string_view bytes) const {
+    return bytes_ != nullptr &&
+           std::cmp_greater_equal(bytes_ + bytes_size_ - bytes.data(), record::kShortBytes);
+  }
+
   absl::Status ViewIndices(const ArrowArray& array);
   absl::Status ViewValues(const ArrowArray& values);
+  int64_t WriteFlatItems(int64_t first, int64_t stop, record::JsonWriter& json) const;
   int64_t IndexAt(int64_t slot) const;
   int64_t RunAt(int64_t row) const;
   char* SpellTimeAt(int64_t slot, char* out) const;
@@ -156,7 +170,7 @@ class ArrowCells {
   char* SpellUnlessShifted(int64_t slot, char* out) const;
   // Returns use(spell), where spell(slot, out) is Spell for this array's type.
   template <typename Use>
-  char* WithSpeller(Use use) const;
+  char* WithSpeller(const Use& use) const;
   // make(slot, room) gives the cell of a value.
   template <typename Make>
   char* FillShortCells(int64_t first, std::span<ShortCell> out, char* room, Make make) const;

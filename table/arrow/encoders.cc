@@ -100,7 +100,12 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
   CURVESUM_ASSIGN_OR_RETURN(std::vector<RuledColumn> ruled,
                             WithRules(columns, own_types, options.cells));
   for (size_t i = 0; i < ruled.size(); ++i) {
-    if (types[i].value_type == ValueType::kJson) ruled[i].plain_type.reset();
+    if (types[i].value_type == ValueType::kJson) {
+      // An empty text that is declared as JSON is malformed, and never NULL.
+      const bool plain = ruled[i].plain_type == ValueType::kText && types[i].holds_bytes() &&
+                         !options.cells.empty_as_null;
+      ruled[i].plain_type = plain ? std::optional(ValueType::kJson) : std::nullopt;
+    }
     if (!ruled[i].constant)
       ruled[i].native_type = DescribeType(*schema.children[ruled[i].position]);
     encoder.fields_.push_back({std::move(ruled[i]), std::move(types[i])});

@@ -7,6 +7,7 @@
 #include <new>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,8 +23,8 @@ namespace curvesum::table {
 
 // Writes a field that has a plain type at `out`, which may move. A failure gives a null end.
 inline record::WrittenField WriteCell(const ArrowRowEncoder::Field& field, const ArrowCells& cells,
-                                      int64_t row, bool empty_as_null, RecordBuffer& records,
-                                      char*& out) {
+                                      int64_t row, bool empty_as_null, std::string& room,
+                                      RecordBuffer& records, char*& out) {
   const record::FieldWriter& writer = field.field;
   const int64_t slot = cells.SlotOf(row);
   if (slot == ArrowCells::kBadIndex) return {};
@@ -38,6 +39,8 @@ inline record::WrittenField WriteCell(const ArrowRowEncoder::Field& field, const
   out = records.RoomAt(out, writer.room() + bytes->size() + record::kRespellingRoom);
   if (empty_as_null && bytes->empty()) return {writer.WriteNull(out), true};
   if (*field.plain_type == ValueType::kText) return {writer.Write(*bytes, out), false};
+  if (*field.plain_type == ValueType::kJson)
+    return {WriteJson(writer, *bytes, room, records, out), false};
   return record::WriteTyped(writer, *field.plain_type, *bytes, empty_as_null, out);
 }
 
@@ -53,7 +56,7 @@ class RowWriter {
         empty_as_null_(empty_as_null),
         records_(records),
         nulls_(nulls),
-        most_rows_(std::max<size_t>(kCellsAtOnce / std::max<size_t>(fields.size(), 8), 1)),
+        most_rows_(RowsAtOnce(fields.size())),
         cells_(most_rows_ * fields.size()) {
     if (!spellings_.Reserve(cells_.size() * record::kShortBytes + ArrowCells::kRoom))
       throw std::bad_alloc();
@@ -101,15 +104,19 @@ class RowWriter {
   const absl::Status& fault() const { return fault_; }
 
  private:
-  // Few enough for the first-level cache.
-  static constexpr size_t kCellsAtOnce = 512;
+  // The cells fit in the first-level cache, unless that would leave too few rows to pay for turning
+  // to each column. Then they fit in the second, and an odd number spreads them over its sets.
+  static size_t RowsAtOnce(size_t width) {
+    width = std::max<size_t>(width, 8);
+    return width <= 16 ? 512 / width : std::min<size_t>(16'384 / width, 32) | 1;
+  }
 
   // Leaves room for a row of short cells after it.
   __attribute__((noinline)) char* WriteOther(size_t i, int64_t row, char* out) {
     const Field& field = fields_[i];
-    const auto [end, null] = field.plain_type
-                                 ? WriteCell(field, columns_[i], row, empty_as_null_, records_, out)
-                                 : record::WrittenField();
+    const auto [end, null] = field.plain_type ? WriteCell(field, columns_[i], row, empty_as_null_,
+                                                          room_[0], records_, out)
+                                              : record::WrittenField();
     if (end != nullptr) {
       nulls_[i] += null ? 1 : 0;
       return records_.RoomAt(end, row_room_);

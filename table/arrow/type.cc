@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "curvesum/base/text.h"
+#include "curvesum/record/json_writer.h"
 #include "curvesum/record/spelling.h"
 
 namespace curvesum::table {
@@ -168,12 +169,27 @@ std::optional<ArrowType> IndexedType(const ArrowSchema& schema, int depth) {
   return values;
 }
 
+std::vector<ArrowType::Member> SortedMembers(const std::vector<std::string>& names) {
+  std::vector<ArrowType::Member> members;
+  std::string room;
+  for (const std::string& name : names) {
+    record::JsonWriter json(room);
+    json.Value(ValueType::kText, name);
+    members.push_back({members.size(), std::string(json.spelling())});
+  }
+  std::ranges::stable_sort(members, {}, [&](const ArrowType::Member& member) -> std::string_view {
+    return names[member.child];
+  });
+  return members;
+}
+
 bool ReadChildren(const ArrowSchema& schema, int depth, ArrowType& type) {
   for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) {
     std::optional<ArrowType> known = TypeOf(*child, depth + 1);
     if (!known) return false;
-    type.children.emplace_back(*std::move(known)).name = child->name != nullptr ? child->name : "";
+    type.children.push_back(*std::move(known));
   }
+  if (type.storage == kStruct) type.sorted_members = SortedMembers(ColumnNames(schema));
   if (type.storage == kStruct) return true;
   if (type.children.size() != 1) return false;
   const ArrowType& item = type.children[0];

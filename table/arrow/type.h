@@ -3,6 +3,7 @@
 #ifndef CURVESUM_TABLE_ARROW_TYPE_H_
 #define CURVESUM_TABLE_ARROW_TYPE_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -60,6 +61,11 @@ enum class Storage : uint8_t {
 };
 
 struct ArrowType {
+  struct Member {
+    size_t child;
+    std::string name;  // As a JSON string.
+  };
+
   // None for a type that is not supported.
   static std::optional<ArrowType> Of(const ArrowSchema& schema);
 
@@ -79,7 +85,7 @@ struct ArrowType {
   std::optional<Storage> indices = {};          // if the values are in a dictionary, or in runs
   bool runs = false;                            // whether the indices are the ends of runs
   std::vector<ArrowType> children = {};         // of a nested type
-  std::string name = {};                        // as a member of a struct
+  std::vector<Member> sorted_members = {};      // of a struct, by name
   std::optional<int32_t> first_sound_day = {};  // from 1970; see calendar.h
 };
 

@@ -1,5 +1,7 @@
 #include "curvesum/base/text.h"
 
+#include <random>
+#include <string>
 #include <string_view>
 
 #include "gtest/gtest.h"
@@ -17,6 +19,23 @@ TEST(Text, AcceptsOnlyWellFormedUtf8) {
         "\xf4\x90\x80\x80", "\xf8\x88\x80\x80\x80", "\xff"}) {
     EXPECT_FALSE(IsUtf8(bad)) << Printable(bad);
   }
+}
+
+// Printable decodes one character at a time, and keeps all that these bytes can make.
+TEST(Text, FindsFaultsInUtf8AtAnyPlace) {
+  constexpr std::string_view kEdges =
+      "a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc3\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5\xff";
+  std::mt19937 random(1);
+  int good = 0;
+  for (int i = 0; i < 200'000; ++i) {
+    std::string text(random() % 50, 'a');
+    for (int left = 1 + i % 4; left > 0; --left)
+      text += kEdges[random() % (text.ends_with('a') ? kEdges.size() : 9)];
+    text.append(random() % 2 * (random() % 40), 'a');
+    ASSERT_EQ(IsUtf8(text), Printable(text) == text) << Printable(text);
+    good += IsUtf8(text) ? 1 : 0;
+  }
+  EXPECT_GT(good, 5000);
 }
 
 TEST(Text, EscapesOnlyWhatATerminalWouldObey) {

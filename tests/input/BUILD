@@ -33,6 +33,19 @@ curvesum_test(
 )
 
 curvesum_test(
+    name = "json_lines_test",
+    size = "small",
+    data = ["//input/plugins"],
+    deps = [
+        "//base:buffer",
+        "//input/formats/json",
+        "//input/formats/json:line_parser",
+        "//input/plugins:loader",
+        "//tests/record:naive_json",
+    ],
+)
+
+curvesum_test(
     name = "file_source_test",
     size = "small",
     deps = [

@@ -1,6 +1,10 @@
 // The quick ways to spell usual values must agree with the general ones.
 
 #include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
@@ -9,6 +13,8 @@
 #include "absl/strings/str_format.h"
 #include "curvesum/record/short_values.h"
 #include "curvesum/record/spelling.h"
+#include "curvesum/tests/record/naive_json.h"
+#include "curvesum/tests/record/random_json.h"
 #include "gtest/gtest.h"
 
 namespace curvesum::record {
@@ -31,7 +37,10 @@ bool ExpectUsualIsRight(ValueType type, const std::string& text, char after) {
   const std::string padded = text + std::string(kShortBytes, after);
   const std::string_view usual = UsualSpelling(type, {padded.data(), text.size()});
   if (usual.empty()) return false;
-  EXPECT_EQ(usual, General(type, text)) << text;
+  // The general way for numbers starts with the quick one.
+  EXPECT_EQ(usual,
+            type == ValueType::kNumber ? testing::NaiveNumberSpelling(text) : General(type, text))
+      << text;
   return true;
 }
 
@@ -50,16 +59,17 @@ TEST(UsualSpelling, IsRightForEveryShortNumber) {
 
 TEST(UsualSpelling, IsRightForEveryChangeOfOneByte) {
   using enum ValueType;
-  for (const auto& [type, text] :
-       std::initializer_list<std::pair<ValueType, std::string>>{{kNumber, "-1234567.8900000"},
-                                                                {kNumber, "1000000000000000"},
-                                                                {kDate, "2023-02-28"},
-                                                                {kDate, "0001-11-30"},
-                                                                {kTimestamp, "2024-12-31 23:59:59"},
-                                                                {kTimestamp, "1000-04-10 04:00:00"},
-                                                                {kBool, "true"},
-                                                                {kBool, "False"},
-                                                                {kBool, "t"}}) {
+  for (const auto& [type, text] : std::initializer_list<std::pair<ValueType, std::string>>{
+           {kNumber, "-1234567.8900000"},
+           {kNumber, "1000000000000000"},
+           {kNumber, "-1234567890123456.78901234567800"},
+           {kDate, "2023-02-28"},
+           {kDate, "0001-11-30"},
+           {kTimestamp, "2024-12-31 23:59:59"},
+           {kTimestamp, "1000-04-10 04:00:00"},
+           {kBool, "true"},
+           {kBool, "False"},
+           {kBool, "t"}}) {
     ASSERT_TRUE(ExpectUsualIsRight(type, text, '0')) << text;
     for (size_t at = 0; at <= text.size(); ++at) {
       ExpectUsualIsRight(type, text.substr(0, at), text[at]);
@@ -98,13 +108,61 @@ TEST(SpellDigits, IntegersAndDecimalsAgreeWithTheirText) {
   expect_right(INT64_MAX);
 }
 
-TEST(SpellDigits, DoublesHaveTheirShortestDigits) {
+// Also reads the library's text back, as a value of `type`.
+void ExpectShortestDigits(auto value, ValueType type) {
+  if (!std::isfinite(value)) return;
+  const std::string text = Spelled([&](char* out) {
+    return std::to_chars(out, out + kSpellingRoom, value, std::chars_format::scientific).ptr;
+  });
+  const std::optional<std::string> expected = testing::NaiveNumberSpelling(text);
+  ASSERT_EQ(Spelled([&](char* out) { return SpellFloat(value, out); }), expected);
+  ASSERT_EQ(General(type, text), expected);
+}
+
+TEST(SpellDigits, FloatsHaveTheirShortestDigits) {
   std::mt19937_64 random(2);
-  for (int i = 0; i < 50'000; ++i) {
+  const auto expect_right = [](double value) {
+    ExpectShortestDigits(value, ValueType::kFloat64);
+    if (std::abs(value) < 1e38)
+      ExpectShortestDigits(static_cast<float>(value), ValueType::kFloat32);
+  };
+  for (int i = 0; i < 20'000 && !HasFailure(); ++i) {
     const auto whole = static_cast<double>(static_cast<int64_t>(random()) >> (8 + i % 56));
-    const double value = whole / std::array{1.0, 100.0, 1e6, 1e7, 3.0}[i % 5];
-    ASSERT_EQ(Spelled([&](char* out) { return SpellFloat(value, out); }),
-              Spelled([&](char* out) { return SpellUnusualFloat(value, out); }));
+    expect_right(whole / std::array{1.0, 100.0, 1e6, 1e7, 3.0}[i % 5]);
+    // With few bits, it often lies halfway between two decimals.
+    expect_right(std::ldexp(whole, -static_cast<int>(random() % 100)));
+    expect_right(std::bit_cast<double>(random()));
+  }
+  for (int exponent = -100; exponent < 100; ++exponent) {
+    for (const double power : {std::ldexp(1, exponent), std::pow(10, exponent)}) {
+      for (const double towards : {0.0, power, 2 * power})
+        expect_right(std::nextafter(power, towards));
+    }
+  }
+}
+
+TEST(RespellNumber, AgreesWithTheNaiveReader) {
+  testing::RandomJson random(4);
+  for (int i = 0; i < 10'000; ++i) {
+    const std::string text = random.Number();
+    ASSERT_EQ(General(ValueType::kNumber, text), testing::NaiveNumberSpelling(text)) << text;
+  }
+}
+
+TEST(RespellNumber, DropsDigitsAsIntegersDo) {
+  std::string room;
+  for (int thousandths = -10'100; thousandths <= 10'100; ++thousandths) {
+    const std::string text = absl::StrCat(thousandths, "e-3");
+    const uint32_t places = (thousandths + 10'100) % 7 % 4;
+    const int unit = std::array{1000, 100, 10, 1}[places];
+    for (const bool round : {false, true}) {
+      const int half = (thousandths < 0 ? -unit : unit) / 2;
+      const int kept = (thousandths + (round ? half : 0)) / unit * unit;
+      char* const out = RoomFor(text, room);
+      ASSERT_EQ(std::string(out, RespellNumber(text, out, {places, round})),
+                testing::NaiveNumberSpelling(absl::StrCat(kept, "e-3")))
+          << text << " to " << places;
+    }
   }
 }
 

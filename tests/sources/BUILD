@@ -115,6 +115,7 @@ curvesum_fuzzer(
         "//input/storage",
         "//record",
         "//table",
+        "//tests/record:naive_json",
     ],
 )
 
@@ -124,6 +125,7 @@ curvesum_fuzzer(
     deps = [
         "//input:file_source",
         "//input:source",
+        "//input/formats/json",
         "//input/options",
         "//input/storage",
         "//record",

@@ -38,6 +38,11 @@ class JsonLinesTest(CommandTest):
         self.assert_refused("{}", [JSONL], "at least one column")
         self.assert_refused("\n", [JSONL], "--allow-empty")
 
+    def test_a_late_bad_line_is_named(self):
+        for line in ('{"a": 1', '{"a": tru}', '{"b": "\t"}', "[1]", "{" + ":" * 500_000 + "}"):
+            text = f'{MANY[:1_010_000]}{line}\n{{"c": 1}}\n'
+            self.assert_refused(text, [JSONL], "line 1001: ")
+
     def test_a_late_name_needs_an_input_that_can_be_read_again(self):
         text = MANY + '{"b": 1}'
         rows = [{"a": "x" * 1000, "b": None}] * 9000 + [{"a": None, "b": "1"}]

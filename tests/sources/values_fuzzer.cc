@@ -20,6 +20,7 @@
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/type_names.h"
 #include "curvesum/tests/fuzz/fuzz.h"
+#include "curvesum/tests/record/naive_json.h"
 
 namespace curvesum::testing {
 namespace {
@@ -30,6 +31,7 @@ using input::PostgresType;
 void CheckSpelling(ValueType type, std::string_view text) {
   std::string room;
   const std::optional<std::string_view> spelling = record::Respelled(type, text, room);
+  if (type == ValueType::kJson) CURVESUM_CHECK(spelling == NaiveJsonSpelling(text));
   if (!spelling || type == ValueType::kHex || type == ValueType::kBase64) return;
   std::string again;
   CURVESUM_CHECK(record::Respelled(type, *spelling, again) == spelling);
@@ -44,10 +46,10 @@ void CheckNested(uint8_t shape, std::string_view text) {
             .children = {type},
             .name = "b"};
     if (!array) type.children.push_back({.name = "a"});
-    std::string json;
+    std::string room;
     std::string again;
-    if (SpellNested(type, text, json) && IsUtf8(json))
-      CURVESUM_CHECK(record::Respelled(ValueType::kJson, json, again) == json);
+    if (const auto json = SpellNested(type, text, room); json && IsUtf8(*json))
+      CURVESUM_CHECK(record::Respelled(ValueType::kJson, *json, again) == json);
   }
 }
 

@@ -102,7 +102,7 @@ class CopyCursor final : public Cursor {
         if (table::IsNull(text)) continue;
         if (type.kind != PostgresType::Kind::kScalar) {
           chunk.spelled.Set(
-              i, SpellNested(type, text, nested, chunk.spelled.room_in_row()) ? nested : text);
+              i, SpellNested(type, text, nested, chunk.spelled.room_in_row()).value_or(text));
         } else {
           chunk.spelled.RespellOrSet(i, type.integer ? ValueType::kText : type.value_type, text);
         }

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "curvesum/record/json_spelling.h"
+#include "curvesum/record/json_writer.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/text_cursor.h"
 
@@ -44,13 +44,14 @@ std::optional<Item> TakeItem(TextCursor& cursor, std::string_view ends) {
 
 class NestedSpeller {
  public:
-  NestedSpeller(std::string& out, size_t most_bytes)
-      : json_(out), out_(out), most_bytes_(most_bytes) {}
+  NestedSpeller(std::string& room, size_t most_bytes) : json_(room), most_bytes_(most_bytes) {}
+
+  std::string_view spelling() const { return json_.spelling(); }
 
   bool Write(const PostgresType& type, std::string_view text) {
     if (type.kind == Kind::kScalar) {
       const std::optional<std::string_view> spelling = record::Respelled(
-          type.value_type, text, room_, most_bytes_ - std::min(most_bytes_, out_.size()));
+          type.value_type, text, room_, most_bytes_ - std::min(most_bytes_, json_.size()));
       if (type.value_type == ValueType::kJson && (!spelling || spelling == "null")) return false;
       json_.Value(spelling ? type.value_type : ValueType::kText, spelling.value_or(text));
       return true;
@@ -97,7 +98,6 @@ class NestedSpeller {
   }
 
   record::JsonWriter json_;
-  const std::string& out_;
   size_t most_bytes_;
   std::string room_;
 };
@@ -156,9 +156,11 @@ table::OwnType PostgresType::own_type(int modifier) const {
   return own;
 }
 
-bool SpellNested(const PostgresType& type, std::string_view text, std::string& out,
-                 size_t most_bytes) {
-  return NestedSpeller(out, most_bytes).Write(type, text);
+std::optional<std::string_view> SpellNested(const PostgresType& type, std::string_view text,
+                                            std::string& room, size_t most_bytes) {
+  NestedSpeller speller(room, most_bytes);
+  if (!speller.Write(type, text)) return std::nullopt;
+  return speller.spelling();
 }
 
 }  // namespace curvesum::input

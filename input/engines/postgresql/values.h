@@ -32,11 +32,12 @@ struct PostgresType {
   std::string name = {};                    // As a field.
 };
 
-// Writes an array or a composite as JSON into `out`. Returns false if the text is no such value, or
-// says more than JSON can, as the bounds of an array that does not start at 1 do, and JSON's own
-// null beside NULL. `most_bytes` is as for JsonWriter::Parse.
-bool SpellNested(const PostgresType& type, std::string_view text, std::string& out,
-                 size_t most_bytes = record::kMaxRowBytes);
+// An array or a composite as JSON, which lies in `room`. None if the text is no such value, or says
+// more than JSON can, as the bounds of an array that does not start at 1 do, and JSON's own null
+// beside NULL. `most_bytes` is as for RespellJson.
+std::optional<std::string_view> SpellNested(const PostgresType& type, std::string_view text,
+                                            std::string& room,
+                                            size_t most_bytes = record::kMaxRowBytes);
 
 }  // namespace curvesum::input
 

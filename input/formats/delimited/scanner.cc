@@ -6,17 +6,8 @@
 #include "curvesum/input/text/byte_mask.h"
 
 namespace curvesum::input {
-namespace {
 
 static_assert(kSearchWindow == kMaskBytes);
-
-// Bit i of the result is the parity of bits 0 to i.
-uint64_t RunningParity(uint64_t bits) {
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
-  return bits;
-}
-
-}  // namespace
 
 // The bytes from each opening quote up to its closing one. A doubled quote closes and opens
 // again. Taking every other quote to open is right until one opens neither at the start of a cell
@@ -56,17 +47,6 @@ inline uint64_t Scanner::QuotedWithEscapes(uint64_t quotes, uint64_t escapes, ui
   return RunningParity(turns) ^ inside_before;
 }
 
-// The bytes that follow a backslash which is not itself escaped.
-inline uint64_t Scanner::Escaped(uint64_t backslashes) {
-  uint64_t escapers = 0;
-  for (backslashes &= ~after_escaper_; backslashes != 0;) {
-    const uint64_t first = backslashes & (0 - backslashes);
-    escapers |= first;
-    backslashes &= ~(first | first << 1);
-  }
-  return ShiftIn(escapers, after_escaper_);
-}
-
 size_t Scanner::Scan(std::string_view text, uint64_t* cell_ends) {
   Scanner state = *this;  // The stores to `cell_ends` cannot change a copy.
   std::array<FoundBytes, 64> found;
@@ -85,7 +65,8 @@ size_t Scanner::Scan(std::string_view text, uint64_t* cell_ends) {
         const uint64_t escapes = Window(run, i * kMaskBytes).Find(*state.escape_);
         hidden = state.QuotedWithEscapes(specials, escapes, breaks);
       } else {
-        hidden = state.csv_ ? state.Quoted(specials, breaks) : state.Escaped(specials);
+        hidden =
+            state.csv_ ? state.Quoted(specials, breaks) : Escaped(specials, state.after_escaper_);
       }
       *cell_ends++ = breaks & ~hidden & ~(lfs & ShiftIn(crs & ~hidden, state.after_cr_));
       state.hidden_line_ends_ |= (crs | lfs) & hidden;

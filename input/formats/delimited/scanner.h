@@ -41,7 +41,6 @@ class Scanner {
  private:
   uint64_t Quoted(uint64_t quotes, uint64_t breaks);
   uint64_t QuotedWithEscapes(uint64_t quotes, uint64_t escapes, uint64_t breaks);
-  uint64_t Escaped(uint64_t backslashes);
 
   const ByteSearch* search_;
   bool csv_;

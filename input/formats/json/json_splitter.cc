@@ -3,27 +3,30 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <map>
 #include <memory>
-#include <new>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/base/text_vector.h"
 #include "curvesum/input/formats/json/member_names.h"
 #include "curvesum/input/formats/json/object_splitter.h"
-#include "curvesum/record/json_spelling.h"
+#include "curvesum/record/json_parser.h"
+#include "curvesum/record/json_writer.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/record/spelling.h"
-#include "curvesum/record/text_cursor.h"
 #include "curvesum/table/record_buffer.h"
 #include "curvesum/table/spelled_rows.h"
 
@@ -31,7 +34,7 @@ namespace curvesum::input {
 namespace {
 
 // What becomes of the members of one name.
-enum class Use : uint8_t { kLeftOut, kText, kQuotedText };
+enum class Use : uint8_t { kLeftOut, kText, kQuotedText, kJson };
 
 struct Members {
   std::span<const std::string> names;
@@ -48,11 +51,12 @@ class RowBuilder {
   absl::StatusOr<table::SpelledRows::Row> Build(std::span<const JsonMember> object) {
     std::ranges::fill(cells_, std::string_view());
     bytes_ = 0;
+    has_json_in_string_ = false;
     ++objects_;
     size_t expected = 0;
     for (const JsonMember& member : object) {
       const size_t position =
-          expected < members_.names.size() && members_.names[expected] == member.name
+          expected < members_.names.size() && SameText(members_.names[expected], member.name)
               ? expected
               : Find(member.name);
       if (position == kUnknown && options_.choice.columns.empty()) return TooLate(member.name);
@@ -69,6 +73,9 @@ class RowBuilder {
     return table::SpelledRows::Row{cells_, bytes_};
   }
 
+  // Whether a column of the type `json` had a string in the last row, and so is yet to be spelled.
+  bool has_json_in_string() const { return has_json_in_string_; }
+
  private:
   static constexpr size_t kUnknown = SIZE_MAX;
 
@@ -83,7 +90,10 @@ class RowBuilder {
     auto found = found_.find(name);
     if (found == found_.end()) {
       const auto known = members_.by_key.find(KeyOfName(name, options_.choice));
-      found = found_.emplace(name, known == members_.by_key.end() ? kUnknown : known->second).first;
+      found = found_
+                  .emplace(found_names_.emplace_back(name),
+                           known == members_.by_key.end() ? kUnknown : known->second)
+                  .first;
     }
     return found->second;
   }
@@ -91,23 +101,22 @@ class RowBuilder {
   // Returns false if the value is malformed, even if it is left out.
   bool Put(const JsonMember& member, Use use, size_t cell) {
     std::string_view value = member.value;
-    bool respelled = false;
-    if (member.is_string) {
-      respelled = use == Use::kQuotedText && !StandsForNull(value);
-      if (respelled) record::JsonWriter(room_).Value(ValueType::kText, value);
-    } else if (const std::string_view number = record::PlainNumber(value); !number.empty()) {
-      value = number;
-    } else if (value != "true" && value != "false") {
-      respelled = value != "null";
-      if (respelled && !record::JsonWriter(room_).Parse(value, record::RoomLeftInRow(bytes_)))
-        return false;
-      if (!respelled || room_ == "null") return true;
+    if (member.form == JsonMember::Form::kUnchecked) {
+      const std::optional<std::string_view> json = record::RespellJson(
+          value, use == Use::kLeftOut ? spare_room_ : rooms_[cell], record::RoomLeftInRow(bytes_));
+      if (!json) return false;
+      value = *json;
+    }
+    if (member.form != JsonMember::Form::kText) {
+      if (value == "null") return true;
+    } else if (use == Use::kJson) {
+      has_json_in_string_ = true;
+    } else if (use == Use::kQuotedText && !StandsForNull(value)) {
+      record::JsonWriter json(rooms_[cell]);
+      json.Value(ValueType::kText, value);
+      value = json.spelling();
     }
     if (use == Use::kLeftOut) return true;
-    if (respelled) {
-      if (!copies_[cell].Reserve(room_.size())) throw std::bad_alloc();
-      value = {copies_[cell].data(), record::Append(room_, copies_[cell].data())};
-    }
     cells_[cell] = value;
     bytes_ += value.size();
     return true;
@@ -121,14 +130,16 @@ class RowBuilder {
   const InputOptions& options_;
   std::vector<std::string_view> cells_ = std::vector<std::string_view>(members_.names.size());
   size_t bytes_ = 0;
-  std::vector<Buffer> copies_ =
-      std::vector<Buffer>(members_.names.size());  // Of the cells that the line does not spell.
+  bool has_json_in_string_ = false;
+  // For the cells that the line does not spell.
+  std::vector<std::string> rooms_ = std::vector<std::string>(members_.names.size());
   uint64_t objects_ = 0;
   std::vector<uint64_t> last_object_ =
       std::vector<uint64_t>(members_.names.size());  // That had each name.
-  std::map<std::string, size_t, std::less<>>
-      found_;  // The positions of names that came out of order.
-  std::string room_;
+  // The positions of names that came out of order.
+  std::unordered_map<std::string_view, size_t> found_;
+  std::deque<std::string> found_names_;
+  std::string spare_room_;
 };
 
 class JsonSplitter final : public ObjectSplitter {
@@ -139,12 +150,15 @@ class JsonSplitter final : public ObjectSplitter {
       members_.by_key.emplace(KeyOfName(columns.names[i], options.choice), i);
     members_.uses.resize(columns.names.size(), Use::kLeftOut);
 
-    for (const table::RuledColumn& column : columns_) {
+    for (table::RuledColumn& column : spelled_columns_) {
       if (column.constant) continue;
       const bool quoted = options.quote_strings && !column.type && !column.digits &&
                           std::ranges::count(options.unquoted_columns, column.field.name(),
                                              record::NormalizeName) == 0;
       members_.uses[column.position] = quoted ? Use::kQuotedText : Use::kText;
+      if (column.plain_type != ValueType::kJson) continue;
+      members_.uses[column.position] = Use::kJson;
+      column.plain_type = ValueType::kText;
     }
   }
 
@@ -153,7 +167,8 @@ class JsonSplitter final : public ObjectSplitter {
         [&](std::span<const std::string_view> batch, std::span<uint64_t> lines) {
           return sink({batch, block.first_line ? lines : std::span<uint64_t>()});
         });
-    table::TextRowEncoder encoder(columns_, options().empty_as_null, records);
+    table::TextRowEncoder encoder(spelled_columns_, options().empty_as_null, records);
+    table::TextRowEncoder json_encoder(columns_, options().empty_as_null, records);
     RowBuilder builder(members_, options());
     SplitResult result = ForEachObject(
         block, /*values=*/true, [&](std::span<const JsonMember> object, uint64_t line) {
@@ -161,16 +176,21 @@ class JsonSplitter final : public ObjectSplitter {
           if (columns_.empty())
             return absl::InvalidArgumentError(
                 "no object has a member, and a record needs at least one column");
-          return encoder.Add(row.cells, row.bytes, line);
+          return (builder.has_json_in_string() ? json_encoder : encoder)
+              .Add(row.cells, row.bytes, line);
         });
     const absl::Status& sunk = records.Flush();
     if (!sunk.ok()) return {.status = sunk};  // It wins over a bad line, which came later.
     result.counts = {records.flushed(), encoder.nulls()};
+    std::ranges::transform(result.counts.nulls, json_encoder.nulls(), result.counts.nulls.begin(),
+                           std::plus());
     return result;
   }
 
  private:
   std::span<const table::RuledColumn> columns_;
+  // The same, for a row whose JSON is spelled already.
+  std::vector<table::RuledColumn> spelled_columns_{columns_.begin(), columns_.end()};
   Members members_;
 };
 

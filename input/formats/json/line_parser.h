@@ -1,6 +1,7 @@
 #ifndef CURVESUM_INPUT_FORMATS_JSON_LINE_PARSER_H_
 #define CURVESUM_INPUT_FORMATS_JSON_LINE_PARSER_H_
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -11,9 +12,14 @@
 namespace curvesum::input {
 
 struct JsonMember {
+  enum class Form : uint8_t {
+    kText,       // Of a string.
+    kSpelling,   // Of any other value.
+    kUnchecked,  // Any other value as it is written.
+  };
+
   std::string_view name;
-  bool is_string = false;
-  // A string's text. Any other value as it is written, which has not been checked.
+  Form form = Form::kUnchecked;
   std::string_view value = {};
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -14,8 +15,10 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/buffer.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/formats/json/line_parser.h"
+#include "curvesum/input/formats/json/name_search.h"
 #include "curvesum/input/formats/json/object_splitter.h"
 #include "curvesum/input/plugins/plugin.h"
 #include "curvesum/input/text/split_in_parallel.h"
@@ -29,23 +32,15 @@ class NameCollector final : public ObjectSplitter {
   using ObjectSplitter::ObjectSplitter;
 
   SplitResult Split(const Block& block, const Sink& /*sink*/) const override {
-    std::set<std::string, std::less<>> seen;
-    std::vector<std::string_view> last;  // The names of the line before, which most lines repeat.
-    return ForEachObject(block, /*values=*/false,
-                         [&](std::span<const JsonMember> members, uint64_t line) {
-                           if (std::ranges::equal(members, last, {}, &JsonMember::name))
-                             return absl::OkStatus();
-                           last.clear();
-                           for (const JsonMember& member : members) {
-                             auto name = seen.find(member.name);
-                             if (name == seen.end()) {
-                               name = seen.emplace(member.name).first;
-                               CURVESUM_RETURN_IF_ERROR(Add({line, last.size(), *name}));
-                             }
-                             last.emplace_back(*name);
-                           }
-                           return absl::OkStatus();
-                         });
+    const std::string_view text(block.text.data(), block.text.size());
+    std::optional<std::string> few =
+        text.size() <= kMostSearchedBytes ? LinesWithNewNames(text) : std::nullopt;
+    if (!few) return AddNamesIn(block);
+    // Their numbers are too low, but in the right order. The second pass checks the other lines.
+    const size_t size = few->size();
+    few->resize(size + Buffer::kPadding);
+    if (!AddNamesIn({{few->data(), size}, block.first_line}).status.ok()) return AddNamesIn(block);
+    return {.lines = LinesIn(text)};
   }
 
   std::vector<std::string> Names() const {
@@ -64,6 +59,21 @@ class NameCollector final : public ObjectSplitter {
 
     friend auto operator<=>(const Occurrence&, const Occurrence&) = default;
   };
+
+  // A larger block has a line that is not worth a copy.
+  static constexpr size_t kMostSearchedBytes = size_t{1} << 20;
+
+  SplitResult AddNamesIn(const Block& block) const {
+    std::set<std::string, std::less<>> seen;
+    const auto add = [&](std::span<const JsonMember> members, uint64_t line) {
+      for (size_t i = 0; i < members.size(); ++i) {
+        if (seen.contains(members[i].name)) continue;
+        CURVESUM_RETURN_IF_ERROR(Add({line, i, *seen.emplace(members[i].name).first}));
+      }
+      return absl::OkStatus();
+    };
+    return ForEachObject(block, /*values=*/false, add);
+  }
 
   absl::Status Add(const Occurrence& occurrence) const {
     const std::scoped_lock lock(mutex_);

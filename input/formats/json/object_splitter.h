@@ -13,7 +13,10 @@
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/formats/json/line_parser.h"
+#include "curvesum/input/formats/json/usual_line_parser.h"
 #include "curvesum/input/options/options.h"
+#include "curvesum/input/text/byte_mask.h"
+#include "curvesum/input/text/line_end_finder.h"
 #include "curvesum/input/text/splitter.h"
 
 namespace curvesum::input {
@@ -25,13 +28,10 @@ class ObjectSplitter : public Splitter {
   ObjectSplitter(JsonPlugin* new_parser, const InputOptions& options)
       : new_parser_(new_parser), options_(options) {}
 
-  size_t SizeOfCompleteRows(std::string_view text) override { return text.rfind('\n') + 1; }
-  uint64_t LinesIn(std::string_view text) const override {
-    uint64_t lines = 0;
-    for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
-      ++lines;
-    return lines;
+  size_t SizeOfCompleteRows(std::string_view text) override {
+    return line_ends_.SizeOfCompleteLines(text, '\n');
   }
+  uint64_t LinesIn(std::string_view text) const override { return CountOf('\n', text); }
 
  protected:
   const InputOptions& options() const { return options_; }
@@ -40,10 +40,12 @@ class ObjectSplitter : public Splitter {
   template <typename Visit>
   SplitResult ForEachObject(const Block& block, bool values, Visit visit) const {
     const std::unique_ptr<JsonLineParser> parser = new_parser_();
+    UsualLineParser usual_parser;
     SplitResult result;
     for (std::string_view rest(block.text.data(), block.text.size()); !rest.empty();
          ++result.lines) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
+      const bool tries_usual = values && line.size() < rest.size();
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       const size_t start = line.starts_with('{') ? 0 : line.find_first_not_of(" \t\r");
       if (line.size() - (line.ends_with('\r') ? 1 : 0) > options_.max_element_bytes) {
@@ -53,7 +55,10 @@ class ObjectSplitter : public Splitter {
       } else if (line[start] != '{') {
         result.status = NoObject(line.substr(start));
       } else {
-        const absl::StatusOr<std::span<const JsonMember>> members = parser->Parse(line, values);
+        const std::span<const JsonMember> usual =
+            tries_usual ? usual_parser.Parse(line) : std::span<const JsonMember>();
+        const absl::StatusOr<std::span<const JsonMember>> members =
+            usual.empty() ? parser->Parse(line, values) : usual;
         result.status = members.ok() ? visit(*members, block.first_line.value_or(0) + result.lines)
                                      : members.status();
       }
@@ -73,6 +78,7 @@ class ObjectSplitter : public Splitter {
 
   JsonPlugin* new_parser_;
   const InputOptions& options_;
+  LineEndFinder line_ends_;
 };
 
 }  // namespace curvesum::input

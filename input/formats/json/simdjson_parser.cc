@@ -74,9 +74,9 @@ class Parser final : public JsonLineParser {
 
   static error_code ReadValue(ondemand::value value, bool escapes, JsonMember& member) {
     const std::string_view token = value.raw_json_token();
-    member.is_string = token.starts_with('"');
+    member.form = token.starts_with('"') ? JsonMember::Form::kText : JsonMember::Form::kUnchecked;
     if (token.starts_with('{') || token.starts_with('[')) return value.raw_json().get(member.value);
-    if (!member.is_string) {
+    if (member.form != JsonMember::Form::kText) {
       member.value = token;
       return simdjson::SUCCESS;
     }

@@ -17,6 +17,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/text/byte_mask.h"
+#include "curvesum/input/text/line_end_finder.h"
 #include "curvesum/input/text/split_in_parallel.h"
 #include "curvesum/record/hex.h"
 #include "curvesum/table/record_buffer.h"
@@ -95,18 +96,11 @@ class LineSplitter final : public Splitter {
   explicit LineSplitter(const InputOptions& options) : options_(options) {}
 
   size_t SizeOfCompleteRows(std::string_view text) override {
-    const auto* last = static_cast<const char*>(
-        memrchr(text.data() + scanned_, options_.terminator(), text.size() - scanned_));
-    scanned_ = last == nullptr ? text.size() : 0;
-    return last == nullptr ? 0 : last + 1 - text.data();
+    return line_ends_.SizeOfCompleteLines(text, options_.terminator());
   }
 
   uint64_t LinesIn(std::string_view text) const override {
-    uint64_t lines = 0;
-    for (size_t offset = 0; offset < text.size(); offset += kMaskBytes) {
-      lines += std::popcount(Window(text, offset).Find(options_.terminator()));
-    }
-    return lines;
+    return CountOf(options_.terminator(), text);
   }
 
   SplitResult Split(const Block& block, const Sink& sink) const override {
@@ -139,7 +133,7 @@ class LineSplitter final : public Splitter {
 
  private:
   const InputOptions& options_;
-  size_t scanned_ = 0;  // How far SizeOfCompleteRows has come in a text that has no terminator yet.
+  LineEndFinder line_ends_;
 };
 
 class LinePass final : public TextPass {
