@@ -23,6 +23,7 @@ curvesum_library(
     deps = [
         "//base:buffer",
         "//base:status",
+        "//base:text",
         "//field:byte_search",
         "//input/options",
         "//input/text",

@@ -1,6 +1,13 @@
 #include "curvesum/input/formats/delimited/cell_decoding.h"
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/text_vector.h"
+#include "curvesum/input/text/byte_mask.h"
 #include "curvesum/record/hex.h"
 
 namespace curvesum::input {
@@ -42,6 +49,22 @@ bool IsWrittenByCopy(char escaped, char delimiter) {
          std::string_view("\\bfnrtv").find(escaped) != std::string_view::npos;
 }
 
+// Leaves out byte i if bit i of `dropped` is set. It may scribble on one byte after the copy.
+char* CopyEightBytes(const char* text, uint32_t dropped, char* out) {
+  // Where each byte goes, and then the end. The next byte overwrites one that is dropped.
+  static constexpr auto kPlaces = [] {
+    std::array<std::array<uint8_t, 9>, 256> places = {};
+    for (size_t mask = 0; mask < places.size(); ++mask) {
+      for (size_t i = 0; i < 8; ++i) places[mask][i + 1] = places[mask][i] + (~mask >> i & 1);
+    }
+    return places;
+  }();
+  const std::array<uint8_t, 9>& places = kPlaces[dropped];
+#pragma GCC unroll 8
+  for (size_t i = 0; i < 8; ++i) out[places[i]] = text[i];
+  return out + places[8];
+}
+
 }  // namespace
 
 absl::Status Explain(Fault fault, size_t cell) {
@@ -62,20 +85,31 @@ absl::Status Explain(Fault fault, size_t cell) {
   return absl::InvalidArgumentError(absl::StrCat("cell ", cell + 1, " ", problem));
 }
 
-Fault Unquote(std::string_view& cell, char*& out) {
-  std::string_view rest = cell.substr(1);
-  char* const start = out;
-  while (true) {
-    const size_t quote = rest.find('"');
-    if (quote == std::string_view::npos) return Fault::kUnclosedQuote;
-    if (quote + 1 == rest.size()) break;
-    if (rest[quote + 1] != '"') return Fault::kTextAfterQuote;
-    out += rest.copy(out, quote + 1);
-    rest.remove_prefix(quote + 2);
+// Every other quote, from the first after the opening one, is dropped. It must have a quote after
+// it, or else close the cell. JSON has a quote every few bytes, so no branch depends on one.
+Fault UnquoteWithQuotes(std::string_view& cell, char*& out, const PaddedText& padded) {
+  const std::string_view rest = cell.substr(1);
+  char* next = out;
+  uint32_t after_dropped = 0;
+  for (size_t at = 0; at < rest.size(); at += sizeof(TextVector)) {
+    const char* const text = padded.From(&rest[at]);
+    const size_t count = std::min(rest.size() - at, sizeof(TextVector));
+    const uint32_t quotes = TopBits(LoadText(text) == '"') & ((1U << count) - 1);
+    if ((quotes | after_dropped) == 0) {
+      std::memcpy(next, text, sizeof(TextVector));
+      next += sizeof(TextVector);
+      continue;
+    }
+    const uint32_t dropped = quotes & (RunningParity(quotes) ^ (0 - after_dropped));
+    const uint32_t must_be_quotes = dropped << 1 | after_dropped;
+    if ((must_be_quotes & ~quotes & ((1U << count) - 1)) != 0) return Fault::kTextAfterQuote;
+    after_dropped = must_be_quotes >> count;
+    next = CopyEightBytes(text, dropped & 0xff, next);
+    next = CopyEightBytes(text + 8, dropped >> 8, next);
   }
-  rest.remove_suffix(1);
-  if (out != start) out += rest.copy(out, rest.size());
-  cell = out == start ? rest : std::string_view(start, out);
+  if (after_dropped == 0) return Fault::kUnclosedQuote;
+  cell = {out, next - (0 - rest.size()) % sizeof(TextVector)};
+  out += cell.size();
   return Fault::kNone;
 }
 

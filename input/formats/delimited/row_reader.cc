@@ -127,13 +127,12 @@ size_t RowReader::NextUsualRows(size_t width, std::span<std::string_view> cells,
     return TakeUsualRows(width, most, cells.data(), offsets.data(), decode);
   };
   if (dialect_.format == Format::kCsv) {
+    if (!unescaped_.Reserve(kRunBytes)) return 0;
+    char* out = unescaped_.data();
     return WithNullTest(dialect_.null, [&](auto is_null) {
-      return take([is_null](std::string_view& cell, uint64_t& empty_cells) {
-        if (*cell.data() == '"') [[unlikely]] {
-          const bool usual = cell.size() > 2 && cell.find('"', 1) == cell.size() - 1;
-          cell = {cell.data() + 1, cell.size() - (usual ? 2 : 1)};
-          return usual;
-        }
+      return take([this, &out, is_null](std::string_view& cell, uint64_t& empty_cells) {
+        if (*cell.data() == '"') [[unlikely]]
+          return cell.size() > 2 && Unquote(cell, out, padded_) == Fault::kNone;
         empty_cells += cell.empty() ? 1 : 0;
         cell = record::Unless(is_null(cell), cell);
         return true;
@@ -169,8 +168,8 @@ absl::Status RowReader::DecodeCsv(std::span<std::string_view> cells) {
     char* out = unescaped_.data();
     for (std::string_view& cell : cells) {
       if (cell.starts_with('"')) {
-        const Fault fault =
-            dialect_.escape ? UnquoteWithEscapes(cell, out, *dialect_.escape) : Unquote(cell, out);
+        const Fault fault = dialect_.escape ? UnquoteWithEscapes(cell, out, *dialect_.escape)
+                                            : Unquote(cell, out, padded_);
         if (fault != Fault::kNone) return Explain(fault, &cell - cells.data());
         if (cell.empty()) ++quoted_empty_cells_;
       } else {

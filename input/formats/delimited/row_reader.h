@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/buffer.h"
+#include "curvesum/base/text_vector.h"
 #include "curvesum/input/formats/delimited/dialect.h"
 #include "curvesum/input/formats/delimited/scanner.h"
 #include "curvesum/input/options/options.h"
@@ -33,8 +34,8 @@ class RowReader {
   size_t Next(std::span<std::string_view> cells);
 
   // Does Next and Decode for a stretch of usual rows, if there is one ahead: rows of `width` cells
-  // and at most kRunBytes in all, which end as the dialect demands, and whose values stand in the
-  // text as they are. Stores their cells, and where each row starts. Returns how many it took,
+  // and at most kRunBytes in all, which end as the dialect demands, and have no backslash
+  // that escapes. Stores their cells, and where each row starts. Returns how many it took,
   // after which there is no current row.
   size_t NextUsualRows(size_t width, std::span<std::string_view> cells,
                        std::span<uint64_t> offsets);
@@ -66,6 +67,7 @@ class RowReader {
   absl::Status DecodeEscaped(std::span<std::string_view> cells);
 
   std::string_view text_;
+  PaddedText padded_{text_};
   const Dialect& dialect_;
   Scanner scanner_;
   std::span<const uint64_t> cell_ends_;
