@@ -3,14 +3,17 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -56,11 +59,51 @@ Converter WayBackTo(const std::string& name) {
   return back;
 }
 
+// The UTF-8 for one byte, which is none if the byte is not valid.
+struct Character {
+  std::array<char, 4> bytes = {};
+  size_t size = 0;
+};
+
+// What iconv makes of each byte, if each stands for a character by itself, and otherwise nothing.
+// Looking them up is several times as fast as iconv.
+std::vector<Character> CharactersOfBytes(iconv_t converter) {
+  std::vector<Character> characters(256);
+  for (size_t i = 0; i < characters.size(); ++i) {
+    auto byte = static_cast<char>(i);
+    char* from = &byte;
+    size_t left = 1;
+    char* to = characters[i].bytes.data();
+    size_t room = characters[i].bytes.size();
+    const bool stopped = iconv(converter, &from, &left, &to, &room) == static_cast<size_t>(-1);
+    characters[i].size = to - characters[i].bytes.data();
+    if (stopped ? errno != EILSEQ : characters[i].size == 0) return {};
+  }
+  return characters;
+}
+
+// Converts bytes for as long as they have characters, and returns how many. Each needs room for
+// four.
+size_t LookUp(std::span<const Character> characters, std::string_view text, char*& out) {
+  char* next = out;
+  size_t count = 0;
+  for (; count < text.size() && !characters.empty(); ++count) {
+    const Character character = characters[static_cast<uint8_t>(text[count])];
+    if (character.size == 0) break;
+    std::memcpy(next, character.bytes.data(), character.bytes.size());
+    next += character.size;
+  }
+  out = next;
+  return count;
+}
+
 class ConvertedStream final : public ByteStream {
  public:
-  ConvertedStream(std::unique_ptr<ByteStream> stream, Converter converter, std::string encoding)
+  ConvertedStream(std::unique_ptr<ByteStream> stream, Converter converter,
+                  std::vector<Character> characters, std::string encoding)
       : stream_(std::move(stream)),
         converter_(std::move(converter)),
+        characters_(std::move(characters)),
         encoding_(std::move(encoding)) {}
 
   absl::StatusOr<size_t> Read(std::span<char> out) override {
@@ -79,10 +122,12 @@ class ConvertedStream final : public ByteStream {
   // The text before a bad byte is still given, so that an error in it comes first.
   absl::Status ConvertMore() {
     CURVESUM_ASSIGN_OR_RETURN(const std::string_view in, stream_.Peek(kChunkBytes));
-    char* from = const_cast<char*>(in.data());  // iconv does not write to it.
-    size_t left = in.size();
     char* to = converted_.data();
-    size_t room = converted_.size();
+    // This leaves iconv all, or nothing, or a byte that is not valid.
+    const size_t looked_up = LookUp(characters_, in, to);
+    char* from = const_cast<char*>(in.data() + looked_up);  // iconv does not write to it.
+    size_t left = in.size() - looked_up;
+    size_t room = converted_.data() + converted_.size() - to;
     // With no input, iconv writes the last character, which some encodings hold back.
     const bool stopped = iconv(converter_.get(), in.empty() ? nullptr : &from, &left, &to, &room) ==
                          static_cast<size_t>(-1);
@@ -117,6 +162,7 @@ class ConvertedStream final : public ByteStream {
 
   PeekStream stream_;
   Converter converter_;
+  std::vector<Character> characters_;
   std::string encoding_;
   Converter back_ = WayBackTo(encoding_);
   std::string converted_ = std::string(4 * kChunkBytes, '\0');
@@ -135,7 +181,10 @@ absl::Status CheckEncoding(const std::string& name) {
 absl::StatusOr<std::unique_ptr<ByteStream>> Converted(std::unique_ptr<ByteStream> stream,
                                                       const std::string& encoding) {
   CURVESUM_ASSIGN_OR_RETURN(Converter converter, NewConverter(encoding));
-  return std::make_unique<ConvertedStream>(std::move(stream), std::move(converter), encoding);
+  // The trial has a converter of its own, since it may leave it in any state.
+  CURVESUM_ASSIGN_OR_RETURN(const Converter trial, NewConverter(encoding));
+  return std::make_unique<ConvertedStream>(std::move(stream), std::move(converter),
+                                           CharactersOfBytes(trial.get()), encoding);
 }
 
 }  // namespace curvesum::input

@@ -35,6 +35,10 @@ class CasesTest(CommandTest):
                 else:
                     self.assert_rows([{"v": spelling}], *flags, stdin=text)
 
+    def test_a_shortened_infinity_is_spelled_as_that_of_a_timestamp(self):
+        rows = [{"a": "-infinity"}, {"a": "100"}]
+        self.assert_rows(rows, "--format=csv", "--round=a=1", stdin="a\n-Infinity\n99.96\n")
+
     def test_encodings(self):
         rows = [{"a": "é€"}] * 30_000
         text = "a\n" + "é€\n" * 30_000
@@ -49,6 +53,12 @@ class CasesTest(CommandTest):
             self.assert_rows(rows, "--format=csv", f"--encoding={name}", stdin=data)
         # This encoding holds a letter back until it has seen what follows.
         self.assertEqual(self.digest(b"\xe0", "--encoding=cp1255"), self.digest("א"))
+        # Any other of single bytes is read through a table.
+        for name in ("latin1", "koi8-r", "cp850"):
+            data = bytes(range(32, 256))
+            self.assertEqual(
+                self.digest(data, f"--encoding={name}"), self.digest(data.decode(name))
+            )
         self.assert_refused(b"ab\x81", ["--encoding=cp1252"], "byte 3", "cp1252")
         self.assert_refused(b"ab\xc3", ["--encoding=UTF-8"], "cut short")
         for name in ("latin1//IGNORE", "", "klingon"):
