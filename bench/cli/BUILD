@@ -4,4 +4,5 @@ exports_files([
     "run_reladiff.py",
     "sections.py",
     "sources.py",
+    "values.py",
 ])

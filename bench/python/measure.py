@@ -7,9 +7,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.csv
+import pyarrow.json
+import pyarrow.parquet
 from pyspark.sql import SparkSession
 
 import curvesum
@@ -92,6 +96,26 @@ def digest_table(rounds: int) -> None:
     database = duckdb.connect().execute("SET enable_progress_bar = false").execute(TABLE)
     orders = pa.table(database.sql("FROM orders"))
     best_of(rounds, {"digest_table": partial(curvesum.digest_table, orders, threads=1)})
+
+
+def write_parquet(_: int) -> None:
+    """Converts the files in the folder for_parquet. A column named "document" is declared JSON."""
+    for path in Path("for_parquet").iterdir():
+        rows = pa.csv.read_csv(path) if path.suffix == ".csv" else pa.json.read_json(path)
+        if rows.column_names == ["document"]:
+            rows = rows.cast(pa.schema({"document": pa.json_()}))
+        # Two copies, so that the time to load the library counts for less.
+        pa.parquet.write_table(pa.concat_tables([rows] * 2), f"{path.stem}.parquet", len(rows))
+    print("{}")
+
+
+def digest_arrow_values(rounds: int) -> None:
+    names = {"lists": "lists of lists", "structs": "lists of structs", "doubles": "doubles"}
+    sides: dict[str, Callable[[], object]] = {}
+    for stem, name in names.items():
+        rows = pa.parquet.ParquetFile(f"{stem}.parquet").read_row_group(0)
+        sides[f"{name}, Arrow"] = partial(curvesum.digest_table, rows, threads=1)
+    best_of(rounds, sides)
 
 
 def write_tables(extension: str, *copies: str) -> None:
@@ -179,5 +203,5 @@ def spark(rounds: int) -> None:
 
 if __name__ == "__main__":
     jobs = [elements, table, digest_table, write_pairs, except_all, write_sources, md5_of_files]
-    jobs += [one_value, spark, spark_diff]
+    jobs += [one_value, write_parquet, digest_arrow_values, spark, spark_diff]
     {job.__name__: job for job in jobs}[sys.argv[1]](int(sys.argv[2]))
