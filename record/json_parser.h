@@ -25,6 +25,8 @@ const char* TakeJson(std::string_view text, std::string& room, size_t most_bytes
 // have more than doubled it.
 inline std::optional<std::string_view> RespellJson(std::string_view json, std::string& room,
                                                    size_t most_bytes) {
+  // Sorting an object takes as much room again, and a large one should not have to move for that.
+  if (room.capacity() < json.size()) room.reserve(json.size() / 2 * 5);
   std::string_view spelling;
   const char* const end = TakeJson(json, room, most_bytes, spelling);
   if (end == nullptr || end != json.data() + json.size()) return std::nullopt;
