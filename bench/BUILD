@@ -34,6 +34,7 @@ py_binary(
         "//bench/cli:many_tables.py",
         "//bench/cli:sections.py",
         "//bench/cli:sources.py",
+        "//bench/cli:values.py",
         "//bench/curve:sections.py",
         "//bench/hash:sections.py",
         "//bench/invert:sections.py",

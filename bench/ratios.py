@@ -17,6 +17,7 @@ from bench.cli.diff import diff, spark_diff
 from bench.cli.many_tables import many_tables
 from bench.cli.sections import lines, small_files, tables
 from bench.cli.sources import databases, files, tree
+from bench.cli.values import values
 from bench.curve.sections import multiply, multiply_methods
 from bench.hash.sections import long_elements, multiset, suites
 from bench.invert.sections import euclid, inversion
@@ -42,6 +43,7 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "diff": diff,
     "many-tables": many_tables,
     "files": files,
+    "values": values,
     "databases": databases,
     "tree": tree,
     "python": python,
