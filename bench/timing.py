@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import subprocess
 import time
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
@@ -60,6 +61,20 @@ def command(
 
     environment: Mapping[str, str] = {**os.environ, "LC_ALL": "C"}
     return lambda: {name: min(once() for _ in range(repeats))}
+
+
+def cpu_of(name: str, probe: Probe) -> Probe:
+    """The CPU time of the processes that a probe runs, without that of any server."""
+
+    def so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return (usage.ru_utime + usage.ru_stime) * 1e9
+
+    def measured() -> Times:
+        start = so_far()
+        return probe() | {name: so_far() - start}
+
+    return measured
 
 
 def in_pairs(name: str, probe: Probe) -> Probe:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.python.sections import measure
 from bench.report import CURVESUM, Run, row
-from bench.timing import Probe, command
+from bench.timing import Probe, command, cpu_of
 from tests.support import servers
 
 JSON, LISTS, OTHER = 3, 2, 1.6  # The targets.
@@ -155,7 +155,11 @@ def _other_cases(tables: Tables) -> list[Case]:
 
 
 def _digest(name: str, arguments: Sequence[str | Path]) -> Callable[[Path], Probe]:
-    return lambda folder: command(name, [folder / CURVESUM, "digest", "--threads=1", *arguments])
+    def probe(folder: Path) -> Probe:
+        timed = command(name, [folder / CURVESUM, "digest", "--threads=1", *arguments])
+        return cpu_of(f"{name}, our CPU", timed) if "://" in str(arguments[-1]) else timed
+
+    return probe
 
 
 def values(run: Run) -> None:
@@ -173,6 +177,8 @@ def values(run: Run) -> None:
         )
     targets = {name: target for name, target, _ in cases}
     for name, time in after.items():
-        target = targets.get(name, LISTS if name.startswith("lists") else OTHER)
+        target = targets.get(
+            name.removesuffix(", our CPU"), LISTS if name.startswith("lists") else OTHER
+        )
         work = f"{name} ({time / 1e6:.0f} ms against {before[name] / 1e6:.0f})"
         row(work, before[name] / time, "x faster", at_least=target)
