@@ -152,8 +152,11 @@ absl::StatusOr<Extent> ReadExtent(std::string_view header) {
 
 absl::StatusOr<Contents> Contents::Parse(std::string_view bytes) {
   CURVESUM_ASSIGN_OR_RETURN(const Extent extent, ReadExtent(bytes));
-  if (bytes.size() != extent.bytes)
-    return Damaged(bytes.size() < extent.bytes ? "it is cut short" : "other bytes follow its end");
+  if (bytes.size() < extent.bytes) return Damaged("it is cut short");
+  if (bytes.substr(extent.bytes).starts_with(kMagic))
+    return absl::InvalidArgumentError(
+        "these are the sketches of several tables, and not one sketch");
+  if (bytes.size() > extent.bytes) return Damaged("other bytes follow its end");
   const std::string_view checked = bytes.substr(0, bytes.size() - kChecksumBytes);
   CURVESUM_ASSIGN_OR_RETURN(const std::string checksum, ChecksumOf(checked));
   if (!bytes.ends_with(checksum)) return Damaged("its checksum is wrong");

@@ -94,6 +94,11 @@ TEST(Sketch, AddGivesWhatAddAllGivesForElementsOfAnyLength) {
   EXPECT_EQ(Sketch(merged).Serialize(), all.Serialize());
 }
 
+TEST(Sketch, TwoSketchesEndToEndAreNotCalledDamaged) {
+  const std::string one = SketchOf({{"a", 1}}).Serialize();
+  EXPECT_THAT(Sketch::Parse(one + one).status().message(), HasSubstr("several tables"));
+}
+
 // A sketch of 256 cells, in version 2 of the format, that lists these whatever they are.
 std::string Listing(const Digest& digest, std::span<const CountedFingerprint> elements) {
   using std::string_literals::operator""s;

@@ -1,9 +1,11 @@
 """The format parquet, on files that DuckDB writes. //tests/python has those of pyarrow."""
 
 import gzip
+import os
+import subprocess
 import unittest
 
-from tests.cli.harness import CommandTest
+from tests.cli.harness import CURVESUM, CommandTest
 from tests.support.servers import DuckDb
 
 PARQUET = "--format=parquet"
@@ -45,6 +47,19 @@ class ParquetTest(CommandTest):
                 self.report(f"--threads={threads}", "one.parquet", "many.parquet")[1],
                 "  ~ id=70000  v: NULL -> 'x'  (row 70001 -> row 70001)",
             )
+
+    def test_memory_does_not_follow_what_dictionaries_decode_to(self):
+        columns = ", ".join(f"repeat((range % 2)::VARCHAR, 2000) AS c{i}" for i in range(40))
+
+        def peak_megabytes(rows):
+            self.copy("t.parquet", f"SELECT {columns} FROM range({rows})")
+            command = [CURVESUM, "digest", PARQUET, "--threads=1", self.folder / "t.parquet"]
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+                _, status, usage = os.wait4(process.pid, 0)
+            self.assertEqual(status, 0)
+            return usage.ru_maxrss / 1000
+
+        self.assertLess(peak_megabytes(4096), peak_megabytes(200) + 100)  # It decodes to 330 MB.
 
     def test_types_carry_to_text_but_hide_no_damage(self):
         self.copy("t.parquet", "SELECT 7 AS n, 1.5 AS x, true AS b")

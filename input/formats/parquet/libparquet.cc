@@ -17,6 +17,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "arrow/array/data.h"
+#include "arrow/buffer.h"
 #include "arrow/c/abi.h"
 #include "arrow/c/bridge.h"
 #include "arrow/chunked_array.h"
@@ -33,6 +35,7 @@
 #include "curvesum/input/formats/parquet/parquet_table.h"
 #include "curvesum/input/typed/typed_table.h"
 #include "parquet/arrow/reader.h"
+#include "parquet/exception.h"
 #include "parquet/file_reader.h"
 #include "parquet/metadata.h"
 #include "parquet/properties.h"
@@ -59,9 +62,32 @@ auto Guarded(Work work) -> decltype(work()) {
     return work();
   } catch (const std::bad_alloc&) {
     return OutOfMemory();
+  } catch (const parquet::ParquetStatusException& error) {
+    return error.status().IsOutOfMemory() ? OutOfMemory() : absl::DataLossError(error.what());
   } catch (const std::exception& error) {
     return absl::DataLossError(error.what());
   }
+}
+
+// Without its dictionaries, which do not grow with the rows.
+int64_t BytesOf(const arrow::ArrayDataVector& arrays) {
+  int64_t bytes = 0;
+  for (const std::shared_ptr<arrow::ArrayData>& array : arrays) {
+    for (const std::shared_ptr<arrow::Buffer>& buffer : array->buffers)
+      bytes += buffer != nullptr ? buffer->size() : 0;
+    bytes += BytesOf(array->child_data);
+  }
+  return bytes;
+}
+
+constexpr int64_t kMostBatchRows = 4096;
+
+// How many rows make a batch, if `rows` of them take `bytes`. A batch grows with the columns, since
+// each column's part of it costs some allocations, and brings its dictionary back into the cache.
+int64_t BatchRows(size_t columns, int64_t rows, int64_t bytes) {
+  const auto wanted = static_cast<int64_t>(std::clamp<size_t>(columns << 15, 1 << 20, 16 << 20));
+  const int64_t row_bytes = std::max<int64_t>(bytes / std::max<int64_t>(rows, 1), 1);
+  return std::clamp<int64_t>(wanted / row_bytes, 1, kMostBatchRows);
 }
 
 class GroupCursor final : public Cursor {
@@ -73,6 +99,7 @@ class GroupCursor final : public Cursor {
   absl::Status Start(std::unique_ptr<parquet::arrow::FileReader> reader,
                      const std::vector<int>& leaves) {
     reader_ = std::move(reader);
+    columns_ = leaves.size();
     CURVESUM_ASSIGN_OR_RETURN(batches_, ValueOf(reader_->GetRecordBatchReader({group_}, leaves)));
     return absl::OkStatus();
   }
@@ -94,6 +121,7 @@ class GroupCursor final : public Cursor {
       return absl::DataLossError("it does not have as many rows as the footer says");
     if (rows == 0) return absl::OkStatus();
     chunk.rows = rows;
+    reader_->set_batch_size(BatchRows(columns_, rows, BytesOf(batch->column_data())));
     if (range_) {
       CURVESUM_ASSIGN_OR_RETURN(const auto values, ValueOf(range_->Values(next_row_, rows)));
       CURVESUM_ASSIGN_OR_RETURN(batch, ValueOf(batch->AddColumn(batch->num_columns(), "", values)));
@@ -107,6 +135,7 @@ class GroupCursor final : public Cursor {
   int group_;
   uint64_t next_row_;
   int64_t rows_left_;
+  size_t columns_ = 0;
   std::optional<IndexLevel::Range> range_;
   std::unique_ptr<parquet::arrow::FileReader> reader_;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
@@ -176,12 +205,11 @@ class ParquetTable final : public TypedTable {
     CURVESUM_RETURN_IF_ERROR(GroupCursor::InGroup(
         group, Guarded([&] {
           const std::unique_ptr<parquet::RowGroupMetaData> about = metadata_->RowGroup(group);
-          const int64_t row_bytes = std::max<int64_t>(
-              about->total_byte_size() / std::max<int64_t>(about->num_rows(), 1), 1);
-          const int64_t batch_bytes = std::clamp<int64_t>(about->num_columns() * kColumnBytes,
-                                                          kLeastBatchBytes, kMostBatchBytes);
-          CURVESUM_ASSIGN_OR_RETURN(
-              auto reader, NewReader(std::clamp<int64_t>(batch_bytes / row_bytes, 1, kBatchRows)));
+          // The footer has only the encoded size, so the first batch is a trial.
+          constexpr int64_t kMostTrialRows = 128;
+          const int64_t rows =
+              BatchRows(leaves_.size(), about->num_rows(), about->total_byte_size());
+          CURVESUM_ASSIGN_OR_RETURN(auto reader, NewReader(std::min(rows, kMostTrialRows)));
           cursor = std::make_unique<GroupCursor>(group, description_.rows_before_parts[part],
                                                  about->num_rows(), range_);
           return cursor->Start(std::move(reader), leaves_);
@@ -190,13 +218,6 @@ class ParquetTable final : public TypedTable {
   }
 
  private:
-  static constexpr int64_t kBatchRows = 4096;
-  // A batch grows with the columns, since each column's part of it costs some allocations, and
-  // brings that column's dictionary back into the cache.
-  static constexpr int64_t kColumnBytes = 32 << 10;
-  static constexpr int64_t kLeastBatchBytes = 1 << 20;
-  static constexpr int64_t kMostBatchBytes = 16 << 20;
-
   absl::Status NameColumns(bool narrow) {
     const auto& footer = metadata_->key_value_metadata();
     const int at = footer != nullptr ? footer->FindKey("pandas") : -1;
@@ -247,7 +268,7 @@ class ParquetTable final : public TypedTable {
 
   // Whether the level has the values of that column, as after set_index(drop=False).
   absl::StatusOr<bool> Repeats(const IndexLevel& level, int column) const {
-    CURVESUM_ASSIGN_OR_RETURN(const auto reader, NewReader(kBatchRows));
+    CURVESUM_ASSIGN_OR_RETURN(const auto reader, NewReader(kMostBatchRows));
     // The library numbers a row group's columns by their fields.
     for (int group = 0; group < metadata_->num_row_groups(); ++group) {
       std::shared_ptr<arrow::ChunkedArray> own;
@@ -291,8 +312,10 @@ class ParquetTable final : public TypedTable {
 absl::StatusOr<std::unique_ptr<TypedTable>> Open(int descriptor, bool narrow) {
   CURVESUM_ASSIGN_OR_RETURN(auto file, ValueOf(arrow::io::ReadableFile::Open(descriptor)));
   auto table = std::make_unique<ParquetTable>(std::move(file));
-  CURVESUM_RETURN_IF_ERROR(At("cannot read the Parquet footer, so the file is cut short or damaged",
-                              Guarded([&] { return table->Start(narrow); })));
+  const absl::Status status = Guarded([&] { return table->Start(narrow); });
+  if (absl::IsResourceExhausted(status)) return status;
+  CURVESUM_RETURN_IF_ERROR(
+      At("cannot read the Parquet footer, so the file is cut short or damaged", status));
   return table;
 }
 
