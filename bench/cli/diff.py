@@ -99,11 +99,12 @@ def diff(run: Run) -> None:
     row("  100 rows changed", traffic(left, few, run.scratch), "KB", 64)
     for copies in (1, 16, 1000):
         repeated = with_repeats(equal, copies)
+        work = f"  221 rows with {copies:,} more of each on this side"
+        row(work, traffic(repeated, left, run.scratch), "KB", 64)
         row(
-            f"  221 rows added {copies:,} times each",
+            "    on the other, which sends those rows too",
             traffic(left, repeated, run.scratch),
             "KB",
-            64,
         )
         repeated.unlink()
 
