@@ -51,10 +51,14 @@ class ParquetTest(CommandTest):
     def test_memory_does_not_follow_what_dictionaries_decode_to(self):
         columns = ", ".join(f"repeat((range % 2)::VARCHAR, 2000) AS c{i}" for i in range(40))
 
+        # ASan would otherwise hold on to what is freed.
+        options = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
+        environment = os.environ | {"ASAN_OPTIONS": options}
+
         def peak_megabytes(rows):
             self.copy("t.parquet", f"SELECT {columns} FROM range({rows})")
             command = [CURVESUM, "digest", PARQUET, "--threads=1", self.folder / "t.parquet"]
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             self.assertEqual(status, 0)
             return usage.ru_maxrss / 1000
