@@ -211,20 +211,22 @@ AffinePoint SumOfFewProducts(std::span<const ScalarWords> scalars, PointArray& p
 std::vector<AffinePoint> SumsOfProducts(const PreparedCurve& curve,
                                         std::span<const ScalarWords> scalars,
                                         std::span<const uint64_t* const> lists) {
-  const LambdaCurve group(curve.WithWidth(Width::kSingle));
-  const size_t words = curve.spec().words();
-  PointArray sums(curve.WithWidth(Width::kLanes), Timing::kVariable);
-  PointArray terms(sums);
+  const PreparedCurve& single = curve.WithWidth(Width::kSingle);
+  const PreparedCurve& in_lanes = curve.WithWidth(Width::kLanes);
   std::vector<AffinePoint> results(lists.size());
   // The buckets have a fixed cost of about this many products.
-  if (curve.spec().quadratic() && !scalars.empty() && scalars.size() <= 2 * sums.curve().lanes()) {
-    PointArray points(group.prepared(), Timing::kVariable);
+  if (curve.spec().quadratic() && !scalars.empty() && scalars.size() <= 2 * in_lanes.lanes()) {
+    PointArray points(single, Timing::kVariable);
     std::ranges::transform(lists, results.begin(), [&](const uint64_t* list) {
       points.Pack(list, scalars.size());
       return SumOfFewProducts(scalars, points);
     });
     return results;
   }
+  const LambdaCurve group(single);
+  const size_t words = curve.spec().words();
+  PointArray sums(in_lanes, Timing::kVariable);
+  PointArray terms(sums);
   WordBuffer pool;
   std::vector<LambdaPoint> totals(lists.size());
   for (size_t first = 0; first < scalars.size(); first += kMostTerms) {
@@ -235,7 +237,6 @@ std::vector<AffinePoint> SumsOfProducts(const PreparedCurve& curve,
       group.Add(totals[i], plan.Run(pool.data(), sums, terms));
     }
   }
-
   std::ranges::transform(totals, results.begin(),
                          [&](const LambdaPoint& total) { return group.Lower(total); });
   return results;
