@@ -37,7 +37,7 @@ Control::~Control() {
 }
 
 absl::Status Control::Check() {
-  if (polls_here() && !stopped_) Run(poll_);
+  if (polls_here() && !stopped_for_good_) Run(poll_, /*for_good=*/true);
   return stopped_ ? absl::CancelledError("stopped") : absl::OkStatus();
 }
 
@@ -104,11 +104,19 @@ absl::Status Control::WatchOrLeave(std::function<void()> work) {
 
 void Control::OnStop(std::function<void()> interrupt) {
   const std::scoped_lock lock(mutex_);
-  if (stopped_) return interrupt();
+  if (stopped_for_good_) return interrupt();
   interrupts_.push_back(std::move(interrupt));
 }
 
-void Control::Run(const std::function<absl::Status()>& work) {
+absl::Status Control::Resume() {
+  const std::scoped_lock lock(mutex_);
+  if (stopped_for_good_) return status_;
+  status_ = absl::OkStatus();
+  stopped_ = false;
+  return absl::OkStatus();
+}
+
+void Control::Run(const std::function<absl::Status()>& work, bool for_good) {
   absl::Status status;
   try {
     status = work();
@@ -117,8 +125,10 @@ void Control::Run(const std::function<absl::Status()>& work) {
   }
   if (status.ok()) return;
   const std::scoped_lock lock(mutex_);
-  status_.Update(status);
+  if (status_.ok() || (for_good && expects_failures_)) status_ = status;
   stopped_ = true;
+  if (!for_good && expects_failures_) return;
+  stopped_for_good_ = true;
   for (const std::function<void()>& interrupt : std::exchange(interrupts_, {})) interrupt();
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <future>
 #include <mutex>
+#include <string_view>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -17,8 +18,11 @@ namespace curvesum {
 // Lets a job be stopped, on all its threads, by its caller or by a failure on one side.
 class Control {
  public:
-  // `poll` is only ever called on this thread. An error from it stops the job.
-  explicit Control(std::function<absl::Status()> poll = {}) : poll_(std::move(poll)) {}
+  // `poll` is only ever called on this thread. An error from it stops the job for good. `say` shows
+  // the user a line, and is called on any thread.
+  explicit Control(std::function<absl::Status()> poll = {},
+                   std::function<void(std::string_view)> say = {})
+      : poll_(std::move(poll)), say_(std::move(say)) {}
   Control(const Control&) = delete;
   Control& operator=(const Control&) = delete;
   ~Control();
@@ -42,13 +46,27 @@ class Control {
   // `interrupt` makes a wait fail. It is called when the job stops, on any thread.
   void OnStop(std::function<void()> interrupt);
 
+  // For a job of many steps, which goes on after one has failed. Such a failure then makes Check
+  // fail until Resume, but interrupts no wait, so that connections stay usable.
+  void ExpectFailures() { expects_failures_ = true; }
+  // Forgets a failure. Fails if it was `poll` that stopped the job.
+  absl::Status Resume();
+
+  // Tells the user at once, as of a wait.
+  void Say(std::string_view line) const {
+    if (say_) say_(line);
+  }
+
  private:
   bool polls_here() const { return poll_ && std::this_thread::get_id() == owner_; }
-  void Run(const std::function<absl::Status()>& work);
+  void Run(const std::function<absl::Status()>& work, bool for_good = false);
   void Help();
   absl::Status status();
 
   std::function<absl::Status()> poll_;
+  std::function<void(std::string_view)> say_;
+  std::atomic<bool> expects_failures_ = false;
+  std::atomic<bool> stopped_for_good_ = false;
   std::thread::id owner_ = std::this_thread::get_id();
   std::atomic<bool> stopped_ = false;
   std::mutex mutex_;  // Guards the rest.

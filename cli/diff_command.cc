@@ -65,6 +65,8 @@ Exit Run(const DiffRequest& request) {
   for (const verify::DiffResult& result : *results) {
     for (const std::string& warning : result.warnings) Warn(warning);
   }
+  if (!std::ranges::all_of(*results, std::ranges::empty, &verify::DiffResult::error))
+    return Exit::kError;
   return std::ranges::all_of(*results, &verify::DiffResult::same) ? Exit::kOk : Exit::kMismatch;
 }
 

@@ -29,7 +29,8 @@ struct DiffOptions {
 };
 
 // Tells `listener` how each table of the job differs, once both sides have been read to their end.
-// A table on only one side is a difference. `control` is the one that the sides were found with.
+// A table on only one side is a difference. Among many, one that cannot be read has an error in its
+// result, and the others go on. `control` is the one that the sides were found with.
 absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& options,
                                              Control& control, DiffListener& listener);
 

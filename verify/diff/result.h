@@ -39,6 +39,16 @@ struct Finding {
   std::vector<std::string> flags = {};  // The arguments that would make its cells match.
 };
 
+// What a move from the left to the right would trip over, although the rows may agree.
+struct Note {
+  enum class Kind : uint8_t { kSequence, kPrimaryKey, kNotNull, kNarrowerType };
+
+  Kind kind;
+  size_t side;         // The one that has the fault.
+  std::string column;  // Empty for a key.
+  std::string text;
+};
+
 // Where a table stands among those of two databases or folders.
 struct TableInSet {
   std::string name = {};
@@ -47,6 +57,7 @@ struct TableInSet {
   size_t longest_name = 0;               // In bytes.
   std::optional<size_t> only_side = {};  // Set if the other side has no such table.
   bool of_folders = false;
+  std::string right_name = {};  // Set if the right side has another name for it.
 
   bool is_last() const { return index + 1 == count; }
 };
@@ -55,7 +66,7 @@ struct DiffResult {
   enum class Rows : uint8_t {
     kCounted,      // The counts are exact, and the digests confirm them.
     kEstimated,    // They differ, in more rows than a sketch holds.
-    kNotCompared,  // The columns do not allow it, or a side lacks the table.
+    kNotCompared,  // The columns do not allow it, a side lacks the table, or it cannot be read.
   };
 
   struct SideResult {
@@ -84,6 +95,17 @@ struct DiffResult {
   std::vector<std::string> warnings = {};
   std::vector<input::NotCompared> not_compared = {};  // For the last table, that of them all.
   bool of_lines = false;
+  std::string error = {};  // Why the table could not be compared to its end.
+  // Names that differ and were paired, as the left and the right have them.
+  std::vector<std::array<std::string, 2>> paired_columns = {};
+  std::vector<Note> notes = {};
+  bool notes_differ = false;  // Whether there are some, and they count as differences.
+
+  void Fail(const absl::Status& status) {
+    error = status.message();
+    rows = Rows::kNotCompared;
+    changed.reset();
+  }
 
   bool columns_differ() const {
     return !sides[0].only_columns.empty() || !sides[1].only_columns.empty();
@@ -91,7 +113,9 @@ struct DiffResult {
   bool rows_differ() const {
     return rows != Rows::kCounted || sides[0].only != 0 || sides[1].only != 0;
   }
-  bool same() const { return !columns_differ() && !rows_differ(); }
+  bool same() const { return !columns_differ() && !rows_differ() && !notes_differ; }
+  // Whether --quiet leaves it out.
+  bool is_unremarkable() const { return table && same() && notes.empty(); }
   // Whether the rows that were shown account exactly for the difference of the digests.
   bool complete() const { return rows == Rows::kCounted && all_shown; }
 };

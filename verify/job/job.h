@@ -19,6 +19,7 @@ namespace curvesum::verify {
 struct Comparison {
   std::array<Operand, 2> operands;
   std::vector<std::string> key;  // None means the primary key, if a side has one.
+  std::vector<std::pair<std::string, std::string>> tolerances = {};  // Each after its column.
 };
 
 // What a command reads: which tables, where each lies, by which flags, and what is left out.

@@ -23,11 +23,13 @@ curvesum_library(
     srcs = [
         "cell_text.cc",
         "json_report.cc",
+        "tables_verdict.cc",
         "text_report.cc",
     ],
     hdrs = [
         "cell_text.h",
         "reports.h",
+        "tables_verdict.h",
     ],
     deps = [
         ":not_compared",

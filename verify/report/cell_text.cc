@@ -75,6 +75,10 @@ std::string ShowArgument(std::string_view argument) {
       "'", Printable(absl::StrReplaceAll(Head(argument, kLongest), {{"'", "'\\''"}})), "'");
 }
 
+std::string Counted(uint64_t count, std::string_view noun) {
+  return absl::StrCat(ShowCount(count), " ", noun, count == 1 ? "" : "s");
+}
+
 std::string ShowCount(uint64_t count) {
   std::string digits = std::to_string(count);
   for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");

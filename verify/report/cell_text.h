@@ -27,6 +27,8 @@ std::string ShowArgument(std::string_view argument);
 
 // With a comma after each thousand.
 std::string ShowCount(uint64_t count);
+// The same with a noun, which takes an s unless there is one.
+std::string Counted(uint64_t count, std::string_view noun);
 
 }  // namespace curvesum::verify
 

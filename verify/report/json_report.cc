@@ -32,6 +32,15 @@ Json SideJson(const DiffResult::SideResult& side, bool compared) {
   return json;
 }
 
+Json NoteJson(const Note& note) {
+  // In the order of Note::Kind.
+  constexpr std::array kKinds = {"sequence", "primary_key", "not_null", "narrower_type"};
+  return {{"kind", kKinds[static_cast<size_t>(note.kind)]},
+          {"side", kSideNames[note.side]},
+          {"column", note.column.empty() ? Json() : JsonBytes(note.column)},
+          {"text", Printable(note.text)}};
+}
+
 void AppendOccurrences(const Occurrences& occurrences, const input::Origins& meaning,
                        std::string& line) {
   Json numbers = Json::array();
@@ -53,7 +62,7 @@ void AppendOccurrences(const Occurrences& occurrences, const input::Origins& mea
 // Rows are written by hand, since a Json object takes quadratic time in its members.
 class JsonReport final : public DiffListener {
  public:
-  explicit JsonReport(Printer print) : print_(std::move(print)) {}
+  JsonReport(Printer print, bool quiet) : print_(std::move(print)), quiet_(quiet) {}
 
   absl::Status Begin(const DiffResult& result) override {
     result_ = &result;
@@ -85,11 +94,13 @@ class JsonReport final : public DiffListener {
 
   absl::Status End() override {
     const DiffResult& result = *result_;
+    if (quiet_ && result.is_unremarkable() && !result.table->is_last()) return absl::OkStatus();
     const bool exact = result.rows == DiffResult::Rows::kCounted;
     Json json = {{"kind", "summary"}, {"format_version", kFormatVersion}};
     if (result.table) json["table"] = JsonBytes(result.table->name);
     json["same"] = result.same();
     json["complete"] = result.complete();
+    if (!result.error.empty()) json["error"] = Printable(result.error);
     for (const size_t side : {0, 1})
       json[absl::StrCat("only_", kSideNames[side])] =
           exact ? Json(result.sides[side].only) : Json();
@@ -98,6 +109,7 @@ class JsonReport final : public DiffListener {
     if (const std::optional<TableInSet>& table = result.table) {
       json["tables"] = table->count;
       json["table_only"] = table->only_side ? Json(kSideNames[*table->only_side]) : Json();
+      if (!table->right_name.empty()) json["table_right"] = JsonBytes(table->right_name);
     }
     if (result.rows == DiffResult::Rows::kEstimated) json["estimate"] = result.estimate;
     for (const size_t side : {0, 1})
@@ -108,6 +120,11 @@ class JsonReport final : public DiffListener {
           SideJson(result.sides[side], result.rows != DiffResult::Rows::kNotCompared);
     if (!result.table || result.table->is_last())
       json["not_compared"] = JsonList(NamesOf(result.not_compared));
+    Json& paired = json["columns_paired"] = Json::array();
+    for (const auto& [left, right] : result.paired_columns)
+      paired.push_back({{"left", JsonBytes(left)}, {"right", JsonBytes(right)}});
+    Json& notes = json["notes"] = Json::array();
+    for (const Note& note : result.notes) notes.push_back(NoteJson(note));
     json["pairs_examined"] = result.pairs_examined;
     Json& findings = json["differing_columns"] = Json::array();
     for (const Finding& finding : result.findings) {
@@ -137,6 +154,7 @@ class JsonReport final : public DiffListener {
   }
 
   Printer print_;
+  bool quiet_;
   const DiffResult* result_ = nullptr;
   std::string table_;               // Its member in a row, if there are many.
   std::vector<std::string> names_;  // Of the columns, as JSON.
@@ -145,8 +163,8 @@ class JsonReport final : public DiffListener {
 
 }  // namespace
 
-std::unique_ptr<DiffListener> NewJsonReport(Printer print) {
-  return std::make_unique<JsonReport>(std::move(print));
+std::unique_ptr<DiffListener> NewJsonReport(Printer print, bool quiet) {
+  return std::make_unique<JsonReport>(std::move(print), quiet);
 }
 
 }  // namespace curvesum::verify

@@ -17,9 +17,12 @@ namespace curvesum::verify {
 using Printer = std::function<absl::Status(std::string_view lines)>;
 
 // The reports of docs/diff.md. Nothing in either can steer a terminal, but for the colours asked
-// for.
-std::unique_ptr<DiffListener> NewTextReport(Printer print, bool colour);
-std::unique_ptr<DiffListener> NewJsonReport(Printer print);
+// for. `quiet` leaves out the tables that are the same, except that JSON keeps its last summary.
+std::unique_ptr<DiffListener> NewTextReport(Printer print, bool colour, bool quiet = false);
+std::unique_ptr<DiffListener> NewJsonReport(Printer print, bool quiet = false);
+
+// A line that gives the names that differ and were paired, or nothing.
+std::string PairedNames(const DiffResult& result);
 
 // A line that names the columns that only this side has, or nothing.
 std::string ColumnsOnlyOn(const DiffResult& result, size_t side);

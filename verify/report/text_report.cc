@@ -22,6 +22,7 @@
 #include "curvesum/verify/report/cell_text.h"
 #include "curvesum/verify/report/not_compared.h"
 #include "curvesum/verify/report/reports.h"
+#include "curvesum/verify/report/tables_verdict.h"
 
 namespace curvesum::verify {
 namespace {
@@ -32,12 +33,6 @@ constexpr size_t kMostListed = 30;  // Cells of a row, columns and findings.
 constexpr std::array<std::string_view, 2> kSideColours = {"\x1b[31m", "\x1b[32m"};
 constexpr std::string_view kChangeColour = "\x1b[33m";
 constexpr std::string_view kFaint = "\x1b[2m";
-
-constexpr const char* kAllShown = "These are all the differences: the digests confirm it.";
-
-std::string Counted(uint64_t count, std::string_view noun) {
-  return absl::StrCat(ShowCount(count), " ", noun, count == 1 ? "" : "s");
-}
 
 std::string Joined(std::vector<std::string> parts, std::string_view separator) {
   if (parts.size() > kMostListed) {
@@ -84,6 +79,7 @@ std::string VerdictOnCommonColumns(const DiffResult& result) {
 
 // What follows the number of rows.
 std::string Outcome(const DiffResult& result) {
+  if (!result.error.empty()) return "could not be compared";
   if (result.table && result.table->only_side)
     return absl::StrCat("only the ", kSideNames[*result.table->only_side], " has this table");
   if (result.rows == Rows::kNotCompared) {
@@ -95,6 +91,7 @@ std::string Outcome(const DiffResult& result) {
     return absl::StrCat("different, with about ", ShowCount(result.estimate), " on only one side");
   if (!result.rows_differ()) {
     if (result.columns_differ()) return "equal in the common columns";
+    if (result.notes_differ) return "equal rows, but the schemas differ";
     return result.schema.is_table ? "same" : "same, in any order";
   }
   const uint64_t changed = result.changed.value_or(0);
@@ -121,10 +118,12 @@ std::string LineOfTable(const DiffResult& result) {
 
 class TextReport final : public DiffListener {
  public:
-  TextReport(Printer print, bool colour) : print_(std::move(print)), colour_(colour) {}
+  TextReport(Printer print, bool colour, bool quiet)
+      : print_(std::move(print)), colour_(colour), quiet_(quiet) {}
 
   absl::Status Begin(const DiffResult& result) override {
     result_ = &result;
+    if (quiet_ && result.is_unremarkable()) return absl::OkStatus();
     order_.resize(result.schema.columns.size());
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::stable_sort(order_, {}, [&](size_t i) {
@@ -132,6 +131,8 @@ class TextReport final : public DiffListener {
     });
     const std::string_view indent = result.table ? "  " : "";
     std::string text;
+    if (const std::string line = PairedNames(result); !line.empty())
+      absl::StrAppend(&text, indent, line, "\n");
     for (const size_t side : {0, 1}) {
       const std::string line = ColumnsOnlyOn(result, side);
       if (!line.empty()) absl::StrAppend(&text, indent, Painted(kSideColours[side], line), "\n");
@@ -170,8 +171,10 @@ class TextReport final : public DiffListener {
       if (!lines.empty()) absl::StrAppend(&text, before, lines, "\n");
     };
     add(indent, Joined(findings, "\n" + indent));
+    for (const verify::Note& note : result.notes) add(indent + "note: ", Printable(note.text));
+    add(indent, Printable(result.error));
     if (!result.table || !result.complete() || result.columns_differ()) add(indent, Verdict());
-    if (result.table) add("", VerdictOnTables());
+    if (result.table) add("", tables_.Add(result));
     return print_(text);
   }
 
@@ -249,7 +252,8 @@ class TextReport final : public DiffListener {
 
   std::string Verdict() const {
     const DiffResult& result = *result_;
-    if (result.rows == Rows::kNotCompared || result.same()) return "";
+    if (result.rows == Rows::kNotCompared || (!result.rows_differ() && !result.columns_differ()))
+      return "";
     if (result.rows == Rows::kEstimated) {
       return absl::StrCat("No rows are listed, since a sketch holds only about ",
                           ShowCount(result.capacity),
@@ -261,39 +265,29 @@ class TextReport final : public DiffListener {
                         result.shown == 0 ? "all" : "some", " of the differences out.");
   }
 
-  // Counts this table. The result is empty unless it is the last.
-  std::string VerdictOnTables() {
-    const TableInSet& table = *result_->table;
-    differing_tables_ += result_->same() ? 0 : 1;
-    all_complete_ &= (result_->complete() && !result_->columns_differ()) || table.only_side;
-    one_sided_ |= table.only_side.has_value();
-    if (!table.is_last()) return "";
-    std::string text = NotCompared();
-    if (table.of_folders && one_sided_)
-      text += "The folders were compared file by file. If each is one table, pass --one-table.\n";
-    if (differing_tables_ == 0)
-      return text + (table.count == 1
-                         ? "The table is the same."
-                         : absl::StrCat("All ", ShowCount(table.count), " tables are the same."));
-    return absl::StrCat(text, ShowCount(differing_tables_), " of ", Counted(table.count, "table"),
-                        differing_tables_ == 1 ? " differs." : " differ.", all_complete_ ? " " : "",
-                        all_complete_ ? kAllShown : "");
-  }
-
   Printer print_;
   bool colour_;
+  bool quiet_;
   const DiffResult* result_ = nullptr;
-  uint64_t differing_tables_ = 0;
-  bool all_complete_ = true;
-  bool one_sided_ = false;
+  TablesVerdict tables_;
   std::vector<size_t>
       order_;  // Of the columns: the key, and then the others as the source has them.
 };
 
 }  // namespace
 
-std::unique_ptr<DiffListener> NewTextReport(Printer print, bool colour) {
-  return std::make_unique<TextReport>(std::move(print), colour);
+std::unique_ptr<DiffListener> NewTextReport(Printer print, bool colour, bool quiet) {
+  return std::make_unique<TextReport>(std::move(print), colour, quiet);
+}
+
+std::string PairedNames(const DiffResult& result) {
+  std::vector<std::string> pairs;
+  if (result.table && !result.table->right_name.empty())
+    pairs.push_back(absl::StrCat("table ", ShowName(result.table->name), " = ",
+                                 ShowName(result.table->right_name)));
+  for (const auto& [left, right] : result.paired_columns)
+    pairs.push_back(absl::StrCat(ShowName(left), " = ", ShowName(right)));
+  return pairs.empty() ? "" : "names paired: " + Joined(pairs, ", ");
 }
 
 std::string ColumnsOnlyOn(const DiffResult& result, size_t side) {

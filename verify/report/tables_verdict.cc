@@ -1,0 +1,48 @@
+#include "curvesum/verify/report/tables_verdict.h"
+
+#include "absl/strings/str_cat.h"
+#include "curvesum/verify/report/cell_text.h"
+#include "curvesum/verify/report/not_compared.h"
+
+namespace curvesum::verify {
+
+std::string TablesVerdict::Add(const DiffResult& result) {
+  const TableInSet& table = *result.table;
+  if (!result.error.empty()) {
+    ++unreadable_;
+  } else if (!result.same()) {
+    ++differing_;
+  }
+  notes_ += result.notes_differ ? 0 : result.notes.size();
+  all_complete_ &= (result.complete() && !result.columns_differ()) || table.only_side;
+  one_sided_ |= table.only_side.has_value();
+  if (!table.is_last()) return "";
+
+  std::string text = NotComparedLine(result.not_compared);
+  if (!text.empty()) text += '\n';
+  if (table.of_folders && one_sided_)
+    text += "The folders were compared file by file. If each is one table, pass --one-table.\n";
+  if (notes_ != 0)
+    absl::StrAppend(&text, "See the ", Counted(notes_, "note"),
+                    " above. With --schema, a note counts as a difference.\n");
+  const std::string of_all = " of " + Counted(table.count, "table");
+  if (unreadable_ != 0) {
+    const uint64_t same = table.count - unreadable_ - differing_;
+    absl::StrAppend(&text, ShowCount(unreadable_), of_all, " could not be compared.");
+    if (unreadable_ < table.count)
+      absl::StrAppend(&text, " Of the others, ", ShowCount(same), same == 1 ? " is" : " are",
+                      " the same and ", ShowCount(differing_),
+                      differing_ == 1 ? " differs." : " differ.");
+  } else if (differing_ != 0) {
+    absl::StrAppend(&text, ShowCount(differing_), of_all,
+                    differing_ == 1 ? " differs." : " differ.", all_complete_ ? " " : "",
+                    all_complete_ ? kAllShown : "");
+  } else {
+    text += table.count == 1
+                ? "The table is the same."
+                : absl::StrCat("All ", ShowCount(table.count), " tables are the same.");
+  }
+  return text;
+}
+
+}  // namespace curvesum::verify

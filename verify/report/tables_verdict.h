@@ -1,0 +1,29 @@
+#ifndef CURVESUM_VERIFY_REPORT_TABLES_VERDICT_H_
+#define CURVESUM_VERIFY_REPORT_TABLES_VERDICT_H_
+
+#include <cstdint>
+#include <string>
+
+#include "curvesum/verify/diff/result.h"
+
+namespace curvesum::verify {
+
+inline constexpr const char* kAllShown = "These are all the differences: the digests confirm it.";
+
+// The last lines of the text about many tables.
+class TablesVerdict {
+ public:
+  // Counts a table. The result is empty unless it is the last.
+  std::string Add(const DiffResult& result);
+
+ private:
+  uint64_t differing_ = 0;
+  uint64_t unreadable_ = 0;
+  uint64_t notes_ = 0;  // Those that do not count as differences.
+  bool all_complete_ = true;
+  bool one_sided_ = false;
+};
+
+}  // namespace curvesum::verify
+
+#endif  // CURVESUM_VERIFY_REPORT_TABLES_VERDICT_H_
