@@ -24,5 +24,6 @@ curvesum_library(
         "//record",
         "//verify/sides",
         "//verify/sides/remote",
+        "@abseil-cpp//absl/container:inlined_vector",
     ],
 )
