@@ -89,6 +89,7 @@ def prefix_dependencies():
         "absl/strings:cord": ["absl_cord"],
         "absl/strings:str_format": ["absl_str_format"],
         "absl/strings:strings": ["absl_strings"],
+        "absl/time:time": ["absl_time"],
     })
     _unless_defined(_prefix_repo, "openssl", headers = ["openssl"], libraries = {
         ":crypto": ["libcrypto"],

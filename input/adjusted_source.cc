@@ -29,9 +29,9 @@ class AdjustedSource final : public Source {
     for (const SourceColumn& column : schema_.columns) {
       const std::optional<table::OwnType>& type = adjustment_.columns[writers_.size()].carried_type;
       writers_.emplace_back(column.name, writers_.size());
-      rules_.push_back(
-          type ? table::CellRule::Carrying(*type, column.own_type, schema_.decimal_comma)
-               : table::CellRule());
+      rules_.push_back(type ? table::CellRule::Carrying(*type, column.own_type,
+                                                        {schema_.decimal_comma, column.zone})
+                            : table::CellRule());
     }
     schema_.columns = Kept(schema_.columns);
   }

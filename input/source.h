@@ -14,6 +14,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "curvesum/base/interface.h"
 #include "curvesum/record/value_type.h"
 #include "curvesum/table/carried_type.h"
@@ -30,6 +31,8 @@ struct SourceColumn {
   bool absent = false;           // Whether it was listed, but this file of a folder lacks it.
   std::string own_name = {};     // As the source spells it, before any renaming.
   std::string native_type = {};  // As a database's table declares it, or as Arrow calls it.
+  // Where its times were written, if they are not shifted yet because nothing says that it has any.
+  std::optional<absl::TimeZone> zone = {};
 
   // A given type hides the column's own.
   static SourceColumn Of(const table::RuledColumn& column) {
@@ -39,10 +42,15 @@ struct SourceColumn {
             column.position,
             column.absent,
             column.own_name,
-            column.native_type};
+            column.native_type,
+            column.rule.shifts_times() ? std::nullopt : column.zone};
   }
 
-  std::optional<ValueType> type() const { return own_type ? own_type->type : given_type; }
+  // That of its spellings.
+  std::optional<ValueType> type() const {
+    if (own_type) return own_type->type;
+    return given_type && IsEpoch(*given_type) ? ValueType::kTimestamp : given_type;
+  }
 
   friend bool operator==(const SourceColumn&, const SourceColumn&) = default;
 };

@@ -13,6 +13,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "curvesum/record/clock.h"
+#include "curvesum/record/decimal.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/text_cursor.h"
 
@@ -27,14 +28,6 @@ using std::chrono::year_month_day;
 constexpr int64_t kCycleYears = 400;
 constexpr int64_t kCycleDays = 146'097;
 constexpr int64_t kLastYear = 9'999'999;
-
-char* WriteTimestamp(int64_t seconds, std::string_view fraction, char* out) {
-  const int64_t remainder = seconds % kSecondsPerDay;
-  out = SpellDate(seconds / kSecondsPerDay - (remainder < 0 ? 1 : 0), out);
-  if (out == nullptr) return nullptr;
-  const auto time = static_cast<unsigned>(remainder < 0 ? remainder + kSecondsPerDay : remainder);
-  return WriteAfterHours(time % 3600, fraction, WriteTwoDigits(' ', time / 3600, out));
-}
 
 char* RespellEndOfTime(std::string_view text, char* out) {
   TextCursor cursor(text);
@@ -81,6 +74,33 @@ std::optional<int> TakeOffset(TextCursor& text) {
   return west ? -offset : offset;
 }
 
+struct Parts {
+  int64_t seconds() const { return days * kSecondsPerDay + (3600 * hours + after_hours - offset); }
+
+  int64_t days;
+  int hours = 0;
+  int after_hours = 0;  // In seconds.
+  std::string_view fraction = {};
+  bool has_offset = false;
+  int offset = 0;
+};
+
+__attribute__((always_inline)) inline std::optional<Parts> PartsOf(std::string_view text) {
+  TextCursor cursor(text);
+  const std::optional<int64_t> days = TakeDate(cursor);
+  if (!days) return std::nullopt;
+  // pandas leaves the time out of a column in which all are midnight.
+  if (cursor.rest().empty()) return Parts{*days};
+  if (!cursor.Take(' ') && !cursor.Take('T') && !cursor.Take('t')) return std::nullopt;
+  std::string_view fraction;
+  const std::optional<int> hours = cursor.TakeNumber(2, 23);
+  const std::optional<int> rest = TakeAfterHours(cursor, fraction);
+  const bool has_offset = !cursor.rest().empty();
+  const std::optional<int> offset = TakeOffset(cursor);
+  if (!hours || !rest || !offset || !cursor.rest().empty()) return std::nullopt;
+  return Parts{*days, *hours, *rest, fraction, has_offset, *offset};
+}
+
 }  // namespace
 
 char* SpellAnyDate(int64_t days, char* out) {
@@ -92,6 +112,14 @@ char* SpellAnyDate(int64_t days, char* out) {
   out = std::abs(y) <= 9999 ? WriteDigits<4>(std::abs(y), out) : SpellInteger(std::abs(y), out);
   out = WriteTwoDigits('-', static_cast<unsigned>(date.month()), out);
   return WriteTwoDigits('-', static_cast<unsigned>(date.day()), out);
+}
+
+char* WriteTimestamp(int64_t seconds, std::string_view fraction, char* out) {
+  const int64_t remainder = seconds % kSecondsPerDay;
+  out = SpellDate(seconds / kSecondsPerDay - (remainder < 0 ? 1 : 0), out);
+  if (out == nullptr) return nullptr;
+  const auto time = static_cast<unsigned>(remainder < 0 ? remainder + kSecondsPerDay : remainder);
+  return WriteAfterHours(time % 3600, fraction, WriteTwoDigits(' ', time / 3600, out));
 }
 
 char* SpellAnyTimestamp(int64_t seconds, uint32_t nanoseconds, char* out) {
@@ -107,30 +135,45 @@ char* RespellDate(std::string_view text, char* out) {
   return text.size() == 10 && text[4] == '-' ? Append(text, out) : SpellDate(*days, out);
 }
 
+std::optional<WrittenTimestamp> ReadTimestamp(std::string_view text) {
+  const std::optional<Parts> parts = PartsOf(text);
+  if (!parts) return std::nullopt;
+  return WrittenTimestamp{parts->seconds(), parts->fraction, parts->has_offset};
+}
+
 char* RespellTimestamp(std::string_view text, char* out, std::optional<Digits> digits) {
-  TextCursor cursor(text);
-  const std::optional<int64_t> days = TakeDate(cursor);
-  if (!days) return RespellEndOfTime(text, out);
-  // pandas leaves the time out of a column in which all are midnight.
-  if (cursor.rest().empty()) return WriteTimestamp(*days * kSecondsPerDay, {}, out);
-  if (!cursor.Take(' ') && !cursor.Take('T') && !cursor.Take('t')) return nullptr;
-  std::string_view fraction;
-  const std::optional<int> hours = cursor.TakeNumber(2, 23);
-  const std::optional<int> rest = TakeAfterHours(cursor, fraction);
-  const std::optional<int> offset = TakeOffset(cursor);
-  if (!hours || !rest || !offset || !cursor.rest().empty()) return nullptr;
-  const int64_t seconds = *days * kSecondsPerDay + (3600 * *hours + *rest - *offset);
+  const std::optional<Parts> parts = PartsOf(text);
+  if (!parts) return RespellEndOfTime(text, out);
   constexpr size_t kDateBytes = 10;
-  if (!digits && *offset == 0 && text[4] == '-' && text[kDateBytes + 3] == ':' &&
-      !text.ends_with(" BC")) {
+  if (!digits && parts->offset == 0 && text.size() > kDateBytes + 3 && text[4] == '-' &&
+      text[kDateBytes + 3] == ':' && !text.ends_with(" BC")) {
     // The date is spelled already, which saves the way back from its number.
     std::memcpy(out, text.data(), kDateBytes);
-    return WriteAfterHours(*rest, fraction, WriteTwoDigits(' ', *hours, out + kDateBytes));
+    return WriteAfterHours(parts->after_hours, parts->fraction,
+                           WriteTwoDigits(' ', parts->hours, out + kDateBytes));
   }
-  if (!digits) return WriteTimestamp(seconds, fraction, out);
-  std::string kept(fraction);
+  if (!digits) return WriteTimestamp(parts->seconds(), parts->fraction, out);
+  std::string kept(parts->fraction);
   const bool carry = Shorten(kept, *digits);
-  return WriteTimestamp(seconds + (carry ? 1 : 0), kept, out);
+  return WriteTimestamp(parts->seconds() + (carry ? 1 : 0), kept, out);
+}
+
+char* RespellEpoch(ValueType type, std::string_view text, char* out) {
+  TextCursor cursor(text);
+  Decimal number = {.negative = cursor.TakeSign()};
+  if (!TakeDecimal(cursor, number) || !cursor.rest().empty()) return nullptr;
+  number.exponent -= 3 * (static_cast<int64_t>(type) - static_cast<int>(ValueType::kEpochSeconds));
+  TextCursor spelled({out, SpellDecimal(number, out)});
+  const bool negative = spelled.Take('-');
+  const std::optional<int64_t> whole = spelled.TakeInteger(1, 18);
+  if (!whole) return nullptr;
+  std::string fraction(spelled.Take('.') ? spelled.rest() : "");
+  if (!negative || fraction.empty())
+    return WriteTimestamp(negative ? -*whole : *whole, fraction, out);
+  // A fraction counts up from the second before.
+  for (char& digit : fraction) digit = static_cast<char>('9' - digit + '0');
+  Increment(fraction);
+  return WriteTimestamp(-*whole - 1, fraction, out);
 }
 
 }  // namespace curvesum::record

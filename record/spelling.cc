@@ -91,6 +91,11 @@ std::string_view Expected(ValueType type) {
       return "a date, such as 2026-01-31";
     case ValueType::kTimestamp:
       return "a timestamp, such as 2026-01-31 09:05:00.12+01:00";
+    case ValueType::kEpochSeconds:
+    case ValueType::kEpochMilliseconds:
+    case ValueType::kEpochMicroseconds:
+    case ValueType::kEpochNanoseconds:
+      return "a time since 1970: a number, whose year has at most seven digits";
     case ValueType::kTime:
       return "a time, such as 09:05:00.5, with no offset";
     case ValueType::kInterval:
@@ -141,6 +146,11 @@ char* Respell(ValueType type, std::string_view text, char* out) {
       return RespellDate(value, out);
     case ValueType::kTimestamp:
       return RespellTimestamp(value, out);
+    case ValueType::kEpochSeconds:
+    case ValueType::kEpochMilliseconds:
+    case ValueType::kEpochMicroseconds:
+    case ValueType::kEpochNanoseconds:
+      return RespellEpoch(type, value, out);
     case ValueType::kTime:
       return RespellTime(value, out);
     case ValueType::kInterval:

@@ -75,8 +75,19 @@ char* RespellFloat32(std::string_view text, char* out);
 char* RespellFloat64(std::string_view text, char* out);
 char* RespellDate(std::string_view text, char* out);
 char* RespellTimestamp(std::string_view text, char* out, std::optional<Digits> digits = {});
+char* RespellEpoch(ValueType type, std::string_view text, char* out);
 char* RespellTime(std::string_view text, char* out);
 char* RespellInterval(std::string_view text, char* out, std::optional<Digits> digits = {});
+
+// A finite timestamp as some text has it.
+struct WrittenTimestamp {
+  int64_t seconds;            // From 1970, and in UTC if it has an offset.
+  std::string_view fraction;  // The digits after the point.
+  bool has_offset;
+};
+std::optional<WrittenTimestamp> ReadTimestamp(std::string_view text);
+// Needs room for fraction.size() + kSpellingRoom bytes.
+char* WriteTimestamp(int64_t seconds, std::string_view fraction, char* out);
 
 absl::Status SpelledRowTooLong();
 

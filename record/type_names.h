@@ -11,9 +11,10 @@
 namespace curvesum::record {
 
 // What users call the types, in the order of the enumerators.
-inline constexpr std::array<std::string_view, 14> kTypeNames = {
-    "text",    "number", "bool",     "date", "timestamp", "hex",  "float32",
-    "float64", "time",   "interval", "uuid", "base64",    "char", "json"};
+inline constexpr std::array<std::string_view, 18> kTypeNames = {
+    "text",    "number",  "bool",    "date",     "timestamp", "hex",
+    "float32", "float64", "time",    "interval", "uuid",      "base64",
+    "char",    "json",    "epoch-s", "epoch-ms", "epoch-us",  "epoch-ns"};
 
 inline std::string_view NameOf(ValueType type) { return kTypeNames[static_cast<size_t>(type)]; }
 

@@ -22,7 +22,14 @@ enum class ValueType : uint8_t {
   kBase64,
   kChar,
   kJson,
+  // A number of seconds, or of parts of one, since 1970. They are spelled as timestamps.
+  kEpochSeconds,
+  kEpochMilliseconds,
+  kEpochMicroseconds,
+  kEpochNanoseconds,
 };
+
+constexpr bool IsEpoch(ValueType type) { return type >= ValueType::kEpochSeconds; }
 
 }  // namespace curvesum
 

@@ -21,5 +21,6 @@ curvesum_library(
         "//base:status",
         "//base:text",
         "//record",
+        "@abseil-cpp//absl/time",
     ],
 )

@@ -43,7 +43,7 @@ void AppendOpposite(std::string_view number, bool is_float, std::string& out) {
 
 }  // namespace
 
-std::string_view SpellOpposite(std::string_view spelling, OwnType own, OwnType theirs,
+std::string_view SpellOpposite(std::string_view spelling, const OwnType& own, const OwnType& theirs,
                                std::string& room) {
   if (spelling.size() <= std::numeric_limits<float>::digits10) return spelling;
   const auto append =
@@ -58,7 +58,7 @@ std::string_view SpellOpposite(std::string_view spelling, OwnType own, OwnType t
   return room;
 }
 
-bool Carries(OwnType from, std::optional<OwnType> to) {
+bool Carries(const OwnType& from, const std::optional<OwnType>& to) {
   if (!to) return from.type != ValueType::kText;
   if (AreIntegerAndFloat(from, *to)) return true;
   const bool text = to->type == ValueType::kText || to->type == ValueType::kChar;

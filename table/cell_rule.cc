@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -14,6 +15,8 @@
 #include "curvesum/base/text.h"
 #include "curvesum/record/text_cursor.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/table/json_parts.h"
+#include "curvesum/table/time_zone.h"
 
 namespace curvesum::table {
 namespace {
@@ -24,7 +27,7 @@ bool IsNumeric(ValueType type) { return type == kNumber || type == kFloat32 || t
 
 bool MayHaveAFraction(ValueType type) {
   return IsNumeric(type) || type == kTimestamp || type == kTime || type == kInterval ||
-         type == kText || type == kChar;
+         type == kText || type == kChar || IsEpoch(type);
 }
 
 // The text with a point for its comma. Fails if it is a number that has a point already, which may
@@ -56,24 +59,42 @@ absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional
                                                    " has the type ", record::NameOf(result),
                                                    ", which has no digits to round or truncate"));
   }
+  const bool own_times = own && own->has_local_times();
+  const bool read_as_times = (!own || own->type != kTimestamp) &&
+                             (result == kTimestamp || (column.digits && result == kText));
+  if (own_times || read_as_times) rule.zone_ = column.zone;
+  if (rule.zone_ == absl::UTCTimeZone()) rule.zone_.reset();
   return rule;
 }
 
-CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, bool decimal_comma) {
+CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, const TextHabits& habits) {
   CellRule rule;
-  rule.own_ = own;
+  rule.own_ = std::move(own);
   rule.type_ = type.type;
-  rule.carried_ = type;
-  rule.decimal_comma_ = decimal_comma;
+  if (type.type == kTimestamp) rule.zone_ = habits.zone;
+  rule.carried_ = std::move(type);
+  rule.decimal_comma_ = habits.decimal_comma;
+  rule.engines_own_bytes_ = habits.engines_own_bytes;
   return rule;
 }
 
 std::optional<ValueType> CellRule::plain_type() const {
-  if (carried_ || digits_ || !null_texts_.empty() || (decimal_comma_ && IsNumeric(type_)) ||
+  if (carried_ || digits_ || zone_ || !null_texts_.empty() ||
+      (decimal_comma_ && (IsNumeric(type_) || IsEpoch(type_))) ||
       (type_ != kText && own_ && own_->type != kText)) {
     return std::nullopt;
   }
   return type_;
+}
+
+std::string_view CellRule::Shifted(std::string_view text, Room& room) const {
+  if (!own_ || !own_->is_nested()) return RespelledIn(*zone_, text, room[3]).value_or(text);
+  const PartSpeller shift = [&](const OwnType& part, std::string_view time, bool /*quoted*/) {
+    return part.has_local_times() ? RespelledIn(*zone_, time, room[0]) : std::nullopt;
+  };
+  // A value that JSON cannot hold is in its engine's own text.
+  const Cell json = record::Respelled(kJson, text, room[1]);
+  return json ? WithPartsRespelled(*own_, *json, shift, room[3]) : text;
 }
 
 absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& room) const {
@@ -89,11 +110,17 @@ absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& ro
   }
   if (carried_ && type_ == kNumber && LooksLikeACode(text, carried_->integer)) return text;
   std::string_view read = text;
-  if (decimal_comma_ && IsNumeric(type_)) {
+  if (decimal_comma_ && (IsNumeric(type_) || IsEpoch(type_))) {
     CURVESUM_ASSIGN_OR_RETURN(read, WithPoint(text, room[0]));
   }
+  if (IsEpoch(type_) && own_ && own_->float_bits != 0)
+    read = SpellOpposite(text, *own_, {kNumber, true}, room[0]);
   if (const Cell spelling = record::Respelled(type_, read, room[1])) return *spelling;
   if (carried_) return text;
+  // The other side may have the same flag, and SQLite has both kinds in one column.
+  if (IsEpoch(type_) && own_ && own_->type == kTimestamp) {
+    if (const Cell spelling = record::Respelled(kTimestamp, text, room[1])) return *spelling;
+  }
   return record::NotOfType(type_, text);
 }
 
@@ -119,6 +146,7 @@ absl::StatusOr<std::string_view> CellRule::Shortened(std::string_view text, Room
 
 absl::StatusOr<Cell> CellRule::Apply(std::string_view text, Room& room) const {
   if ((empty_as_null_ && text.empty()) || std::ranges::count(null_texts_, text) != 0) return Cell();
+  if (zone_) text = Shifted(text, room);
   CURVESUM_ASSIGN_OR_RETURN(text, Typed(text, room));
   if (digits_) {
     CURVESUM_ASSIGN_OR_RETURN(text, Shortened(text, room));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/value_type.h"
 #include "curvesum/table/carried_type.h"
@@ -23,6 +24,13 @@ struct CellOptions {
   bool decimal_comma = false;
 };
 
+// How the text is written that a type is carried to.
+struct TextHabits {
+  bool decimal_comma = false;
+  std::optional<absl::TimeZone> zone = {};
+  bool engines_own_bytes = false;  // As opposed to hex for bytes, and decimal for bits.
+};
+
 // None for NULL.
 using Cell = std::optional<std::string_view>;
 
@@ -31,7 +39,7 @@ using Cell = std::optional<std::string_view>;
 class CellRule {
  public:
   // Where Apply keeps its result, until the next call. Each thread needs its own.
-  using Room = std::array<std::string, 3>;
+  using Room = std::array<std::string, 4>;
 
   // Changes nothing.
   CellRule() = default;
@@ -41,7 +49,7 @@ class CellRule {
                                       const CellOptions& options);
 
   // For a type that is applied only to the cells that have it. The others stay as they are.
-  static CellRule Carrying(OwnType type, std::optional<OwnType> own, bool decimal_comma);
+  static CellRule Carrying(OwnType type, std::optional<OwnType> own, const TextHabits& habits);
 
   // If all that the rule does is to respell, apart from empty_as_null: that type, or kText for
   // none.
@@ -49,12 +57,17 @@ class CellRule {
 
   // Whether Apply would change no cell.
   bool keeps_all() const {
-    return type_ == ValueType::kText && !digits_ && null_texts_.empty() && !empty_as_null_;
+    return type_ == ValueType::kText && !digits_ && null_texts_.empty() && !empty_as_null_ &&
+           !zone_;
   }
+
+  // Whether it applies the column's zone, which is otherwise left to a type that is carried.
+  bool shifts_times() const { return zone_.has_value(); }
 
   absl::StatusOr<Cell> Apply(std::string_view text, Room& room) const;
 
  private:
+  std::string_view Shifted(std::string_view text, Room& room) const;
   absl::StatusOr<std::string_view> Typed(std::string_view text, Room& room) const;
   absl::StatusOr<std::string_view> Shortened(std::string_view text, Room& room) const;
 
@@ -62,9 +75,11 @@ class CellRule {
   ValueType type_ = ValueType::kText;
   std::optional<OwnType> carried_;  // Set if the type is not strict.
   std::optional<record::Digits> digits_;
+  std::optional<absl::TimeZone> zone_;
   std::vector<std::string> null_texts_;
   bool empty_as_null_ = false;
   bool decimal_comma_ = false;
+  bool engines_own_bytes_ = false;
 };
 
 }  // namespace curvesum::table

@@ -60,6 +60,12 @@ class Chooser {
                                      &Settings::digits, record::Digits{places, round}));
       }
     }
+    for (const auto& [name, zone] : choice_.time_zones) {
+      if (name.empty() && std::exchange(zone_, zone).value_or(zone) != zone)
+        return Refusal("--time-zone is given twice for all columns");
+      if (!name.empty())
+        CURVESUM_RETURN_IF_ERROR(Set("--time-zone", name, Find(name), &Settings::zone, zone));
+    }
     return LayOut();
   }
 
@@ -71,6 +77,7 @@ class Chooser {
     std::optional<bool> excluded;
     std::optional<ValueType> type;
     std::optional<record::Digits> digits;
+    std::optional<absl::TimeZone> zone;
   };
 
   static Positions In(const std::map<std::string, Positions>& index, std::string_view name) {
@@ -163,6 +170,8 @@ class Chooser {
       const size_t position = chosen[field.column()];
       columns.push_back({std::move(field), position, settings_[position].type,
                          settings_[position].digits, names_[position]});
+      columns.back().zone_is_its_own = settings_[position].zone.has_value();
+      columns.back().zone = settings_[position].zone ? settings_[position].zone : zone_;
     }
     return columns;
   }
@@ -171,6 +180,7 @@ class Chooser {
   const ColumnChoice& choice_;
   const ChoiceWording& wording_;
   std::vector<Settings> settings_;
+  std::optional<absl::TimeZone> zone_;  // Of the columns that have none of their own.
   // The keys of these are normalised.
   std::map<std::string, Positions> by_old_name_;
   std::map<std::string, Positions> by_name_;

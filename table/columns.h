@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/value_type.h"
@@ -28,6 +29,8 @@ struct ColumnChoice {
   std::vector<std::pair<std::string, ValueType>> types = {};
   std::vector<std::pair<std::string, uint32_t>> round = {};  // To that many digits after the point.
   std::vector<std::pair<std::string, uint32_t>> truncate = {};
+  // Where timestamps without an offset were written. An empty name stands for all other columns.
+  std::vector<std::pair<std::string, absl::TimeZone>> time_zones = {};
   // Names in `exclude`, and old names in `rename`, that were given for another table, so that this
   // one may lack them. Such an old name then stands for its new one.
   std::set<std::string> may_be_absent = {};
@@ -60,6 +63,9 @@ struct ChosenColumn {
   bool absent = false;  // Whether that is only because of `absent_is_null`.
   // Set if the table has the column, and a constant gives it a value too.
   std::optional<std::optional<std::string>> required = {};
+  std::optional<absl::TimeZone> zone = {};
+  bool zone_is_its_own =
+      false;  // Whether the user named this column, and so says that it has times.
 };
 
 // Renames first. The other options may then call a renamed column by either name, though a new name

@@ -17,6 +17,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/record/json_parser.h"
 #include "curvesum/record/spelling.h"
+#include "curvesum/record/type_names.h"
 #include "curvesum/record/typed_field.h"
 
 namespace curvesum::table {
@@ -38,6 +39,20 @@ absl::Status RequireTheFoldersValue(const RuledColumn& column, Cell cell, CellRu
                    ", and engines differ on which wins; correct one, or leave the column out"));
 }
 
+// Text and dates that the user gives a zone are read as timestamps.
+absl::Status RequireTimes(ChosenColumn& column, const std::optional<OwnType>& own) {
+  using enum ValueType;
+  const ValueType declared = own ? own->type : kText;
+  if (!column.type && (declared == kText || declared == kChar || declared == kDate))
+    column.type = kTimestamp;
+  const ValueType type = column.type.value_or(declared);
+  if (type == kTimestamp || IsEpoch(type) || declared == kTimestamp || (own && own->is_nested()))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("--time-zone names ", Quoted(column.field.name()),
+                                                 ", which has the type ", record::NameOf(type),
+                                                 ", and no timestamps"));
+}
+
 absl::Status BadCell(const ChosenColumn& column, std::string_view cell, const absl::Status& why) {
   if (!absl::IsInvalidArgument(why)) return At("column " + Quoted(column.field.name()), why);
   return absl::InvalidArgumentError(
@@ -52,13 +67,14 @@ absl::StatusOr<std::vector<RuledColumn>> WithRules(
     std::span<const ChosenColumn> columns, std::span<const std::optional<OwnType>> own_types,
     const CellOptions& options) {
   std::vector<RuledColumn> ruled;
-  for (const ChosenColumn& column : columns) {
+  for (ChosenColumn column : columns) {
     const std::optional<OwnType> own =
         column.position < own_types.size() ? own_types[column.position] : std::nullopt;
+    if (column.zone_is_its_own) CURVESUM_RETURN_IF_ERROR(RequireTimes(column, own));
     CURVESUM_ASSIGN_OR_RETURN(CellRule rule, CellRule::For(column, own, options));
     const std::optional<ValueType> plain =
         column.constant || column.required ? std::nullopt : rule.plain_type();
-    ruled.push_back({column, own, std::move(rule), plain});
+    ruled.push_back({std::move(column), own, std::move(rule), plain});
   }
   return ruled;
 }

@@ -38,6 +38,8 @@ absl::Status AddArgument(const Flag& flag, const std::string& argument, input::F
   }
   // The last equals sign parts a pair, as a file's own names may hold others.
   const size_t equals = argument.rfind('=');
+  if (flag.shape == Shape::kZones && equals == std::string::npos)
+    return flags.Add(flag, {"", argument});
   const bool is_pair = equals != std::string::npos &&
                        (flag.shape != Shape::kRenames ||
                         argument.find_first_not_of(' ', equals + 1) != std::string::npos);

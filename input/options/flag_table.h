@@ -87,7 +87,8 @@ inline constexpr Flag kFlags[] = {
     {"type", kTypes, Into<&Choice::types>, kTables, kCsv, kDatabase,
      kNamesColumns | kShapesValues, "COLUMN=TYPE",
      "Read a column as number, float32, float64, bool, date, timestamp, time, interval, uuid, "
-     "json, hex, base64 or char, so that its spelling does not matter; may be repeated"},
+     "json, hex, base64, char, epoch-s, epoch-ms, epoch-us or epoch-ns, so that its spelling does "
+     "not matter; may be repeated"},
     {"null", kTexts, Into<&Options::null>, kTables, kCsv, kDatabase, kLayout, "TEXT",
      "The unquoted text that means NULL (default: in CSV an empty cell, in pgtext and mysqltext "
      "\\N); may be repeated"},
@@ -111,6 +112,9 @@ inline constexpr Flag kFlags[] = {
      kAddsUp, "A,B", "Leave out these tables"},
     {"one_table", kSwitch, Into<&Options::one_table>, kSeveralTables, kLines, kDatabase, 0, "",
      "A folder is one table, whatever its files are called"},
+    {"time_zone", kZones, Into<&Choice::time_zones>, kTables, kCsv, kDatabase,
+     kNamesColumns | kShapesValues, "[COLUMN=]ZONE",
+     "Where timestamps without an offset were written, such as Europe/Berlin; may be repeated"},
 
     {"narrow", kSwitch, Into<&Options::narrow>, kDerived, kLines, kDatabase},
     {"one_line_end", kSwitch, Into<&Options::one_line_end>, kDerived, kLines, kDatabase},

@@ -21,6 +21,7 @@
 #include "curvesum/input/options/options.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/table/time_zone.h"
 
 namespace curvesum::input {
 
@@ -40,6 +41,7 @@ enum class Shape : uint8_t {
   kRenames,
   kTypes,
   kDigits,
+  kZones,  // The column may be left out, and is then an empty word.
 };
 
 inline bool IsList(Shape shape) { return shape >= Shape::kTexts; }
@@ -79,6 +81,10 @@ inline absl::Status ReadWord(const std::string& word, Format& format) {
 }
 inline absl::Status ReadWord(const std::string& word, ValueType& type) {
   CURVESUM_ASSIGN_OR_RETURN(type, record::TypeNamed(word));
+  return absl::OkStatus();
+}
+inline absl::Status ReadWord(const std::string& word, absl::TimeZone& zone) {
+  CURVESUM_ASSIGN_OR_RETURN(zone, table::TimeZoneNamed(word));
   return absl::OkStatus();
 }
 

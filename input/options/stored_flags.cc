@@ -18,6 +18,7 @@ bool HasCoverage(Format format) {
 
 std::array<std::string_view, 2> KeysOfPair(Shape shape) {
   if (shape == Shape::kRenames) return {"old", "new"};
+  if (shape == Shape::kZones) return {"column", "zone"};
   return {"column", shape == Shape::kTypes ? "type" : "digits"};
 }
 

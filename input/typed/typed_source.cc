@@ -133,7 +133,10 @@ class TypedSource final : public Source {
                .not_compared = description.not_compared,
                .can_be_narrowed = description.can_be_narrowed};
     for (size_t i = 0; i < chosen.size(); ++i) {
-      schema_.columns.push_back(SourceColumn::Of(encoders_.columns[i]));
+      table::RuledColumn& column = encoders_.columns[i];
+      if (column.own_type) column.own_type->engine = description.engine;
+      if (column.rule.shifts_times() && !column.constant) table_->KeepOffsets(column.position);
+      schema_.columns.push_back(SourceColumn::Of(column));
       schema_.columns.back().position = chosen[i].position;
       if (chosen[i].position < description.native_types.size())
         schema_.columns.back().native_type = description.native_types[chosen[i].position];

@@ -60,6 +60,7 @@ class TypedTable : public Interface {
     bool may_be_empty = false;  // Without --allow-empty.
     std::vector<NotCompared> not_compared = {};
     bool can_be_narrowed = false;
+    table::Engine engine = table::Engine::kNone;
   };
 
   // The types of the columns in each chunk: those of spelled cells, or else an Arrow schema.
@@ -70,6 +71,10 @@ class TypedTable : public Interface {
 
   // Is called once, before Open, with rising positions among the names.
   virtual absl::StatusOr<Layout> Select(std::span<const size_t> positions) = 0;
+
+  // Asks for the timestamps of one selected column as they were written, if only some have an
+  // offset.
+  virtual void KeepOffsets(size_t /*cell*/) {}
 
   // Calls for different parts may overlap. The cursor must not outlive the table.
   virtual absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t part) = 0;

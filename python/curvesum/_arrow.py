@@ -23,6 +23,7 @@ class ChosenColumn(NamedTuple):
     own_name: str
     type: str | None
     digits: tuple[int, bool] | None  # How many are kept, and whether they are rounded.
+    zone: tuple[str, bool] | None  # Its name, and whether it was given for this very column.
 
 
 class Input(NamedTuple):

@@ -63,7 +63,7 @@ class Options:
     def of(flags: Words, /) -> Options: ...
     def choose(
         self, names: list[str], /
-    ) -> list[tuple[int, str, str, str | None, tuple[int, bool] | None]]:
+    ) -> list[tuple[int, str, str, str | None, tuple[int, bool] | None, tuple[str, bool] | None]]:
         """The members of a ChosenColumn for each, in the order of a record."""
 
 def add_input(total: Sum, source: Input, threads: int, /) -> int:

@@ -58,6 +58,8 @@ def _words(option: str, value: Any) -> list[str]:  # noqa: ANN401
         if option == "columns" and not names:
             raise ValueError("columns is empty, and a record needs at least one column")
         return names
+    if shape == "zones" and isinstance(value, str):
+        return ["", value]
     if not isinstance(value, Mapping):
         raise TypeError(f"{option} must be a dict, not {type(value).__name__}")
     pairs = ((k, _count(option, v) if shape == "digits" else v) for k, v in value.items())

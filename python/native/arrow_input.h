@@ -15,6 +15,7 @@
 #include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/python/native/binding.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/table/time_zone.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/tuple.h"
@@ -23,9 +24,11 @@
 namespace curvesum::python {
 
 // A chosen column as Python has it: its position, its name in the records and in the table, the
-// type that the user gave, and the digits to keep with whether they are rounded.
+// type that the user gave, the digits to keep with whether they are rounded, and its zone with
+// whether that is its own.
 using ColumnTuple = std::tuple<size_t, std::string, std::string, std::optional<std::string>,
-                               std::optional<std::pair<uint32_t, bool>>>;
+                               std::optional<std::pair<uint32_t, bool>>,
+                               std::optional<std::pair<std::string, bool>>>;
 
 // Empty once it has been closed or given to a source.
 struct Stream {
@@ -44,12 +47,14 @@ class ArrowInput {
     options_.empty_as_null = nb::cast<bool>(input.attr("empty_as_null"));
     options_.verbatim_text = nb::cast<bool>(input.attr("verbatim_text"));
     for (const nb::handle text : input.attr("null")) options_.null.push_back(TextOf(text));
-    for (const auto& [position, name, own_name, type, digits] :
+    for (const auto& [position, name, own_name, type, digits, zone] :
          nb::cast<std::vector<ColumnTuple>>(input.attr("columns"))) {
       options_.columns.push_back(
           {record::FieldWriter(name, position), position, std::nullopt, std::nullopt, own_name});
       if (type) options_.columns.back().type = ValueOf(record::TypeNamed(*type));
       if (digits) options_.columns.back().digits = {digits->first, digits->second};
+      if (zone) options_.columns.back().zone = ValueOf(table::TimeZoneNamed(zone->first));
+      options_.columns.back().zone_is_its_own = zone && zone->second;
     }
   }
 

@@ -24,8 +24,10 @@ std::vector<ColumnTuple> Choose(const InputOptions& options,
       .after_unnamed = ": give it one with --rename, or leave it out with --exclude-columns"};
   std::vector<ColumnTuple> chosen;
   for (const table::ChosenColumn& column : ValueOf(ChooseColumns(names, options.choice, wording))) {
-    auto& [position, name, own_name, type, digits] = chosen.emplace_back(
-        column.position, column.field.name(), column.own_name, std::nullopt, std::nullopt);
+    auto& [position, name, own_name, type, digits, zone] =
+        chosen.emplace_back(column.position, column.field.name(), column.own_name, std::nullopt,
+                            std::nullopt, std::nullopt);
+    if (column.zone) zone = {column.zone->name(), column.zone_is_its_own};
     if (column.type) type = record::NameOf(*column.type);
     if (column.digits) digits = {column.digits->places, column.digits->round};
   }
@@ -41,7 +43,7 @@ input::Flags FlagsOf(nb::handle words) {
     input::Words own;
     for (const nb::handle word : list) own.push_back(TextOf(word));
     for (size_t i = 0; WordsInItem(flag.shape) == 2 && i < own.size(); i += 2)
-      Check(At(CommandName(flag) + ", for " + Quoted(own[i]),
+      Check(At(CommandName(flag) + (own[i].empty() ? "" : ", for " + Quoted(own[i])),
                input::Flags().Add(flag, {own[i], own[i + 1]})));
     Check(At(CommandName(flag), flags.Add(flag, own)));
   }
@@ -50,8 +52,8 @@ input::Flags FlagsOf(nb::handle words) {
 
 void BindOptions(nb::module_& module) {
   // In the order of input::Shape.
-  constexpr std::array kShapes = {"switch", "count", "text",  "text",  "texts",
-                                  "names",  "pairs", "pairs", "digits"};
+  constexpr std::array kShapes = {"switch", "count", "text",  "text",   "texts",
+                                  "names",  "pairs", "pairs", "digits", "zones"};
   nb::list flags;
   for (const input::Flag& flag : input::kFlags) {
     if (flag.is_offered())

@@ -187,6 +187,7 @@ bool ReadChildren(const ArrowSchema& schema, int depth, ArrowType& type) {
   for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) {
     std::optional<ArrowType> known = TypeOf(*child, depth + 1);
     if (!known) return false;
+    if (type.storage == kStruct && child->name != nullptr) known->name = child->name;
     type.children.push_back(*std::move(known));
   }
   if (type.storage == kStruct) type.sorted_members = SortedMembers(ColumnNames(schema));
@@ -206,6 +207,7 @@ std::optional<ArrowType> TypeOf(const ArrowSchema& schema, int depth) {
   ArrowType type = {
       .storage = known->storage, .value_type = known->value_type, .scale = known->scale};
   const std::string_view parameters = format.substr(known->format.size());
+  type.instant = type.value_type == ValueType::kTimestamp && !parameters.empty();
   if (type.storage == kDecimal && !ReadDecimalParameters(parameters, type)) return std::nullopt;
   if ((type.storage == kFixedBytes || type.storage == kFixedList) &&
       (!absl::SimpleAtoi(parameters, &type.width) || type.width < 0)) {
@@ -242,6 +244,13 @@ OwnType ArrowType::own_type() const {
   OwnType own = {value_type, item->is_integer()};
   if (item->storage == kFloat16 || item->storage == kFloat32) own.float_bits = 32;
   if (item->storage == kFloat64) own.float_bits = 64;
+  if (instant || storage == kParquetTimestamp) own.form = OwnType::Form::kInstant;
+  if (is_nested()) own.form = OwnType::Form::kList;
+  if (storage == kStruct) own.form = OwnType::Form::kStruct;
+  if (storage == kMap) own.form = OwnType::Form::kMap;
+  own.name = name;
+  for (const ArrowType& child : storage == kMap ? children[0].children : children)
+    own.parts.push_back(child.own_type());
   return own;
 }
 

@@ -87,6 +87,8 @@ struct ArrowType {
   std::vector<ArrowType> children = {};         // of a nested type
   std::vector<Member> sorted_members = {};      // of a struct, by name
   std::optional<int32_t> first_sound_day = {};  // from 1970; see calendar.h
+  bool instant = false;                         // whether a timestamp has a zone
+  std::string name = {};                        // as a child of a struct
 };
 
 // The type's name, for an error.

@@ -24,6 +24,7 @@ def _sources(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pq.write_table(TABLE, "t.parquet")
     pq.write_table(TABLE[:0], "empty.parquet")
+    pq.write_table(pa.table({"at": pa.array([0], pa.timestamp("ms"))}), "at.parquet")
     Path("folder").mkdir()
     for name, data in {
         "t.txt": "a,b\n1,é\n".encode(),
@@ -80,6 +81,8 @@ READINGS = [
     ("t.parquet", {"truncate": {"price": 2}}, ROWS | {"price": ["1.25", "2"]}),
     ("t.parquet", {"null": ["NA", "02"]}, ROWS | {"note": [None, ""], "code": ["1.0", None]}),
     ("t.parquet", {"empty_as_null": True}, ROWS | {"note": ["NA", None]}),
+    ("at.parquet", {"time_zone": "Asia/Kolkata"}, {"at": ["1969-12-31 18:30:00"]}),
+    ("at.parquet", {"time_zone": {"at": "-01:00"}}, {"at": ["1970-01-01 01:00:00"]}),
     ("empty.parquet", {"allow_empty": True}, {"a": []}),
     ("t.txt", {"format": "csv"}, AB),
     ("t.txt", {"format": "csv", "delimiter": "|"}, {"a,b": ["1,é"]}),

@@ -91,7 +91,7 @@ void QuoteStrings(Flags& flags, const Operand& own, const Operand& other) {
   input::Words unquoted;
   for (const Operand* each : {&own, &other}) {
     for (const auto& [flag, words] : each->flags.values()) {
-      if (flag->shape != input::Shape::kTypes && flag->shape != input::Shape::kDigits) continue;
+      if (flag->shape < input::Shape::kTypes) continue;
       for (size_t i = 0; i < words.size(); i += 2) unquoted.push_back(words[i]);
     }
     std::ranges::copy(each->side.info.partition_columns, std::back_inserter(unquoted));

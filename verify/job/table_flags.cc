@@ -18,9 +18,10 @@ namespace {
 using input::Words;
 using record::NormalizeName;
 
-// `renames` has the new names that the table's columns go by too.
+// `renames` has the new names that the table's columns go by too. With `for_all`, an empty name is
+// for every table.
 std::optional<std::string> NameFor(const input::TableOutline& table, std::string_view name,
-                                   const Words& renames) {
+                                   const Words& renames, bool for_all = false) {
   const auto has = [&](std::string_view column) {
     const std::string normal = NormalizeName(column);
     for (size_t i = 1; i < renames.size(); i += 2) {
@@ -28,7 +29,7 @@ std::optional<std::string> NameFor(const input::TableOutline& table, std::string
     }
     return std::ranges::count(table.columns, normal, NormalizeName) != 0;
   };
-  if (has(name)) return std::string(name);
+  if (has(name) || (name.empty() && for_all)) return std::string(name);
   if (!absl::StartsWithIgnoreCase(name, table.name + ".")) return std::nullopt;
   name.remove_prefix(table.name.size() + 1);
   return has(name) ? std::optional<std::string>(name) : std::nullopt;
@@ -36,10 +37,10 @@ std::optional<std::string> NameFor(const input::TableOutline& table, std::string
 
 // Of items that have `size` words, those that are about this table.
 Words ItemsFor(const input::TableOutline& table, std::span<const std::string> words, size_t size,
-               const Words& renames) {
+               const Words& renames, bool for_all = false) {
   Words kept;
   for (size_t i = 0; i < words.size(); i += size) {
-    const std::optional<std::string> column = NameFor(table, words[i], renames);
+    const std::optional<std::string> column = NameFor(table, words[i], renames, for_all);
     if (column) kept.push_back(*column);
     if (column && size == 2) kept.push_back(words[i + 1]);
   }
@@ -53,8 +54,10 @@ std::vector<std::pair<std::string, std::string_view>> ColumnsNamedBy(
   for (const std::string& name : key) names.emplace_back("--key", name);
   for (const auto& [flag, words] : flags.values()) {
     for (size_t i = 0; i < words.size() && flag->Is(input::Flag::kNamesColumns);
-         i += WordsInItem(flag->shape))
-      names.emplace_back(CommandName(*flag), words[i]);
+         i += WordsInItem(flag->shape)) {
+      if (!words[i].empty() || flag->shape != input::Shape::kZones)
+        names.emplace_back(CommandName(*flag), words[i]);
+    }
   }
   return names;
 }
@@ -65,7 +68,8 @@ input::Flags FlagsOfTable(input::Flags flags, const input::TableOutline& table) 
   const Words renames = ItemsFor(table, flags["rename"], 2, {});
   for (const input::Flag& flag : input::kFlags) {
     if (flag.Is(input::Flag::kNamesColumns))
-      flags.Set(flag, ItemsFor(table, flags[flag], WordsInItem(flag.shape), renames));
+      flags.Set(flag, ItemsFor(table, flags[flag], WordsInItem(flag.shape), renames,
+                               flag.shape == input::Shape::kZones));
   }
   flags.Set("rename", renames);
   if (table.is_file) flags.Set("allow_empty");

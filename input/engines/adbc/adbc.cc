@@ -69,6 +69,7 @@ class AdbcTable final : public TypedTable {
   AdbcTable(std::shared_ptr<AdbcSession> session, std::string from, Description description)
       : session_(std::move(session)), from_(std::move(from)) {
     description_ = std::move(description);
+    if (session_->is_duckdb()) description_.engine = table::Engine::kDuckdb;
   }
 
   absl::Status Describe() {

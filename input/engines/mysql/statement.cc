@@ -137,6 +137,7 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
     case MYSQL_TYPE_DATETIME:
     case MYSQL_TYPE_TIMESTAMP:
       type.type = ValueType::kTimestamp;
+      if (field.type == MYSQL_TYPE_TIMESTAMP) type.form = table::OwnType::Form::kInstant;
       use(MYSQL_TYPE_DATETIME, slot.time);
       break;
     case MYSQL_TYPE_TIME:

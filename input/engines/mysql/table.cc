@@ -77,6 +77,7 @@ class MysqlTable final : public TypedTable {
         columns_(std::move(columns)),
         statement_(std::move(query)) {
     description_ = std::move(description);
+    description_.engine = table::Engine::kMysql;
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {

@@ -128,6 +128,7 @@ class PostgresTable final : public TypedTable {
         columns_(std::move(columns)),
         selection_(std::move(all)) {
     description_ = std::move(description);
+    description_.engine = table::Engine::kPostgresql;
     for (const Column& column : columns_) {
       description_.names.push_back(column.name);
       description_.native_types.push_back(column.native_type);

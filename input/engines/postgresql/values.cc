@@ -129,9 +129,10 @@ std::optional<PostgresType> PostgresType::OfOid(uint32_t oid) {
       return PostgresType{kDate};
     case 1083:
       return PostgresType{kTime};
-    case 1114:  // without and with a time zone
-    case 1184:
+    case 1114:
       return PostgresType{kTimestamp};
+    case 1184:
+      return PostgresType{.value_type = kTimestamp, .form = table::OwnType::Form::kInstant};
     case 1186:
       return PostgresType{kInterval};
     case 1700:  // numeric
@@ -153,6 +154,11 @@ table::OwnType PostgresType::own_type(int modifier) const {
   if (item->value_type == ValueType::kFloat32) own.float_bits = 32;
   if (item->value_type == ValueType::kFloat64) own.float_bits = 64;
   if (own.float_bits != 0 && item == this) own.type = ValueType::kNumber;
+  own.form = form;
+  if (kind == Kind::kArray) own.form = table::OwnType::Form::kList;
+  if (kind == Kind::kComposite) own.form = table::OwnType::Form::kStruct;
+  own.name = name;
+  for (const PostgresType& child : children) own.parts.push_back(child.own_type());
   return own;
 }
 

@@ -30,6 +30,7 @@ struct PostgresType {
   char delimiter = ',';                     // Of an array.
   std::vector<PostgresType> children = {};  // An array's element, or a composite's fields.
   std::string name = {};                    // As a field.
+  table::OwnType::Form form = {};
 };
 
 // An array or a composite as JSON, which lies in `room`. None if the text is no such value, or says

@@ -151,6 +151,7 @@ class SqliteTable final : public TypedTable {
   SqliteTable(Connection connection, Statement statement, Description description)
       : connection_(std::move(connection)), statement_(std::move(statement)) {
     description_ = std::move(description);
+    description_.engine = table::Engine::kSqlite;
     for (int i = 0; i < sqlite3_column_count(statement_.get()); ++i) {
       description_.names.emplace_back(sqlite3_column_name(statement_.get(), i));
       const char* const declared = sqlite3_column_decltype(statement_.get(), i);
@@ -167,6 +168,11 @@ class SqliteTable final : public TypedTable {
       selection_.emplace_back(column, type ? type->type : ValueType::kText);
     }
     return types;
+  }
+
+  void KeepOffsets(size_t cell) override {
+    if (selection_[cell].second == ValueType::kTimestamp)
+      selection_[cell].second = ValueType::kText;
   }
 
   absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {

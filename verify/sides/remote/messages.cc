@@ -40,7 +40,9 @@ concept Optional = requires(T value) { value.has_value(); };
 template <typename T>
 concept Variant = requires(T value) { value.valueless_by_exception(); };
 template <typename T>
-concept Number = std::is_integral_v<T> || Is<T, input::Origins::Unit, input::DatasetInfo::Kind>;
+concept Number =
+    std::is_integral_v<T> ||
+    Is<T, table::OwnType::Form, table::Engine, input::Origins::Unit, input::DatasetInfo::Kind>;
 template <typename T>
 concept Bytes =
     Is<T, std::string, const input::Flag*, Suite, ValueType, Fingerprint, std::vector<Fingerprint>>;
@@ -85,7 +87,9 @@ void Fields(auto& visit, Is<ScanResult> auto& x) {
   visit(x.digest, x.elements, x.warnings, x.unseen_columns);
 }
 void Fields(auto& visit, Pair auto& x) { visit(x.first, x.second); }
-void Fields(auto& visit, Is<table::OwnType> auto& x) { visit(x.type, x.integer, x.float_bits); }
+void Fields(auto& visit, Is<table::OwnType> auto& x) {
+  visit(x.type, x.integer, x.float_bits, x.form, x.size, x.pattern, x.name, x.parts, x.engine);
+}
 void Fields(auto& visit, Is<input::Adjustment::Column> auto& x) { visit(x.kept, x.carried_type); }
 void Fields(auto& visit, Is<input::NotCompared> auto& x) { visit(x.kind, x.name, x.uncovered); }
 void Fields(auto& visit, Is<SimilarRow> auto& x) { visit(x.common_values, x.fingerprint); }
@@ -160,6 +164,10 @@ constexpr uint64_t kMost<input::Origins::Unit> = static_cast<int>(input::Origins
 template <>
 constexpr uint64_t kMost<input::DatasetInfo::Kind> =
     static_cast<int>(input::DatasetInfo::Kind::kSketches);
+template <>
+constexpr uint64_t kMost<table::OwnType::Form> = table::OwnType::kFormNames.size() - 1;
+template <>
+constexpr uint64_t kMost<table::Engine> = table::kEngineNames.size() - 1;
 
 // The longest list. Items that own memory take far more room than their bytes in a message do.
 // Only a shard sends a list of replies, and it has one for each row that was fetched.

@@ -1,0 +1,28 @@
+#ifndef CURVESUM_TABLE_JSON_PARTS_H_
+#define CURVESUM_TABLE_JSON_PARTS_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "curvesum/table/own_type.h"
+
+namespace curvesum::table {
+
+// The spelling of one of the innermost parts of a nested value, from a JSON string's text or from a
+// JSON number. None leaves it as it is.
+using PartSpeller = std::function<std::optional<std::string_view>(
+    const OwnType& type, std::string_view text, bool quoted)>;
+
+// `json`, which must be a spelling of that type, with the parts that `type` describes spelled anew.
+// The result lies in `room`.
+std::string_view WithPartsRespelled(const OwnType& type, std::string_view json,
+                                    const PartSpeller& speller, std::string& room);
+
+// Takes a string off the front of such a spelling, and returns its text, which may lie in `room`.
+std::string_view TakeJsonString(std::string_view& json, std::string& room);
+
+}  // namespace curvesum::table
+
+#endif  // CURVESUM_TABLE_JSON_PARTS_H_
