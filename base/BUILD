@@ -113,3 +113,9 @@ curvesum_library(
         "@abseil-cpp//absl/cleanup",
     ],
 )
+
+curvesum_library(
+    name = "name_pairs",
+    srcs = ["name_pairs.cc"],
+    hdrs = ["name_pairs.h"],
+)

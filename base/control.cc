@@ -41,6 +41,11 @@ absl::Status Control::Check() {
   return stopped_ ? absl::CancelledError("stopped") : absl::OkStatus();
 }
 
+absl::Status Control::CheckInWait() {
+  const absl::Status status = Check();
+  return stopped_for_good_ ? status : absl::OkStatus();
+}
+
 absl::Status Control::RunBoth(const std::function<absl::Status()>& here,
                               const std::function<absl::Status()>& beside) {
   if (!helper_.valid()) helper_ = std::async(kOnAnotherThread, [this] { Help(); });

@@ -49,6 +49,8 @@ class Control {
   // For a job of many steps, which goes on after one has failed. Such a failure then makes Check
   // fail until Resume, but interrupts no wait, so that connections stay usable.
   void ExpectFailures() { expects_failures_ = true; }
+  // In place of Check, for a wait that must not be left halfway by such a failure.
+  absl::Status CheckInWait();
   // Forgets a failure. Fails if it was `poll` that stopped the job.
   absl::Status Resume();
 

@@ -156,6 +156,12 @@ def prefix_dependencies():
         libraries = {"isal": ["libisal"]},
         packages = Label("//input/storage:libraries.yml"),
     )
+    _unless_defined(
+        conda_libraries,
+        "toml11",
+        headers = {"toml11": ["toml.hpp", "toml11"]},
+        packages = Label("//verify/config:libraries.yml"),
+    )
     _unless_defined(reader_libraries, "readers")
     _unless_defined(_prefix_repo, "tools", programs = {":openssl": "openssl"})
     _unless_defined(_prefix_repo, "curvesum_python", programs = {":python3": "python3"})

@@ -56,6 +56,7 @@ curvesum_library(
         "//oprf",
         "//oprf:intersection",
         "//verify:distinct_values",
+        "//verify/config",
         "//verify/diff",
         "//verify/job",
         "//verify/manifest",

@@ -41,11 +41,14 @@ class CheckCommand {
             .against = request.against
                            ? std::optional(verify::AgainstName(*request.against, request.flags))
                            : std::nullopt,
+            .table_renames = request.table_renames,
             .ignore_missing = request.ignore_missing,
             .threads = request.threads ? *request.threads : UsableCpus(),
             .before_opening = [this](const std::string& path) { return BeforeOpening(path); }} {}
 
   Exit Run() {
+    if (!options_.table_renames.empty() && !IsAgainstManyTables(options_))
+      return Report(absl::InvalidArgumentError("--rename-table needs --against a whole database"));
     for (const std::string& manifest : request_.paths) {
       NoteReading(manifest);
       const absl::Status status =

@@ -14,6 +14,7 @@
 #include "curvesum/cli/console.h"
 #include "curvesum/cli/progress.h"
 #include "curvesum/cli/standard_input.h"
+#include "curvesum/verify/config/config.h"
 #include "curvesum/verify/diff/diff.h"
 #include "curvesum/verify/report/reports.h"
 #include "curvesum/verify/sides/remote/ssh.h"
@@ -23,51 +24,72 @@ namespace {
 
 constexpr size_t kOutputBytes = size_t{64} << 10;
 
-absl::StatusOr<std::vector<verify::DiffResult>> Compare(const DiffRequest& request) {
-  if (AreOneStream(request.sources[0], request.sources[1])) {
-    return absl::InvalidArgumentError("a pipe or standard input can be only one of the two sides");
-  }
-  Progress progress;
-  Control control;
-  std::array<verify::Operand, 2> operands;
-  std::array<input::FileOptions, 2> files;
-  for (const size_t side : {0, 1}) {
-    operands[side] = {request.sources[side],
-                      input::Flags::OfSide(request.shared, request.flags[side])};
-    files[side] = progress.Watch(request.sources[side]);
-  }
-  CURVESUM_RETURN_IF_ERROR(
-      FindSides(operands, files, request.ssh, request.options.memory, control));
-  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
-                            verify::Job::Of(std::move(operands), request.key));
+constexpr uint64_t kDefaultLimit = 20;
 
-  std::string output;
-  const verify::Printer print = [&](std::string_view lines) {
-    output += lines;
-    // The next table may take long.
-    return output.size() < kOutputBytes && !(job.has_many_tables() && OutputIsTerminal())
-               ? absl::OkStatus()
-               : Print(std::exchange(output, {}));
-  };
-  const std::unique_ptr<verify::DiffListener> report =
-      request.json ? verify::NewJsonReport(print) : verify::NewTextReport(print, OutputHasColour());
-  CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::DiffResult> results,
-                            Diff(job, request.options, control, *report));
-  CURVESUM_RETURN_IF_ERROR(Print(output));
-  return results;
+// Prints a report, and all that there is to say of a table as soon as it has ended.
+class Output final : public verify::DiffListener {
+ public:
+  explicit Output(const verify::DiffOptions& options) : json_(options.json) {
+    const verify::Printer print = [this](std::string_view lines) {
+      text_ += lines;
+      return text_.size() < kOutputBytes ? absl::OkStatus() : Print(std::exchange(text_, {}));
+    };
+    report_ = json_ ? verify::NewJsonReport(print, options.quiet)
+                    : verify::NewTextReport(print, OutputHasColour(), options.quiet);
+  }
+
+  absl::Status Begin(const verify::DiffResult& result) override {
+    result_ = &result;
+    return report_->Begin(result);
+  }
+  absl::Status Show(const verify::Change& change) override { return report_->Show(change); }
+  absl::Status End() override {
+    CURVESUM_RETURN_IF_ERROR(report_->End());
+    CURVESUM_RETURN_IF_ERROR(Print(std::exchange(text_, {})));
+    for (const std::string& warning : result_->warnings) Warn(warning);
+    const bool failed = !result_->error.empty();
+    if (failed && (json_ || !OutputIsTerminal())) Say(result_->error);
+    exit_ = std::max(
+        {exit_, failed ? Exit::kError : Exit::kOk, result_->same() ? Exit::kOk : Exit::kMismatch});
+    return absl::OkStatus();
+  }
+
+  Exit exit() const { return exit_; }
+
+ private:
+  bool json_;
+  std::unique_ptr<verify::DiffListener> report_;
+  const verify::DiffResult* result_ = nullptr;
+  std::string text_;
+  Exit exit_ = Exit::kOk;
+};
+
+absl::StatusOr<Exit> Compare(const DiffRequest& request) {
+  verify::DiffArguments arguments = {.given = request.flags};
+  std::array<verify::Operand, 2> operands;
+  for (size_t side = 0; side < request.sources.size(); ++side)
+    operands[side].name = request.sources[side];
+  if (request.config) CURVESUM_RETURN_IF_ERROR(ReadConfig(*request.config, arguments, operands));
+  if (!arguments.options().json) arguments.defaults.limit = kDefaultLimit;
+  if (AreOneStream(operands[0].name, operands[1].name))
+    return absl::InvalidArgumentError("a pipe or standard input can be only one of the two sides");
+
+  Progress progress;
+  Control control({}, Say);
+  const std::array files = {progress.Watch(operands[0].name), progress.Watch(operands[1].name)};
+  CURVESUM_RETURN_IF_ERROR(FindSides(operands, arguments, files, control));
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
+                            verify::Job::Of(std::move(operands), std::move(arguments)));
+  Output output(job.options());
+  CURVESUM_RETURN_IF_ERROR(Diff(job, control, output).status());
+  return output.exit();
 }
 
 }  // namespace
 
 Exit Run(const DiffRequest& request) {
-  const absl::StatusOr<std::vector<verify::DiffResult>> results = Compare(request);
-  if (!results.ok()) return Report(results.status());
-  for (const verify::DiffResult& result : *results) {
-    for (const std::string& warning : result.warnings) Warn(warning);
-  }
-  if (!std::ranges::all_of(*results, std::ranges::empty, &verify::DiffResult::error))
-    return Exit::kError;
-  return std::ranges::all_of(*results, &verify::DiffResult::same) ? Exit::kOk : Exit::kMismatch;
+  const absl::StatusOr<Exit> exit = Compare(request);
+  return exit.ok() ? *exit : Report(exit.status());
 }
 
 absl::Status Run(const RemoteRequest& /*request*/) {

@@ -42,7 +42,7 @@ absl::Status Run(const SketchRequest& request) {
   if (!to_output) CURVESUM_RETURN_IF_ERROR(At(request.output, RefuseToReplaceData(request.output)));
   const verify::SketchOptions options = {request.suite, request.capacity,
                                          request.threads ? *request.threads : UsableCpus()};
-  Control control;
+  Control control({}, Say);
   Progress progress;
   std::vector<DescribedSketch> totals;  // One, or one for each table.
   for (const std::string& path : request.paths) {

@@ -117,7 +117,7 @@ class DatabaseDataset final : public Dataset {
     Database& database = *session_.database;
     CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> catalogue, database.Catalogue());
     CURVESUM_ASSIGN_OR_RETURN(const ChosenTables chosen, ChooseTables(catalogue, flags));
-    if (flags.tables.empty()) list_.incomplete = database.RequireWholeCatalogue().message();
+    if (!ChoosesByName(flags)) list_.incomplete = database.RequireWholeCatalogue().message();
     CURVESUM_RETURN_IF_ERROR(database.Hold(chosen));
     for (const CatalogueEntry& entry : chosen.read) {
       absl::StatusOr<std::unique_ptr<TypedTable>> table = database.OpenTable(entry, flags.narrow);

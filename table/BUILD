@@ -18,6 +18,7 @@ curvesum_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//base:buffer",
+        "//base:name_pairs",
         "//base:status",
         "//base:text",
         "//record",

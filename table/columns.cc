@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/name_pairs.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 
@@ -98,9 +99,34 @@ class Chooser {
     return exact.empty() ? trimmed : exact;
   }
 
+  // The columns that the table calls `name`, or else the one that it loosely does. That must not be
+  // one that the other table has too, since `name` then means a third.
+  Positions WasNamed(std::string_view name) const {
+    Positions found = In(by_old_name_, name);
+    if (!found.empty()) return found;
+    const std::string loose = LooseName(name);
+    for (size_t i = 0; i < names_.size(); ++i) {
+      if (LooseName(names_[i]) == loose) found.push_back(i);
+    }
+    const bool unique =
+        found.size() == 1 &&
+        std::ranges::count(choice_.pair_with, record::NormalizeName(names_[found[0]])) == 0;
+    return unique ? found : Positions();
+  }
+
+  void TakePairedNames(std::vector<std::string>& names) const {
+    if (choice_.pair_with.empty()) return;
+    std::vector<std::string> normal(names.size());
+    std::ranges::transform(names, normal.begin(), record::NormalizeName);
+    const NamePairs pairs = PairNames(normal, choice_.pair_with);
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (pairs.partners[i]) names[i] = choice_.pair_with[*pairs.partners[i]];
+    }
+  }
+
   absl::Status Rename(const std::string& from, const std::string& to) {
     Positions found = SpelledAs(from);
-    if (found.empty()) found = In(by_old_name_, from);
+    if (found.empty()) found = WasNamed(from);
     if (found.empty() && choice_.may_be_absent.contains(from)) {
       aliases_[record::NormalizeName(from)] = to;
       return absl::OkStatus();
@@ -122,7 +148,7 @@ class Chooser {
     }
     if (!current.empty()) return current;
     const auto alias = aliases_.find(record::NormalizeName(name));
-    return alias == aliases_.end() ? In(by_old_name_, name) : In(by_name_, alias->second);
+    return alias == aliases_.end() ? WasNamed(name) : In(by_name_, alias->second);
   }
 
   template <typename Value>
@@ -163,6 +189,7 @@ class Chooser {
       return Refusal(names_.empty() ? "the table has" : "--exclude-columns leaves",
                      " no column, and a record needs at least one column");
     }
+    TakePairedNames(names);
     absl::StatusOr<std::vector<record::FieldWriter>> fields = record::LayOutRecord(names);
     if (!fields.ok()) return Refusal(fields.status().message(), wording_.after_repeated);
     std::vector<ChosenColumn> columns;

@@ -21,7 +21,7 @@
 namespace curvesum::table {
 
 // What the user says about columns. Names match whatever their ASCII letter case and the spaces
-// around them.
+// around them. One that matches no column may match one loosely, as order_id does OrderId.
 struct ColumnChoice {
   std::vector<std::string> columns = {};  // None means all.
   std::vector<std::string> exclude = {};
@@ -34,6 +34,9 @@ struct ColumnChoice {
   // Names in `exclude`, and old names in `rename`, that were given for another table, so that this
   // one may lack them. Such an old name then stands for its new one.
   std::set<std::string> may_be_absent = {};
+  // The columns of the table that this one is compared with. One that pairs with a name here, as
+  // base/name_pairs.h has it, takes that name.
+  std::vector<std::string> pair_with = {};
   // For one file of a folder: columns that have this value, or NULL, in every row. If the file has
   // such a column itself, the two must agree.
   std::vector<std::pair<std::string, std::optional<std::string>>> constants = {};

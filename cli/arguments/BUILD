@@ -26,11 +26,12 @@ curvesum_library(
         "//hash",
         "//input:dataset",
         "//input/engines:address",
-        "//input/formats/delimited:row_reader",
         "//input/options",
+        "//input/options:arguments",
         "//input/options:flags",
         "//input/storage",
-        "//verify/diff",
+        "//verify/job",
+        "//verify/sides",
         "@cli11",
     ],
 )
@@ -41,8 +42,7 @@ curvesum_library(
     deps = [
         "//hash",
         "//input/options:flags",
-        "//verify/diff",
-        "//verify/sides/remote",
+        "//verify/job",
     ],
 )
 

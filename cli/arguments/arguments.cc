@@ -110,11 +110,8 @@ bool SplitsAPassword(std::span<const char* const> arguments) {
 
 // These complete a request that has been parsed, and say what is wrong with it.
 absl::Status Finish(DiffRequest& request) {
-  constexpr uint64_t kDefaultLimit = 20;
-  if (!request.options.limit && !request.json) request.options.limit = kDefaultLimit;
-  if (request.shared.has("domain")) request.options.domain = request.shared["domain"].front();
-  request.shared.Set("domain", {});
-  if (request.sources.size() == 2) return absl::OkStatus();
+  if (request.sources.size() == 2 || (request.sources.empty() && request.config))
+    return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat("diff takes two sources, not ", request.sources.size()));
 }

@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "curvesum/base/status.h"
@@ -17,7 +15,7 @@
 #include "curvesum/cli/arguments/flag_parsing.h"
 #include "curvesum/cli/arguments/input_flags.h"
 #include "curvesum/cli/arguments/usage.h"
-#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/sides/side.h"
 
 namespace curvesum::cli {
 namespace {
@@ -31,6 +29,7 @@ constexpr const char* kDiffExamples =
 
 Examples:
   curvesum diff mysql://user@old/shop postgresql://user@new/shop
+  curvesum diff --config migration.toml --quiet --tables 'order*'
   curvesum diff 'sqlite:shop.db#orders' lake/orders
   curvesum diff --format tree /data /mnt/backup/data
   curvesum diff old.csv new.csv.gz
@@ -90,57 +89,21 @@ constexpr const char* kIntersectExamples = R"(Examples:
 The asker learns the common values, and each side learns how many values the other has.
 Both sides must follow the protocol: an asker who lists every guess learns which are right.)";
 
-// A number of bytes, or with K, M or G after it of their binary multiples.
-absl::Status ReadMemory(std::string_view value, verify::MemoryLimits& memory) {
-  const size_t digits = std::min(value.find_first_not_of("0123456789"), value.size());
-  const std::string unit = absl::AsciiStrToUpper(value.substr(digits));
-  std::optional<int> shift;
-  if (unit.empty()) shift = 0;
-  for (const auto& [letter, bits] : {std::pair<std::string, int>{"K", 10}, {"M", 20}, {"G", 30}}) {
-    if (unit == letter || unit == letter + "B" || unit == letter + "IB") shift = bits;
-  }
-  uint64_t count = 0;
-  if (!shift || !absl::SimpleAtoi(value.substr(0, digits), &count) ||
-      count > verify::kMostMemory >> *shift || count << *shift < verify::kLeastMemory) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("expected a size from 1M to 1024G, not ", Quoted(value)));
-  }
-  memory.total = count << *shift;
-  return absl::OkStatus();
-}
-
 void Declare(CLI::App& command, DiffRequest& request) {
-  verify::DiffOptions& options = request.options;
   AddOperands(command, "SOURCE",
               "The left and the right: each a file, -, a folder, a database's URL, a sketch or "
               "ssh://[user@]host[:port]/SOURCE",
               request.sources);
-  AddValue(command, "--key", "A,B",
-           "Pair changed rows by these columns (default: by the primary key, or by most cells in "
-           "common)",
-           [&request](const std::string& value) {
-             CURVESUM_ASSIGN_OR_RETURN(const input::Words names, NamesIn(value));
-             std::ranges::copy(names, std::back_inserter(request.key));
-             return absl::OkStatus();
-           })
-      ->take_all();
-  AddValue(command, "--limit", "N", "Show at most N rows (default: 20, or with --json all)",
-           IntoCount(options.limit));
-  command.add_flag("--json", request.json,
-                   "Print one JSON object for each row, and then a summary");
-  command.add_flag("--as-is", options.as_is, "Apply no type that one side knows to the other");
-  AddValue(command, "--max-memory", "BYTES",
-           "Beyond this, use more passes and temporary files (default: 256M)",
-           [&options](const std::string& value) { return ReadMemory(value, options.memory); });
-  AddValue(command, "--rsh", "COMMAND", "Use this in place of ssh", Into(request.ssh.shell));
-  AddValue(command, "--remote-program", "PATH", "Where curvesum is on the remote side",
-           Into(request.ssh.program));
-  AddSuite(command, options.suite);
-  AddFlag(command, "domain", request.shared);
-  AddThreads(command, options.threads);
-  AddInputFlags(command, request.shared, kFormatOfSides);
+  AddValue(command, "--config", "FILE",
+           "Take flags and sources from this TOML file; the command line wins",
+           Into(request.config));
+  for (const verify::DiffFlag& flag : verify::AllDiffFlags()) {
+    AddOption(command, input::CommandName(flag.name), flag.shape, flag.value_name, flag.help,
+              [&](const input::Words& words) { return request.flags.Add(flag, words); });
+  }
+  AddInputFlags(command, request.flags.shared, kFormatOfSides);
   for (const size_t side : {0, 1})
-    AddInputFlags(command, request.flags[side], kFormatOfSides,
+    AddInputFlags(command, request.flags.own[side], kFormatOfSides,
                   absl::StrCat(verify::kSideNames[side], "-"));
 }
 
@@ -178,6 +141,12 @@ void Declare(CLI::App& command, CheckRequest& request) {
       "Read this source, or - for standard input, in place of the one that the manifest names. "
       "The input flags then describe it, and override the manifest's",
       Into(request.against));
+  AddOption(command, "--rename-table", input::Shape::kRenames, "OLD=NEW",
+            "Check the manifest's table OLD against NEW; may be repeated",
+            [&request](const input::Words& words) {
+              request.table_renames.emplace_back(words[0], words[1]);
+              return absl::OkStatus();
+            });
   command.add_flag("--json", request.json, "Print one JSON object for each digest");
   command.add_flag("--quiet", request.quiet, "Print no OK lines");
   command.add_flag("--status", request.status, "Print nothing but errors; the exit status tells");

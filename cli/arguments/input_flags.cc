@@ -10,7 +10,7 @@
 #include "curvesum/base/names.h"
 #include "curvesum/base/status.h"
 #include "curvesum/cli/arguments/flag_parsing.h"
-#include "curvesum/input/formats/delimited/row_reader.h"
+#include "curvesum/input/options/arguments.h"
 
 namespace curvesum::cli {
 namespace {
@@ -26,58 +26,36 @@ constexpr std::array kHeadings = {"OPTIONS", kTableFlags,
                                   "Delimited text (csv, pgtext and mysqltext)",
                                   "Databases and folders", "OPTIONS"};
 
-absl::Status AddArgument(const Flag& flag, const std::string& argument, input::Flags& flags) {
-  if (flag.name == "format")
-    CURVESUM_RETURN_IF_ERROR(
-        EnumeratorNamed<input::Format>(input::kFileFormatNames, argument).status());
-  if (WordsInItem(flag.shape) == 1) {
-    CURVESUM_ASSIGN_OR_RETURN(const input::Words words, flag.shape == Shape::kNames
-                                                            ? NamesIn(argument)
-                                                            : input::Words{argument});
-    return flags.Add(flag, words);
-  }
-  // The last equals sign parts a pair, as a file's own names may hold others.
-  const size_t equals = argument.rfind('=');
-  if (flag.shape == Shape::kZones && equals == std::string::npos)
-    return flags.Add(flag, {"", argument});
-  const bool is_pair = equals != std::string::npos &&
-                       (flag.shape != Shape::kRenames ||
-                        argument.find_first_not_of(' ', equals + 1) != std::string::npos);
-  CURVESUM_RETURN_IF_ERROR(input::RequireWord(is_pair, flag.value_name, argument));
-  return flags.Add(flag, {argument.substr(0, equals), argument.substr(equals + 1)});
-}
-
 }  // namespace
 
-absl::StatusOr<input::Words> NamesIn(const std::string& argument) {
-  absl::StatusOr<input::Words> cells = input::CellsOfRow(argument, {});
-  CURVESUM_RETURN_IF_ERROR(
-      input::RequireWord(cells.ok(), "names with commas between them, quoted as in CSV", argument));
-  return cells;
+CLI::Option* AddOption(CLI::App& command, const std::string& name, Shape shape,
+                       std::string_view value_name, std::string_view help, const AddWords& add) {
+  const std::string text(help);
+  if (shape == Shape::kSwitch) {
+    const auto set = [add](int64_t count) { add({count > 0 ? "true" : "false"}).IgnoreError(); };
+    return command.add_flag_function(name, set, text)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+  CLI::Option* const option = AddValue(
+      command, name, std::string(value_name), text.c_str(), [=](const std::string& argument) {
+        CURVESUM_ASSIGN_OR_RETURN(const input::Words words,
+                                  WordsOfArgument(shape, value_name, argument));
+        return add(words);
+      });
+  return IsList(shape) ? option->take_all() : option;
 }
 
 CLI::Option* AddFlag(CLI::App& command, input::FlagId flag, input::Flags& flags,
                      const std::string& prefix) {
   const Flag& row = *flag.row;
-  const std::string name = CommandName(row, prefix);
-  const std::string help(row.help);
-  CLI::Option* const option =
-      row.shape == Shape::kSwitch
-          ? command
-                .add_flag_function(
-                    name,
-                    [&flags, flag](int64_t count) {
-                      flags.Set(flag, {count > 0 ? "true" : "false"});
-                    },
-                    help)
-                ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
-          : AddValue(command, name, std::string(row.value_name), help.c_str(),
-                     [&flags, &row](const std::string& argument) {
-                       return AddArgument(row, argument, flags);
-                     });
-  if (IsList(row.shape)) option->take_all();
-  return option->group(prefix.empty() ? kHeadings[static_cast<size_t>(row.group)]
-                                      : kFlagsOfOneSide);
+  const auto add = [&flags, &row](const input::Words& words) {
+    if (row.name == "format")
+      CURVESUM_RETURN_IF_ERROR(
+          EnumeratorNamed<input::Format>(input::kFileFormatNames, words[0]).status());
+    return flags.Add(row, words);
+  };
+  return AddOption(command, CommandName(row, prefix), row.shape, row.value_name, row.help, add)
+      ->group(prefix.empty() ? kHeadings[static_cast<size_t>(row.group)] : kFlagsOfOneSide);
 }
 
 void AddInputFlags(CLI::App& command, input::Flags& flags, const char* format_help,

@@ -3,10 +3,12 @@
 #ifndef CURVESUM_CLI_ARGUMENTS_INPUT_FLAGS_H_
 #define CURVESUM_CLI_ARGUMENTS_INPUT_FLAGS_H_
 
+#include <functional>
 #include <string>
+#include <string_view>
 
 #include "CLI/CLI.hpp"
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 #include "curvesum/cli/arguments/requests.h"
 #include "curvesum/input/options/flags.h"
 
@@ -21,8 +23,10 @@ inline constexpr const char* kFormatByName =
     " (default: by its first bytes, or a name that ends in .csv, .tsv, .json, .jsonl, .ndjson or "
     ".parquet, packed or not; otherwise lines)";
 
-// The names in one row of CSV.
-absl::StatusOr<input::Words> NamesIn(const std::string& argument);
+// A flag of this shape. `add` gets the words of each value.
+using AddWords = std::function<absl::Status(const input::Words&)>;
+CLI::Option* AddOption(CLI::App& command, const std::string& name, input::Shape shape,
+                       std::string_view value_name, std::string_view help, const AddWords& add);
 
 // A `prefix` such as "left-" makes it one side's.
 CLI::Option* AddFlag(CLI::App& command, input::FlagId flag, input::Flags& flags,

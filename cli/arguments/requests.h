@@ -3,7 +3,6 @@
 #ifndef CURVESUM_CLI_ARGUMENTS_REQUESTS_H_
 #define CURVESUM_CLI_ARGUMENTS_REQUESTS_H_
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,8 +11,7 @@
 
 #include "curvesum/hash/suite.h"
 #include "curvesum/input/options/flags.h"
-#include "curvesum/verify/diff/diff.h"
-#include "curvesum/verify/sides/remote/ssh_address.h"
+#include "curvesum/verify/job/diff_flags.h"
 
 namespace curvesum::cli {
 
@@ -34,6 +32,7 @@ struct DigestRequest : InputRequest {
 // Its paths are those of the manifests.
 struct CheckRequest : InputRequest {
   std::optional<std::string> against;
+  verify::TableRenames table_renames;
   bool json = false;
   bool quiet = false;
   bool status = false;
@@ -42,13 +41,9 @@ struct CheckRequest : InputRequest {
 };
 
 struct DiffRequest {
-  std::vector<std::string> sources;  // Two.
-  input::Flags shared;
-  std::array<input::Flags, 2> flags;
-  std::vector<std::string> key;
-  verify::DiffOptions options;
-  verify::SshOptions ssh;
-  bool json = false;
+  std::vector<std::string> sources;  // Two, or none if the config file has them.
+  std::optional<std::string> config;
+  verify::DiffFlags flags;
 };
 
 struct SketchRequest : InputRequest {

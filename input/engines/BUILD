@@ -33,6 +33,7 @@ curvesum_library(
     deps = [
         ":address",
         "//base:interface",
+        "//base:name_pairs",
         "//base:status",
         "//base:text",
         "//input/options",

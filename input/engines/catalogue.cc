@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +16,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/name_pairs.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 
@@ -38,7 +41,44 @@ absl::StatusOr<size_t> FindTableName(std::span<const std::string> names, std::st
   return absl::NotFoundError(absl::StrCat("there is no table ", Quoted(name)));
 }
 
+bool IsAccountedFor(const CatalogueEntry& table) { return table.listed || !table.kind.empty(); }
+
+// The tables that a name may mean, by its loose form.
+using Namesakes = std::map<std::string, std::vector<CatalogueEntry>>;
+
+// One or none. It may be named as the other side of a diff spells it.
+absl::StatusOr<std::vector<CatalogueEntry>> TableNamed(Namesakes& namesakes,
+                                                       const std::string& name) {
+  const std::vector<CatalogueEntry>& alike = namesakes[LooseName(name)];
+  absl::StatusOr<CatalogueEntry> table = FindTable(alike, name);
+  if (absl::IsNotFound(table.status())) {
+    std::vector<CatalogueEntry> loose;
+    std::ranges::copy_if(alike, std::back_inserter(loose), [&](const CatalogueEntry& each) {
+      return each.bare || LooseName(each.qualified()) == LooseName(name);
+    });
+    if (loose.size() > 1) return Ambiguous(name);
+    return loose;
+  }
+  CURVESUM_RETURN_IF_ERROR(table.status());
+  return std::vector{*std::move(table)};
+}
+
+std::vector<CatalogueEntry> TablesLike(std::span<const CatalogueEntry> catalogue,
+                                       std::string_view pattern) {
+  std::vector<CatalogueEntry> found;
+  std::ranges::copy_if(catalogue, std::back_inserter(found), [&](const CatalogueEntry& table) {
+    return IsAccountedFor(table) && (MatchesPattern(pattern, table.shown()) ||
+                                     (absl::StrContains(pattern, '.') && !table.schema.empty() &&
+                                      MatchesPattern(pattern, table.qualified())));
+  });
+  return found;
+}
+
 }  // namespace
+
+bool ChoosesByName(const InputOptions& options) {
+  return !options.tables.empty() && std::ranges::none_of(options.tables, IsPattern);
+}
 
 absl::StatusOr<CatalogueEntry> FindTable(std::span<const CatalogueEntry> catalogue,
                                          std::string_view name) {
@@ -69,26 +109,31 @@ absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalo
     return std::pair(table.shown(), table.schema);
   };
   const bool all = options.tables.empty();
-  // The tables that a name may mean, by that name in lower case.
-  std::map<std::string, std::vector<CatalogueEntry>> namesakes;
+  Namesakes namesakes;
   for (const CatalogueEntry& table : catalogue) {
-    if (all && (table.listed || !table.kind.empty())) chosen.emplace(key(table), table);
+    if (all && IsAccountedFor(table)) chosen.emplace(key(table), table);
     if (all && options.exclude_tables.empty()) continue;
     for (const std::string& name : {table.name, table.qualified()})
-      namesakes[absl::AsciiStrToLower(name)].push_back(table);
+      namesakes[LooseName(name)].push_back(table);
   }
+  std::set<std::pair<std::string, std::string>> named;  // Even a view is then read.
   for (const bool exclude : {false, true}) {
     for (const std::string& name : exclude ? options.exclude_tables : options.tables) {
-      const absl::StatusOr<CatalogueEntry> table =
-          FindTable(namesakes[absl::AsciiStrToLower(name)], name);
-      if (absl::IsNotFound(table.status())) continue;
-      CURVESUM_RETURN_IF_ERROR(table.status());
-      chosen.emplace(key(*table), *table);
-      if (exclude) tables.excluded.push_back(chosen.extract(key(*table)).mapped());
+      CURVESUM_ASSIGN_OR_RETURN(std::vector<CatalogueEntry> meant, TableNamed(namesakes, name));
+      if (!meant.empty()) {
+        named.insert(key(meant.front()));
+      } else if (IsPattern(name)) {
+        meant = TablesLike(catalogue, name);
+      }
+      for (const CatalogueEntry& table : meant) {
+        chosen.emplace(key(table), table);
+        if (exclude) tables.excluded.push_back(chosen.extract(key(table)).mapped());
+      }
     }
   }
   for (auto& [name, table] : chosen) {
-    std::vector<CatalogueEntry>& list = all && !table.listed ? tables.derived : tables.read;
+    std::vector<CatalogueEntry>& list =
+        table.listed || named.contains(name) ? tables.read : tables.derived;
     if (!tables.read.empty() && tables.read.back().shown() == name.first)
       return Ambiguous(name.first);
     list.push_back(std::move(table));

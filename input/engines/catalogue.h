@@ -20,8 +20,11 @@ namespace curvesum::input {
 absl::StatusOr<CatalogueEntry> FindTable(std::span<const CatalogueEntry> catalogue,
                                          std::string_view name);
 
-// The tables that --tables and --exclude-tables choose. A name that none has is passed over, since
-// the other side of a diff may have it.
+// Whether --tables names each table that is wanted, so that no other can be missed.
+bool ChoosesByName(const InputOptions& options);
+
+// The tables that --tables and --exclude-tables choose, by names, loose names and patterns. One
+// that none has is passed over, since the other side of a diff may have it.
 absl::StatusOr<ChosenTables> ChooseTables(std::span<const CatalogueEntry> catalogue,
                                           const InputOptions& options);
 

@@ -51,3 +51,14 @@ curvesum_library(
         "//base:json_text",
     ],
 )
+
+curvesum_library(
+    name = "arguments",
+    srcs = ["arguments.cc"],
+    hdrs = ["arguments.h"],
+    deps = [
+        ":flags",
+        "//base:status",
+        "//input/formats/delimited:row_reader",
+    ],
+)

@@ -107,9 +107,9 @@ inline constexpr Flag kFlags[] = {
     {"query", kText, Into<&Options::query>, kSeveralTables, kDatabase, kDatabase, kNeverStored,
      "SQL", "Read the result of this query"},
     {"tables", kNames, Into<&Options::tables>, kSeveralTables, kDatabase, kDatabase, 0, "A,B",
-     "Read only these tables"},
+     "Read only these tables; * and ? make a pattern"},
     {"exclude_tables", kNames, Into<&Options::exclude_tables>, kSeveralTables, kDatabase, kDatabase,
-     kAddsUp, "A,B", "Leave out these tables"},
+     kAddsUp, "A,B", "Leave out these tables, or those like a pattern"},
     {"one_table", kSwitch, Into<&Options::one_table>, kSeveralTables, kLines, kDatabase, 0, "",
      "A folder is one table, whatever its files are called"},
     {"time_zone", kZones, Into<&Choice::time_zones>, kTables, kCsv, kDatabase,
@@ -120,6 +120,7 @@ inline constexpr Flag kFlags[] = {
     {"one_line_end", kSwitch, Into<&Options::one_line_end>, kDerived, kLines, kDatabase},
     {"quote_strings", kSwitch, Into<&Options::quote_strings>, kDerived, kLines, kDatabase},
     {"unquoted_columns", kNames, Into<&Options::unquoted_columns>, kDerived, kLines, kDatabase},
+    {"pair_with", kNames, Into<&Choice::pair_with>, kDerived, kCsv, kDatabase},
     {"may_be_absent", kNames, Into<&Choice::may_be_absent>, kDerived, kCsv, kDatabase},
 };
 // clang-format on

@@ -39,8 +39,8 @@ Words PairsForOtherColumns(const Words& old, const Words& more) {
 
 }  // namespace
 
-std::string CommandName(const Flag& flag, std::string_view prefix) {
-  return absl::StrCat("--", prefix, absl::StrReplaceAll(flag.name, {{"_", "-"}}));
+std::string CommandName(std::string_view name, std::string_view prefix) {
+  return absl::StrCat("--", prefix, absl::StrReplaceAll(name, {{"_", "-"}}));
 }
 
 Flags Flags::OfSide(const Flags& both, const Flags& own) {
@@ -77,6 +77,7 @@ void Flags::Override(const Flags& more) {
     if (WordsInItem(flag->shape) == 2) all = PairsForOtherColumns((*this)[*flag], words);
     all.insert(all.end(), words.begin(), words.end());
     Set(*flag, std::move(all));
+    shared_.erase(flag);
   }
   shared_.insert(more.shared_.begin(), more.shared_.end());
 }

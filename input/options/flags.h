@@ -32,7 +32,10 @@ struct FlagId {
 };
 
 // As the command spells it, such as --skip-rows or --left-skip-rows. Messages spell it so too.
-std::string CommandName(const Flag& flag, std::string_view prefix = "");
+std::string CommandName(std::string_view name, std::string_view prefix = "");
+inline std::string CommandName(const Flag& flag, std::string_view prefix = "") {
+  return CommandName(flag.name, prefix);
+}
 
 // The flags that were given, with their values.
 class Flags {

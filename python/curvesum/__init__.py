@@ -1,7 +1,7 @@
 """Digests of multisets and tables that ignore order, update a row at a time and merge."""
 
 from curvesum import _native
-from curvesum._diff import Diff, diff, diff_tables
+from curvesum._diff import Diff, Note, diff, diff_tables
 from curvesum._digest import Digest
 from curvesum._digest_source import digest_source
 from curvesum._multiset import Multiset
@@ -13,6 +13,7 @@ __all__ = [
     "Diff",
     "Digest",
     "Multiset",
+    "Note",
     "Sketch",
     "diff",
     "diff_tables",
@@ -24,4 +25,5 @@ __all__ = [
 __version__: str = _native.VERSION
 
 # Pickles name a class by its module, and must outlive any change to the private ones.
-Diff.__module__ = Digest.__module__ = Multiset.__module__ = Sketch.__module__ = __name__
+Diff.__module__ = Note.__module__ = __name__
+Digest.__module__ = Multiset.__module__ = Sketch.__module__ = __name__

@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 import json
-import operator
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from curvesum import _native, _options, _sources
+from curvesum._settings import Tolerances, settings_of
 from curvesum._sketch import Sketch
-from curvesum._table import require_whole, thread_count
-from curvesum._wording import advice
+from curvesum._table import require_whole
+from curvesum._wording import advice, in_keywords
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_Path = str | os.PathLike[str]
+
+
+class Note(NamedTuple):
+    """What a move from the left to the right would trip over, although the rows may agree."""
+
+    kind: str  # "sequence", "primary_key", "not_null" or "narrower_type".
+    side: str
+    column: str | None
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +50,10 @@ class Diff:
     left: pa.Table = field(repr=False)
     right: pa.Table = field(repr=False)
     _sentences: tuple[str, ...] = field(repr=False)
+    table_right: str | None = None  # In diff_tables, the right side's name, if that is another.
+    columns_paired: tuple[tuple[str, str], ...] = ()  # Left and right names that differ.
+    error: str | None = None  # In diff_tables, why this table could not be compared.
+    notes: tuple[Note, ...] = ()
 
     def __str__(self) -> str:
         """The counts, and the likely cause if many rows differ."""
@@ -46,33 +61,6 @@ class Diff:
 
     def __bool__(self) -> bool:
         raise TypeError("a Diff is neither true nor false: test its member `same`")
-
-
-@dataclass
-class Settings:
-    """The arguments of a diff that are no reading options, once they have been checked."""
-
-    key: str | Iterable[str]
-    limit: int | None
-    as_is: bool
-    max_memory: int
-    suite: str | None
-    domain: bytes | str | None
-    threads: int | None = None
-    rsh: str | None = None
-    remote_program: str = ""
-
-    def __post_init__(self) -> None:
-        if self.limit is not None and operator.index(self.limit) < 0:
-            raise ValueError(f"limit must be at least 0, not {self.limit}")
-        if not _native.LEAST_MEMORY <= operator.index(self.max_memory) <= _native.MOST_MEMORY:
-            raise ValueError(f"max_memory must be from 2**20 to 2**40 bytes, not {self.max_memory}")
-        self.key = _options.names_in("key", [self.key] if isinstance(self.key, str) else self.key)
-        self.limit = None if self.limit is None else min(operator.index(self.limit), 2**63)
-        self.as_is, self.max_memory = bool(self.as_is), operator.index(self.max_memory)
-        self.suite = None if self.suite is None else _native.full_suite_name(self.suite)
-        self.domain = None if self.domain is None else _options.as_bytes(self.domain)
-        self.threads = None if self.threads is None else thread_count(self.threads)
 
 
 def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]]) -> pa.Table:
@@ -115,6 +103,10 @@ def _diff(
         columns_only_left=tuple(map(str, summary["columns_only_left"])),
         columns_only_right=tuple(map(str, summary["columns_only_right"])),
         table_only=summary.get("table_only"),
+        table_right=summary.get("table_right"),
+        columns_paired=tuple((p["left"], p["right"]) for p in summary["columns_paired"]),
+        error=in_keywords(summary["error"]) if "error" in summary else None,
+        notes=tuple(Note(**note) for note in summary["notes"]),
         not_compared=tuple(not_compared),
         left=_table(columns, rows[0]),
         right=_table(columns, rows[1]),
@@ -126,12 +118,15 @@ def compare(
     data: Sequence[object],
     shared: Mapping[str, Any],
     own_options: Sequence[Mapping[str, Any] | None],
-    settings: Settings,
+    settings: _options.Words,
     open_side: Callable[[Any, str, _options.Words], AbstractContextManager[_sources.Side]],
+    config: _Path | None = None,
     tables: bool = False,
 ) -> dict[str, Diff]:
     """`data` and `own_options` are the left's and the right's. One table has the name ""."""
     names = "left", "right"
+    if config is not None:
+        data = ["" if each is None else each for each in data]
     flags = [_options.words_of(own or {}) for own in own_options]
     with ExitStack() as stack:
         sides = [
@@ -140,7 +135,10 @@ def compare(
             else stack.enter_context(open_side(each, name, own))
             for each, name, own in zip(data, names, flags, strict=True)
         ]
-        results = _native.diff(sides[0], sides[1], _options.words_of(shared), settings, tables)
+        path = None if config is None else os.fsencode(config)
+        results = _native.diff(
+            sides[0], sides[1], _options.words_of(shared), settings, path, tables
+        )
     indexes = sorted(
         {name for side in sides if side.opened for name in side.opened.unnamed_indexes}
     )
@@ -166,51 +164,89 @@ def compare(
 
 @_options.lists_options()
 def diff(
-    left: _sources.Data | Sketch,
-    right: _sources.Data | Sketch,
+    left: _sources.Data | Sketch | None = None,
+    right: _sources.Data | Sketch | None = None,
     *,
     key: str | Iterable[str] = (),
+    tolerance: Tolerances | None = None,
     limit: int | None = None,
     left_options: Mapping[str, object] | None = None,
     right_options: Mapping[str, object] | None = None,
-    as_is: bool = False,
-    max_memory: int = _native.DEFAULT_MEMORY,
+    config: _Path | None = None,
+    schema: bool | None = None,
+    as_is: bool | None = None,
+    max_memory: int | None = None,
     suite: str | None = None,
     domain: bytes | str | None = None,
     threads: int | None = None,
     rsh: str | None = None,
-    remote_program: str = "curvesum",
+    remote_program: str | None = None,
     **options: object,
 ) -> Diff:
     """The rows that only one side has, whatever their order. It needs pyarrow for its result.
 
     Each side is a table as for `digest_table`, a `Sketch`, or a path or URL as for `curvesum diff`.
-    Each argument does what the command's flag of that name does.
+    `config` may name it instead. Each argument does what the command's flag of that name does.
     """
-    settings = Settings(key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program)
+    settings = settings_of(
+        key=key,
+        tolerance=tolerance,
+        limit=limit,
+        schema=schema,
+        as_is=as_is,
+        max_memory=max_memory,
+        suite=suite,
+        domain=domain,
+        threads=threads,
+        rsh=rsh,
+        remote_program=remote_program,
+    )
     own = left_options, right_options
-    return compare((left, right), options, own, settings, _sources.open_side)[""]
+    return compare((left, right), options, own, settings, _sources.open_side, config)[""]
 
 
 @_options.lists_options()
 def diff_tables(
-    left: str | os.PathLike[str],
-    right: str | os.PathLike[str],
+    left: _Path | None = None,
+    right: _Path | None = None,
     *,
     key: str | Iterable[str] = (),
+    tolerance: Tolerances | None = None,
+    rename_table: Mapping[str, str] | None = None,
+    quiet: bool = False,
     limit: int | None = None,
     left_options: Mapping[str, object] | None = None,
     right_options: Mapping[str, object] | None = None,
-    as_is: bool = False,
-    max_memory: int = _native.DEFAULT_MEMORY,
+    config: _Path | None = None,
+    schema: bool | None = None,
+    as_is: bool | None = None,
+    max_memory: int | None = None,
     suite: str | None = None,
     domain: bytes | str | None = None,
     threads: int | None = None,
     rsh: str | None = None,
-    remote_program: str = "curvesum",
+    remote_program: str | None = None,
     **options: object,
 ) -> dict[str, Diff]:
-    """`diff` for each table of two databases or folders, by its name. A side may be sketches."""
-    settings = Settings(key, limit, as_is, max_memory, suite, domain, threads, rsh, remote_program)
+    """`diff` for each table of two databases or folders, by its name. A side may be sketches.
+
+    A table that cannot be read has an `error`, and is not `same`. `quiet` leaves out the tables
+    that are the same and have no notes.
+    """
+    settings = settings_of(
+        key=key,
+        tolerance=tolerance,
+        rename_table=rename_table,
+        limit=limit,
+        schema=schema,
+        as_is=as_is,
+        max_memory=max_memory,
+        suite=suite,
+        domain=domain,
+        threads=threads,
+        rsh=rsh,
+        remote_program=remote_program,
+    )
     own = left_options, right_options
-    return compare((left, right), options, own, settings, _sources.open_side, tables=True)
+    diffs = compare((left, right), options, own, settings, _sources.open_side, config, tables=True)
+    return {name: each for name, each in diffs.items() if not quiet or not each.same or each.notes}

@@ -3,16 +3,12 @@
 from collections.abc import Iterable
 
 from curvesum._arrow import Input
-from curvesum._diff import Settings
 from curvesum._options import Words
 from curvesum._sources import Side
 
 VERSION: str
 DEFAULT_SUITE: str
 MAX_THREADS: int
-DEFAULT_MEMORY: int
-LEAST_MEMORY: int
-MOST_MEMORY: int
 FLAGS: list[tuple[str, str, bool, str]]  # The members of an Option for each.
 FORMATS: list[str]
 
@@ -100,7 +96,7 @@ def digest_named(side: Side, suite: str, threads: int, /) -> tuple[str, list[str
 _Rows = list[list[int | bytes | str | None]]
 
 def diff(
-    left: Side, right: Side, shared: Words, settings: Settings, tables: bool, /
+    left: Side, right: Side, shared: Words, settings: Words, config: bytes | None, tables: bool, /
 ) -> list[tuple[str, list[str], list[str], list[tuple[bytes, int]], _Rows, _Rows]]:
     """For each table its summary as JSON, sentences, warnings, columns' names and places, and rows.
 

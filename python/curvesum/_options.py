@@ -41,8 +41,7 @@ def _count(option: str, value: object) -> str:
     return str(operator.index(value))
 
 
-def _words(option: str, value: Any) -> list[str]:  # noqa: ANN401
-    shape = OPTIONS[option].shape
+def _words(option: str, shape: str, value: Any) -> list[str]:  # noqa: ANN401
     if shape == "switch":
         if isinstance(value, str):
             raise TypeError(f"{option} must be True or False, not {value!r:.100}")
@@ -66,6 +65,10 @@ def _words(option: str, value: Any) -> list[str]:  # noqa: ANN401
     return names_in(option, (word for pair in pairs for word in pair))
 
 
+def encoded(option: str, shape: str, value: object) -> list[bytes]:
+    return [] if value is None else [*map(str.encode, _words(option, shape, value))]
+
+
 def words_of(options: Mapping[str, object], domain: bytes | str | None = None) -> Words:
     """None stands for an option's default."""
     if not isinstance(options, Mapping):
@@ -73,7 +76,7 @@ def words_of(options: Mapping[str, object], domain: bytes | str | None = None) -
     if unknown := options.keys() - OPTIONS.keys():
         raise TypeError(f"there is no option {min(unknown)!r}")
     words = {
-        OPTIONS[option].flag: [] if value is None else [*map(str.encode, _words(option, value))]
+        OPTIONS[option].flag: encoded(option, OPTIONS[option].shape, value)
         for option, value in options.items()
     }
     return words if domain is None else words | {"domain": [as_bytes(domain)]}

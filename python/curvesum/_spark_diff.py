@@ -11,7 +11,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from curvesum import _arrow, _native, _options, _sources
-from curvesum._diff import Diff, Settings, compare
+from curvesum._diff import Diff, compare
+from curvesum._settings import Tolerances, settings_of
 from curvesum._sketch import Sketch
 from curvesum._spark_rows import Layout, require_frame, select
 
@@ -58,11 +59,12 @@ def diff(
     right: DataFrame | Sketch,
     *,
     key: str | Iterable[str] = (),
+    tolerance: Tolerances | None = None,
     limit: int | None = None,
     left_options: Mapping[str, object] | None = None,
     right_options: Mapping[str, object] | None = None,
     as_is: bool = False,
-    max_memory: int = _native.DEFAULT_MEMORY,
+    max_memory: int | None = None,
     suite: str | None = None,
     domain: bytes | str | None = None,
     **options: object,
@@ -72,5 +74,13 @@ def diff(
     Only sketches and differing rows leave the executors. Each frame is computed at least twice if
     they differ, and must give the same rows each time.
     """
-    settings = Settings(key, limit, as_is, max_memory, suite, domain)
+    settings = settings_of(
+        key=key,
+        tolerance=tolerance,
+        limit=limit,
+        as_is=as_is,
+        max_memory=max_memory,
+        suite=suite,
+        domain=domain,
+    )
     return compare((left, right), options, (left_options, right_options), settings, _open_side)[""]

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from curvesum import _native
 from curvesum._options import OPTIONS
+from curvesum._settings import SHAPES
 
 _KEYWORDS = {option.flag.replace("_", "-"): keyword for keyword, option in OPTIONS.items()}
-_KEYWORDS |= {
-    flag: flag.replace("-", "_") for flag in ("key", "max-memory", "rsh", "remote-program")
-}
+_KEYWORDS |= {keyword.replace("_", "-"): keyword for keyword in SHAPES}
 # The source's name and a quoted name or value are the user's own text. A flag takes the word after
 # it along, if that is no prose.
 _OWN = r"^(?!--)[^:']*: |(?<!\w)'.*?'(?!\w)"
@@ -29,7 +28,7 @@ def _argument(flag: str, value: str | None) -> tuple[str, object]:
     if side in ("left", "right"):
         return f"{side}_options", dict([_argument(rest, value)])
     keyword = _KEYWORDS[flag]
-    shape = OPTIONS[keyword].shape if keyword in OPTIONS else "text"
+    shape = OPTIONS[keyword].shape if keyword in OPTIONS else SHAPES[keyword]
     if shape == "switch" or value is None:
         return keyword, shape == "switch" or None
     if shape == "pairs":

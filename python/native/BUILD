@@ -26,6 +26,7 @@ curvesum_library(
         "//sketch:contents",
         "//table",
         "//table/arrow",
+        "//verify/config",
         "//verify/diff",
         "//verify/job",
         "//verify/manifest:check",

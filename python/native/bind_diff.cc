@@ -21,6 +21,7 @@
 #include "curvesum/python/native/binding.h"
 #include "curvesum/python/native/collector.h"
 #include "curvesum/sketch/contents.h"
+#include "curvesum/verify/config/config.h"
 #include "curvesum/verify/diff/diff.h"
 #include "curvesum/verify/diff/sketching.h"
 #include "curvesum/verify/job/job.h"
@@ -115,32 +116,42 @@ std::optional<Suite> SuiteNamed(const std::optional<std::string>& name) {
   return name ? std::optional(ValueOf(Suite::FromName(*name))) : std::nullopt;
 }
 
+// Logs a line of Control::Say, from any thread.
+void Log(std::string_view line) {
+  const nb::gil_scoped_acquire gil;
+  try {
+    nb::module_::import_("logging")
+        .attr("getLogger")("curvesum")
+        .attr("warning")("%s", InKeywords(nb::cast(Printable(line))));
+  } catch (nb::python_error& error) {
+    error.discard_as_unraisable("curvesum");
+  }
+}
+
 // What Collector::Results gives. With `tables` both sides are whole databases, and otherwise
 // neither.
 nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle settings,
-              bool tables) {
-  const input::Flags both = FlagsOf(shared);
-  const auto key = Member<std::vector<std::string>>(settings, "key");
+              nb::handle config, bool tables) {
   const std::array<GivenSide, 2> given = {GivenSide(left), GivenSide(right)};
-  verify::DiffOptions options = {
-      .suite = SuiteNamed(Member<std::optional<std::string>>(settings, "suite")),
+  verify::DiffArguments arguments = {
+      .given = {.shared = FlagsOf(shared), .own = {given[0].flags, given[1].flags}}};
+  for (const auto& [name, list] : nb::cast<nb::dict>(settings)) {
+    const verify::DiffFlag& flag = *verify::DiffFlagNamed(nb::cast<std::string>(name));
+    input::Words words;
+    for (const nb::handle word : list) words.push_back(TextOf(word));
+    Check(At(input::CommandName(flag.name), arguments.given.Add(flag, words)));
+  }
+  const auto path = config.is_none() ? std::nullopt : std::optional(TextOf(config));
 
-      .limit = Member<std::optional<uint64_t>>(settings, "limit"),
-      .as_is = Member<bool>(settings, "as_is"),
-      .memory = {Member<size_t>(settings, "max_memory")},
-      .threads = Member<std::optional<int>>(settings, "threads")};
-  if (!settings.attr("domain").is_none()) options.domain = TextOf(settings.attr("domain"));
-  const verify::SshOptions ssh = {Member<std::optional<std::string>>(settings, "rsh"),
-                                  Member<std::string>(settings, "remote_program")};
   Collector collector;
   Check(WithoutGil([&]() -> absl::Status {
-    Control control(SignalPoll());
+    Control control(SignalPoll(), Log);
     std::array<verify::Operand, 2> operands;
-    for (const size_t side : {0, 1})
-      operands[side] = {given[side].name, input::Flags::OfSide(both, given[side].flags),
-                        given[side].Held()};
-    CURVESUM_RETURN_IF_ERROR(FindSides(operands, {}, ssh, options.memory, control));
-    CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(operands), key));
+    for (const size_t side : {0, 1}) operands[side] = {given[side].name, {}, given[side].Held()};
+    if (path) CURVESUM_RETURN_IF_ERROR(ReadConfig(*path, arguments, operands));
+    CURVESUM_RETURN_IF_ERROR(FindSides(operands, arguments, {}, control));
+    CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
+                              verify::Job::Of(std::move(operands), std::move(arguments)));
     if (job.has_many_tables() != tables) {
       return absl::InvalidArgumentError(
           tables ? "diff_tables compares whole databases, or folders of separate files: use diff "
@@ -148,7 +159,7 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle s
                  : "diff compares one table: add #TABLE to the URL, pass a query, pass "
                    "one_table=True for a folder, or use diff_tables");
     }
-    const auto diff = [&] { return verify::Diff(job, options, control, collector).status(); };
+    const auto diff = [&] { return verify::Diff(job, control, collector).status(); };
     // Otherwise each wait for each table would be watched, on a new thread.
     return tables ? control.Watch(diff) : diff();
   }));
@@ -162,7 +173,7 @@ nb::tuple DigestNamed(nb::handle side, const std::string& suite, int threads) {
       ValueOf(MultisetSum::Create(*SuiteNamed(suite), {.domain = given.flags.options().domain}));
   const verify::DigestResult result =
       ValueOf(WithoutGil([&]() -> absl::StatusOr<verify::DigestResult> {
-        Control control(SignalPoll());
+        Control control(SignalPoll(), Log);
         CURVESUM_ASSIGN_OR_RETURN(verify::Operand found, given.Find(control));
         CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
                                   verify::Job::Of(std::move(found), verify::Job::Expand::kNothing));
@@ -178,7 +189,7 @@ nb::tuple MakeSketch(nb::handle side, const std::optional<std::string>& suite,
   const GivenSide given(side);
   const verify::SketchOptions options = {SuiteNamed(suite), capacity, threads};
   verify::Sketched result = ValueOf(WithoutGil([&]() -> absl::StatusOr<verify::Sketched> {
-    Control control(SignalPoll());
+    Control control(SignalPoll(), Log);
     CURVESUM_ASSIGN_OR_RETURN(const verify::Operand operand, given.Find(control));
     CURVESUM_ASSIGN_OR_RETURN(std::vector<verify::Sketched> all,
                               SketchOperand(operand, options, control));
@@ -203,9 +214,6 @@ nb::bytes AnswerForShard(nb::handle rows, nb::handle request) {
 }  // namespace
 
 void BindDiff(nb::module_& module) {
-  module.attr("DEFAULT_MEMORY") = verify::kDefaultMemory;
-  module.attr("LEAST_MEMORY") = verify::kLeastMemory;
-  module.attr("MOST_MEMORY") = verify::kMostMemory;
   nb::class_<DescribedSketch>(module, "Sketch")
       .def_static("parse",
                   [](nb::handle bytes) { return ValueOf(DescribedSketch::Parse(TextOf(bytes))); })
@@ -224,7 +232,7 @@ void BindDiff(nb::module_& module) {
       .def("capacity", [](const DescribedSketch& sketch) {
         return sketch::CapacityOf(sketch.contents.table.size());
       });
-  module.def("diff", Diff);
+  module.def("diff", Diff, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("digest_named", DigestNamed);
   module.def("make_sketch", MakeSketch, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg());
   module.def("answer_for_shard", AnswerForShard);

@@ -63,9 +63,12 @@ class Collector final : public verify::DiffListener {
       nb::list columns;
       for (const input::SourceColumn& column : result.schema.columns)
         columns.append(nb::make_tuple(ToBytes(column.name), column.position));
-      std::vector<std::string> sentences = {ColumnsOnlyOn(result, 0), ColumnsOnlyOn(result, 1),
-                                            verify::NotComparedLine(result.not_compared),
-                                            Overview(result)};
+      std::vector<std::string> sentences = {
+          PairedNames(result), ColumnsOnlyOn(result, 0), ColumnsOnlyOn(result, 1),
+          verify::NotComparedLine(result.not_compared), Overview(result)};
+      for (const verify::Note& note : result.notes)
+        sentences.push_back("note: " + Printable(note.text));
+      sentences.push_back(nb::cast<std::string>(InKeywords(nb::cast(Printable(result.error)))));
       std::erase(sentences, "");
       nb::list lines = nb::cast<nb::list>(nb::cast(sentences));
       for (verify::Finding finding : result.findings) {

@@ -38,8 +38,10 @@ py_library(
     for name, data, tags in [
         ("against_test", [], []),
         ("check_test", [], []),
+        ("config_test", [], []),
         ("diff_test", [], []),
         ("keyed_test", [], []),
+        ("names_test", [], []),
         ("sketch_test", [], []),
         (
             "ssh_test",

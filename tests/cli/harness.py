@@ -2,9 +2,11 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import tempfile
 import unittest
+from contextlib import closing
 from pathlib import Path
 
 CURVESUM = Path("cli/curvesum").resolve()
@@ -38,6 +40,10 @@ class CommandTest(unittest.TestCase):
         path = self.folder / os.fsdecode(name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(as_bytes(data))
+
+    def sqlite(self, name, script):
+        with closing(sqlite3.connect(self.folder / name)) as database:
+            database.executescript(script)
 
     def run_command(self, *arguments, stdin=b""):
         """The exit status, standard output and standard error."""
@@ -75,6 +81,15 @@ class CommandTest(unittest.TestCase):
         *rows, summary = map(json.loads, out.splitlines())
         self.assertEqual(status, 0 if summary["same"] else 1)
         return rows, summary
+
+    def summaries(self, *arguments):
+        """Those of `diff --json` by their tables, which must agree with its exit status."""
+        status, out, err = self.run_command("diff", "--json", *arguments)
+        lines = map(json.loads, out.splitlines())
+        found = {line["table"]: line for line in lines if line["kind"] == "summary"}
+        worst = [2 if "error" in each else 0 if each["same"] else 1 for each in found.values()]
+        self.assertEqual(status, max(worst, default=None), err)
+        return found
 
     def assert_same(self, *arguments, stdin=b""):
         status, out, err = self.run_command("diff", *arguments, stdin=stdin)

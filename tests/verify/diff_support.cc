@@ -91,8 +91,8 @@ absl::StatusOr<std::vector<verify::DiffResult>> DiffOf(std::array<verify::Operan
                                                        const verify::DiffOptions& options,
                                                        Control& control,
                                                        verify::DiffListener& listener) {
-  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(operands), {}));
-  return Diff(job, options, control, listener);
+  CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(operands), {options}));
+  return Diff(job, control, listener);
 }
 
 }  // namespace curvesum::testing

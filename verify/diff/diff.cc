@@ -30,22 +30,24 @@ class Relay final : public DiffListener {
 
 }  // namespace
 
-absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& options,
-                                             Control& control, DiffListener& listener) {
+absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, Control& control,
+                                             DiffListener& listener) {
   TableInSet place = {.count = job.tables().size(), .of_folders = job.is_of_folders()};
   for (const TablePair& table : job.tables())
     place.longest_name = std::max(place.longest_name, table.name.size());
   std::vector<input::NotCompared> not_compared = job.not_compared();
-  const int threads = options.threads ? *options.threads : UsableCpus();
+  const int threads = job.options().threads ? *job.options().threads : UsableCpus();
   if (job.has_many_tables()) control.ExpectFailures();
 
   std::vector<DiffResult> results;
   results.reserve(job.tables().size());
   for (const TablePair& table : job.tables()) {
     place.name = table.name;
+    place.right_name = job.OtherNameOf(table);
     place.index = results.size();
     DiffResult& result = results.emplace_back();
     if (job.has_many_tables()) result.table = place;
+    if (place.index == 0) result.warnings = job.warnings();
     if (place.is_last()) result.not_compared = not_compared;
     for (const size_t side : {0, 1}) result.sides[side].name = job.operands()[side].name;
 
@@ -53,7 +55,7 @@ absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, const DiffOptions& 
     if (table.indexes[0] && table.indexes[1]) {
       const absl::StatusOr<Comparison> both = job.OpenBoth(table);
       const absl::Status status =
-          both.ok() ? DiffTable(*both, options, threads, control, relay, result) : both.status();
+          both.ok() ? DiffTable(*both, threads, control, relay, result) : both.status();
       if (!status.ok() && !job.has_many_tables()) return status;
       CURVESUM_RETURN_IF_ERROR(control.Resume());
       if (!status.ok()) result.Fail(status);

@@ -15,8 +15,6 @@
 
 namespace curvesum::verify {
 
-inline constexpr std::array<std::string_view, 2> kSideNames = {"left", "right"};
-
 // The two sides of a diff, once they are open.
 struct SidePair {
   std::array<Side, 2> sides;

@@ -12,6 +12,7 @@
 #include "curvesum/hash/digest.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/collect.h"
+#include "curvesum/verify/diff/column_names.h"
 #include "curvesum/verify/diff/listing.h"
 #include "curvesum/verify/diff/reconcile.h"
 #include "curvesum/verify/diff/side_pair.h"
@@ -27,11 +28,11 @@ constexpr uint64_t kLeastSample = 200;
 
 class Differ {
  public:
-  Differ(const Comparison& table, const DiffOptions& options, int threads, Control& control,
-         DiffListener& listener, DiffResult& result)
+  Differ(const Comparison& table, int threads, Control& control, DiffListener& listener,
+         DiffResult& result)
       : given_(table.operands),
-        key_(table.key),
-        options_(options),
+        key_(table.options.key),
+        options_(table.options),
         listener_(listener),
         sides_{{given_[0].side, given_[1].side},
                {input::InputName(given_[0].name), input::InputName(given_[1].name)},
@@ -75,8 +76,12 @@ class Differ {
 
   absl::StatusOr<ColumnComparison> Open() {
     std::array<input::Schema, 2> schemas;
-    for (const size_t side : {0, 1}) {
-      const input::Flags& flags = given_[side].flags;
+    // The second follows the names of the first, and a sketch can follow nothing.
+    const size_t first = sides_[1].sketch ? 1 : 0;
+    for (const size_t side : {first, 1 - first}) {
+      const input::Flags flags = side == first
+                                     ? given_[side].flags
+                                     : FlagsOpposite(given_[side], given_[first], schemas[first]);
       absl::StatusOr<input::Schema> schema = sides_[side].summariser->Open(
           flags, sides_.is_local(side) ? sides_.threads : ThreadsFor(side));
       if (absl::IsOutOfRange(schema.status()) && flags.has_shared()) {
@@ -99,7 +104,8 @@ class Differ {
     }
     for (const size_t side : {0, 1}) {
       const std::optional<StoredSketch>& stored = sides_[side].sketch;
-      if (stored && stored->flags && ChangesTheValues(*stored->flags, given_[side].flags)) {
+      if (stored && stored->flags &&
+          ChangesTheValues(*stored->flags, given_[side].flags, sides_.has_rows(1 - side))) {
         result_.warnings.push_back(sides_.names[side] +
                                    ": a sketch keeps the flags that it was made with, so those "
                                    "given here do not apply to it");
@@ -111,6 +117,7 @@ class Differ {
         CompareColumns(schemas, {sides_.has_rows(0), sides_.has_rows(1)}, !options_.as_is));
     CURVESUM_RETURN_IF_ERROR(RequireSoundComparison(schemas, columns));
     result_.schema = columns.common;
+    ReportPairedColumns(schemas, result_);
     for (const size_t side : {0, 1}) {
       result_.sides[side].only_columns = columns.only[side];
       result_.sides[side].origins = schemas[side].origins;
@@ -231,9 +238,9 @@ class Differ {
 
 }  // namespace
 
-absl::Status DiffTable(const Comparison& table, const DiffOptions& options, int threads,
-                       Control& control, DiffListener& listener, DiffResult& result) {
-  return Differ(table, options, threads, control, listener, result).Run();
+absl::Status DiffTable(const Comparison& table, int threads, Control& control,
+                       DiffListener& listener, DiffResult& result) {
+  return Differ(table, threads, control, listener, result).Run();
 }
 
 }  // namespace curvesum::verify

@@ -3,7 +3,6 @@
 
 #include "absl/status/status.h"
 #include "curvesum/base/control.h"
-#include "curvesum/verify/diff/diff.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/job/job.h"
 
@@ -11,8 +10,8 @@ namespace curvesum::verify {
 
 // Compares one table. `result` has what is known before it is read, and gets the rest. This calls
 // the listener's Begin and Show, but not its End.
-absl::Status DiffTable(const Comparison& table, const DiffOptions& options, int threads,
-                       Control& control, DiffListener& listener, DiffResult& result);
+absl::Status DiffTable(const Comparison& table, int threads, Control& control,
+                       DiffListener& listener, DiffResult& result);
 
 }  // namespace curvesum::verify
 

@@ -15,10 +15,13 @@ curvesum_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//base:control",
+        "//base:name_pairs",
         "//base:status",
         "//base:text",
+        "//hash",
         "//input:dataset",
         "//input:file_source",
+        "//input/engines",
         "//input/options:flags",
         "//input/storage",
         "//record",

@@ -157,8 +157,9 @@ absl::StatusOr<Flags> InheritFlags(const Operand& own, const Flags& stored) {
   return Inherited(stored, flags);
 }
 
-bool ChangesTheValues(const Flags& stored, const Flags& flags) {
+bool ChangesTheValues(const Flags& stored, const Flags& flags, bool but_renames) {
   for (const auto& [flag, words] : flags.values()) {
+    if (but_renames && flag->name == "rename") continue;
     if (!flag->Is(Flag::kShapesValues) || !flags.is_on(*flag)) continue;
     const size_t size = WordsInItem(flag->shape);
     for (size_t i = 0; i < words.size(); i += size) {

@@ -21,8 +21,9 @@ absl::StatusOr<input::Flags> ResolveFlags(const Operand& own, const Operand& oth
 // For `check --against`, where the manifest's flags apply as a sketch's do.
 absl::StatusOr<input::Flags> InheritFlags(const Operand& own, const input::Flags& stored);
 
-// Whether `flags` would give other columns or values than `stored` does.
-bool ChangesTheValues(const input::Flags& stored, const input::Flags& flags);
+// Whether `flags` would give other columns or values than `stored` does. Renames do not count
+// if the other side can take them over.
+bool ChangesTheValues(const input::Flags& stored, const input::Flags& flags, bool but_renames);
 
 }  // namespace curvesum::verify
 

@@ -3,14 +3,16 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/verify/job/diff_flags.h"
 #include "curvesum/verify/job/operand.h"
+#include "curvesum/verify/job/table_flags.h"
 #include "curvesum/verify/job/table_pairs.h"
 
 namespace curvesum::verify {
@@ -18,8 +20,7 @@ namespace curvesum::verify {
 // One table on both sides of a diff, ready to be read.
 struct Comparison {
   std::array<Operand, 2> operands;
-  std::vector<std::string> key;  // None means the primary key, if a side has one.
-  std::vector<std::pair<std::string, std::string>> tolerances = {};  // Each after its column.
+  DiffOptions options;
 };
 
 // What a command reads: which tables, where each lies, by which flags, and what is left out.
@@ -32,10 +33,11 @@ class Job {
   enum class Expand : uint8_t { kNothing, kDatabases, kDatabasesAndFolders };
 
   static absl::StatusOr<Job> Of(Operand operand, Expand expand = Expand::kDatabases);
-  // A diff.
-  static absl::StatusOr<Job> Of(std::array<Operand, 2> operands, std::vector<std::string> key);
+  // A diff, of operands that FindSides has found.
+  static absl::StatusOr<Job> Of(std::array<Operand, 2> operands, DiffArguments arguments);
   // The tables that a manifest lists, as the left side, and a database.
-  static absl::StatusOr<Job> Of(input::TableList stored, Operand database);
+  static absl::StatusOr<Job> Of(input::TableList stored, Operand database,
+                                const TableRenames& renames);
 
   // A job that has only one has it second.
   const std::vector<Operand>& operands() const { return operands_; }
@@ -44,6 +46,10 @@ class Job {
   // Unless it has many, there is one, with no name.
   const std::vector<TablePair>& tables() const { return tables_.pairs; }
   const std::vector<input::NotCompared>& not_compared() const { return tables_.not_compared; }
+  const std::vector<std::string>& warnings() const { return tables_.warnings; }
+  // The right side's name for a table, if that differs from the left's in more than letter case.
+  std::string OtherNameOf(const TablePair& table) const;
+  const DiffOptions& options() const { return options_; }
 
   // These give a table that the sides have, with its format among its flags. There can be more
   // files than descriptors, so each table is used before the next is opened. The first is not for a
@@ -59,10 +65,18 @@ class Job {
   absl::Status ListTables(size_t side);
   absl::Status RequireComplete(size_t side, bool against_narrow);
   absl::Status ListAlone(bool against_narrow);
+  absl::Status PairBothLists();
+  absl::Status PlaceSections();
+  absl::Status RequireKnownNames();
+  // Those that apply to a table, of which a later one wins.
+  std::vector<const DiffFlags*> LayersOf(const TablePair& table) const;
+  TableScope ScopeOf(size_t side, const TablePair& table) const;
   absl::StatusOr<Operand> TableOf(size_t side, const TablePair& table) const;
 
   std::vector<Operand> operands_ = std::vector<Operand>(2);
-  std::vector<std::string> key_;
+  DiffArguments arguments_;  // For a command with one operand, its flags.
+  DiffOptions options_;
+  std::map<std::string, std::string> sections_;  // By the name of a pair, that of its section.
   bool many_ = false;
   bool alone_ = false;  // Whether there is no left side, not even a manifest.
   std::array<input::TableList, 2> lists_;

@@ -27,17 +27,21 @@ Operand OperandOf(std::shared_ptr<input::Dataset> dataset, input::Flags flags) {
   return operand;
 }
 
-absl::Status FindSides(std::array<Operand, 2>& operands,
-                       const std::array<input::FileOptions, 2>& files, const SshOptions& ssh,
-                       MemoryLimits memory, Control& control) {
+absl::Status FindSides(std::array<Operand, 2>& operands, const DiffArguments& arguments,
+                       const std::array<input::FileOptions, 2>& files, Control& control) {
+  const DiffOptions options = arguments.options();
+  for (const size_t side : {0, 1}) {
+    operands[side].flags = arguments.FlagsOf(side);
+    FollowRenames(options.table_renames, operands[side].flags);
+  }
   const auto find = [&](size_t index) {
     auto& [name, flags, side, table] = operands[index];
     if (side.summariser != nullptr) return absl::OkStatus();
     absl::StatusOr<Side> found =
         SshAddress::IsOne(name) && access(name.c_str(), F_OK) != 0
-            ? OpenOverSsh(name, flags, ssh, memory, control)
+            ? OpenOverSsh(name, flags, options.ssh, options.memory, control)
             : FindLocalSide(name, {.flags = flags, .file = files[index], .control = &control},
-                            memory.sketch_cells());
+                            options.memory.sketch_cells());
     side = found.value_or(Side());
     return At(input::InputName(name), found.status());
   };

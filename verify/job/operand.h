@@ -13,8 +13,7 @@
 #include "curvesum/base/control.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/input/options/flags.h"
-#include "curvesum/verify/sides/limits.h"
-#include "curvesum/verify/sides/remote/ssh_address.h"
+#include "curvesum/verify/job/diff_flags.h"
 #include "curvesum/verify/sides/side.h"
 
 namespace curvesum::verify {
@@ -32,11 +31,10 @@ struct Operand {
 absl::StatusOr<Operand> FindOperand(const std::string& name, const input::FindOptions& options);
 Operand OperandOf(std::shared_ptr<input::Dataset> dataset, input::Flags flags);
 
-// Gives a side to each operand of a diff that has none yet: a dataset, a sketch, or either of them
-// over ssh. An existing path wins over a URL.
-absl::Status FindSides(std::array<Operand, 2>& operands,
-                       const std::array<input::FileOptions, 2>& files, const SshOptions& ssh,
-                       MemoryLimits memory, Control& control);
+// Gives both operands of a diff their flags, and a side to each that has none yet: a dataset, a
+// sketch, or either of them over ssh. An existing path wins over a URL.
+absl::Status FindSides(std::array<Operand, 2>& operands, const DiffArguments& arguments,
+                       const std::array<input::FileOptions, 2>& files, Control& control);
 
 }  // namespace curvesum::verify
 

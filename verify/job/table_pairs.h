@@ -4,10 +4,15 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/input/options/flags.h"
 
 namespace curvesum::verify {
 
@@ -20,11 +25,28 @@ struct TablePair {
 struct TablePairs {
   std::vector<TablePair> pairs = {};  // Sorted by name.
   std::vector<input::NotCompared> not_compared = {};
+  std::vector<std::string> warnings = {};
 };
 
-// Names pair if they are equal, or else if they alone are equal but for letter case, which engines
-// treat differently. Tables that two search paths find in different schemas do not.
-TablePairs PairTables(const std::array<input::TableList, 2>& lists);
+// What --rename-table says: a table's name on one side, and its name on the other.
+using TableRenames = std::vector<std::pair<std::string, std::string>>;
+
+// Pairs the tables that were renamed, and the others as PairNames does. Tables that two search
+// paths find in different schemas do not pair. `whole` says that no flag has narrowed the lists,
+// so that each rename must be about a table.
+absl::StatusOr<TablePairs> PairTables(const std::array<input::TableList, 2>& lists,
+                                      const TableRenames& renames, bool whole);
+
+// Makes --tables and --exclude-tables of this side follow the renames, so that either name of a
+// table chooses it.
+void FollowRenames(const TableRenames& renames, input::Flags& flags);
+
+// Whether those two flags would choose a table of this name.
+bool WouldChoose(const input::Flags& flags, const std::string& name);
+
+// Says that these tables or columns were not paired, and which flag would pair them.
+std::string AmbiguityOf(std::string_view kind, std::span<const std::string> names,
+                        std::string_view flag);
 
 }  // namespace curvesum::verify
 

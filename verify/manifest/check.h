@@ -24,6 +24,7 @@ struct CheckOptions {
   // The source to read in place of the files that the manifest names. The flags then describe it,
   // and override those of a JSON line. Otherwise they are only for plain lines.
   std::optional<std::string> against = {};
+  TableRenames table_renames = {};
   bool ignore_missing = false;
   int threads = 1;
   // Is called for each file, before it is opened. An error makes it unreadable.

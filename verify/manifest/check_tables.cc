@@ -53,8 +53,10 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
           "a digest names no table; add #TABLE to the URL of --against, or pass --query");
     expected.push_back(*table);
   }
+  input::Flags choice = options.flags;
+  FollowRenames(options.table_renames, choice);
   CURVESUM_ASSIGN_OR_RETURN(const std::vector<size_t> chosen,
-                            input::ChooseAmong(expected, options.flags.options()));
+                            input::ChooseAmong(expected, choice.options()));
   // A plain line does not say which release wrote it.
   input::TableList stored = {.narrow = !entries[0].flags || entries[0].flags->is_on("narrow")};
   for (const size_t i : chosen)
@@ -64,9 +66,11 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
   // The manifest's own choice of tables holds, unless the user makes another.
   input::FindOptions finding = {entries[0].flags.value_or(input::Flags())};
   finding.flags.Override(options.flags);
+  FollowRenames(options.table_renames, finding.flags);
   CURVESUM_ASSIGN_OR_RETURN(Operand database, FindOperand(*options.against, finding));
   database.flags = options.flags;
-  CURVESUM_ASSIGN_OR_RETURN(const Job job, Job::Of(std::move(stored), database));
+  CURVESUM_ASSIGN_OR_RETURN(const Job job,
+                            Job::Of(std::move(stored), database, options.table_renames));
   for (const TablePair& table : job.tables()) {
     const ManifestEntry* entry = table.indexes[0] ? &entries[chosen[*table.indexes[0]]] : nullptr;
     Verdict verdict = {.kind = Verdict::Kind::kMismatch,
@@ -76,10 +80,11 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
     if (entry != nullptr && table.indexes[1]) {
       CURVESUM_ASSIGN_OR_RETURN(verdict, CheckEntry(*entry, options, job, table));
     }
+    if (&table == &job.tables().front())
+      std::ranges::copy(job.warnings(), std::back_inserter(verdict.warnings));
     if (&table == &job.tables().back())
       std::ranges::copy(job.not_compared(), std::back_inserter(verdict.not_compared));
     CURVESUM_RETURN_IF_ERROR(sink(entry, verdict));
-    if (verdict.kind == Verdict::Kind::kUnreadable) break;
   }
   return absl::OkStatus();
 }

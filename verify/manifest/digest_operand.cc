@@ -18,8 +18,10 @@ absl::StatusOr<DigestResult> DigestOperand(const Operand& operand, const Multise
                                            const DigestOptions& options,
                                            std::span<const ColumnSummary> other_side) {
   absl::StatusOr<DigestResult> result = [&]() -> absl::StatusOr<DigestResult> {
+    input::InputOptions reading = operand.flags.options();
+    for (const ColumnSummary& column : other_side) reading.choice.pair_with.push_back(column.name);
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source,
-                              operand.side.dataset->Open(operand.flags.options(), options.threads));
+                              operand.side.dataset->Open(reading, options.threads));
     std::map<std::string_view, std::optional<table::OwnType>> theirs;
     for (const ColumnSummary& column : other_side) theirs[column.name] = column.own_type;
     input::Adjustment adjustment;

@@ -21,6 +21,7 @@ curvesum_library(
         "//base:interface",
         "//base:json_cursor",
         "//base:json_text",
+        "//base:name_pairs",
         "//base:status",
         "//base:text",
         "//base:usable_cpus",

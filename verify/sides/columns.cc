@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "curvesum/base/name_pairs.h"
 #include "curvesum/base/text.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/table/carried_type.h"
@@ -70,6 +71,11 @@ absl::StatusOr<std::vector<size_t>> FindKey(const input::Schema& schema,
   std::vector<size_t> key;
   for (const std::string& name : names) {
     const input::SourceColumn* column = Find(schema, record::NormalizeName(name));
+    const auto is_alike = [&](const input::SourceColumn& each) {
+      return LooseName(each.name) == LooseName(name);
+    };
+    if (column == nullptr && std::ranges::count_if(schema.columns, is_alike) == 1)
+      column = &*std::ranges::find_if(schema.columns, is_alike);
     if (column == nullptr) {
       return absl::InvalidArgumentError(absl::StrCat(
           "the key names ", Quoted(name), ", which is not among the columns that are compared"));

@@ -31,6 +31,8 @@
 
 namespace curvesum::verify {
 
+inline constexpr std::array<std::string_view, 2> kSideNames = {"left", "right"};
+
 // What a sketch fixes, which the other side must then follow.
 struct StoredSketch {
   Suite suite;

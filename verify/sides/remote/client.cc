@@ -35,29 +35,41 @@ struct Connection {
   bool is_database = false;
   int unread_tables = 0;  // The TableRequests whose replies come before the next one's.
 
+  // Set once requests and replies may be out of step. A Failure leaves them in step.
+  absl::Status broken = {};
+
   absl::StatusOr<Reply> Receive(size_t most_bytes) {
+    CURVESUM_RETURN_IF_ERROR(broken);
+    absl::StatusOr<Reply> reply = Next(most_bytes);
+    broken = reply.status();
+    if (const auto* failure = reply.ok() ? std::get_if<Failure>(&*reply) : nullptr)
+      return absl::InvalidArgumentError(failure->message);
+    return reply;
+  }
+
+  absl::StatusOr<Reply> Next(size_t most_bytes) {
     CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> bytes,
                               messenger.Receive(std::max(most_bytes, kMostDescriptionBytes)));
     if (!bytes) return link->WhyGone(/*greeted=*/true);
-    CURVESUM_ASSIGN_OR_RETURN(Reply reply, Decode<Reply>(*bytes));
-    if (const auto* failure = std::get_if<Failure>(&reply))
-      return absl::InvalidArgumentError(failure->message);
-    return reply;
+    return Decode<Reply>(*bytes);
   }
 
   template <typename Answer>
   absl::StatusOr<Answer> Expect(size_t most_bytes = 0) {
     CURVESUM_ASSIGN_OR_RETURN(Reply reply, Receive(most_bytes));
-    if (!std::holds_alternative<Answer>(reply)) return MalformedMessage();
+    if (!std::holds_alternative<Answer>(reply)) return broken = MalformedMessage();
     return std::get<Answer>(std::move(reply));
   }
 
   template <typename Answer>
   absl::StatusOr<Answer> Ask(const Request& request, size_t most_bytes = 0) {
+    CURVESUM_RETURN_IF_ERROR(broken);
     CURVESUM_RETURN_IF_ERROR(messenger.Send(Encode(request)));
-    for (; unread_tables > 0; --unread_tables)
-      CURVESUM_RETURN_IF_ERROR(Expect<FoundSide>().status());
-    return Expect<Answer>(most_bytes);
+    absl::Status found;
+    for (; unread_tables > 0; --unread_tables) found = Expect<FoundSide>().status();
+    absl::StatusOr<Answer> answer = Expect<Answer>(most_bytes);
+    CURVESUM_RETURN_IF_ERROR(found);
+    return answer;
   }
 };
 
@@ -144,10 +156,11 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
       workspace.FindFingerprints({&element, 1}, &fingerprint);
       if (index >= wanted.size() || seen[index] || fingerprint != wanted[index] ||
           (fields_ && (*fields_ == 0 || !record::IsRecord(element, *fields_)))) {
-        return absl::DataLossError("the other end sent a row that is not the one asked for");
+        return connection_->broken =
+                   absl::DataLossError("the other end sent a row that is not the one asked for");
       }
       seen[index] = true;
-      CURVESUM_RETURN_IF_ERROR(sink(index, element));
+      CURVESUM_RETURN_IF_ERROR(connection_->broken = sink(index, element));
       CURVESUM_ASSIGN_OR_RETURN(reply, connection_->Receive(kMostElementBytes));
     }
     auto* const end = std::get_if<FetchEnd>(&reply);

@@ -19,7 +19,7 @@
 namespace curvesum::verify {
 
 // Both ends must have the same.
-inline constexpr int kProtocolVersion = 3;
+inline constexpr int kProtocolVersion = 4;
 
 // It comes first, and once. It, and any TableRequest, is followed by an OpenRequest and then by
 // ScanSettings, before the rest can be asked for.

@@ -94,14 +94,24 @@ class ProcessLink final : public Link {
       const ssize_t size = ReadSome(errors_.number(), room);
       if (size <= 0) errors_ = Descriptor();
       said_.append(room.data(), std::max<ssize_t>(size, 0));
+      PassOnNotices();
       said_ = std::string(Tail(said_, kKeptErrorBytes));
     }
     return requests[0].revents != 0;
   }
 
+  void PassOnNotices() {
+    for (size_t start = said_.find(kNotice); start != said_.npos; start = said_.find(kNotice)) {
+      const size_t end = said_.find('\n', start);
+      if (end == said_.npos) return;
+      control_.Say(said_.substr(start, end - start));
+      said_.erase(start, end + 1 - start);
+    }
+  }
+
   absl::Status WaitFor(int16_t event) {
     if (!socket_) return WhyGone(/*greeted=*/true);
-    while (!Poll(event, kPollMilliseconds)) CURVESUM_RETURN_IF_ERROR(control_.Check());
+    while (!Poll(event, kPollMilliseconds)) CURVESUM_RETURN_IF_ERROR(control_.CheckInWait());
     return absl::OkStatus();
   }
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -10,6 +11,9 @@
 #include "curvesum/verify/sides/remote/link.h"
 
 namespace curvesum::verify {
+
+// It begins a line on the process's standard error that the user should see at once.
+inline constexpr std::string_view kNotice = "on the remote side: ";
 
 // Starts `command`, and links to its standard input and output. What it writes to standard error
 // goes into the errors. It does not outlive the link.

@@ -34,14 +34,18 @@ class Server {
       const absl::StatusOr<Reply> reply =
           request.ok() ? std::visit([this](const auto& kind) { return Answer(kind); }, *request)
                        : request.status();
-      if (!reply.ok())
-        return messenger_.Send(Encode<Reply>(Failure{std::string(reply.status().message())}));
-      CURVESUM_RETURN_IF_ERROR(messenger_.Send(Encode(*reply)));
+      CURVESUM_RETURN_IF_ERROR(messenger_.Send(
+          reply.ok() ? Encode(*reply)
+                     : Encode<Reply>(Failure{std::string(reply.status().message())})));
+      if (reply.ok()) continue;
+      // Only another table can follow a failure.
+      if (!has_listed_tables_ || !request.ok()) return absl::OkStatus();
+      stage_ = Stage::kFailed;
     }
   }
 
  private:
-  enum class Stage : uint8_t { kNew, kFound, kOpen, kScanned };
+  enum class Stage : uint8_t { kNew, kFound, kOpen, kScanned, kFailed };
 
   absl::StatusOr<Reply> Answer(const FindRequest& request) {
     CURVESUM_RETURN_IF_ERROR(RequireSameVersion("calling", request.version));
@@ -56,6 +60,7 @@ class Server {
 
   absl::StatusOr<Reply> Answer(const TablesRequest& /*request*/) {
     if (tables_ == nullptr) return MalformedMessage();
+    has_listed_tables_ = true;
     return tables_->Tables();
   }
 
@@ -120,6 +125,7 @@ class Server {
   const SideFinder& find_;
   Control& control_;
   Stage stage_ = Stage::kNew;
+  bool has_listed_tables_ = false;
   MemoryLimits memory_;
   std::shared_ptr<TableLister> tables_;  // Of what was found.
   Side side_;                            // That, or one of its tables.

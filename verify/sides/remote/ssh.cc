@@ -12,8 +12,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/dataset.h"
 #include "curvesum/verify/sides/remote/client.h"
 #include "curvesum/verify/sides/remote/link.h"
@@ -78,7 +80,10 @@ absl::StatusOr<Side> OpenOverSsh(const std::string& url, const input::Flags& fla
 
 absl::Status ServeStandardStreams() {
   StandardLink link;
-  Control control([&] { return link.RequireClient(); });
+  Control control([&] { return link.RequireClient(); },
+                  [](std::string_view line) {
+                    WriteAll(STDERR_FILENO, absl::StrCat(kNotice, Printable(line), "\n"));
+                  });
   const auto find = [&](const std::string& source, const input::Flags& flags, MemoryLimits memory) {
     return FindLocalSide(PathOf(source), {.flags = flags, .control = &control},
                          memory.sketch_cells());
