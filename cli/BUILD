@@ -39,6 +39,7 @@ curvesum_library(
     ],
     deps = [
         ":console",
+        "//base:control",
         "//base:descriptor",
         "//base:json_text",
         "//base:secret_files",
@@ -87,6 +88,7 @@ curvesum_library(
         "//hash",
         "//input/engines:address",
         "//input/storage",
+        "//verify/report",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )

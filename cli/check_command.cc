@@ -36,15 +36,15 @@ class CheckCommand {
  public:
   explicit CheckCommand(const CheckRequest& request)
       : request_(request),
-        options_{
-            .flags = request.flags,
-            .against = request.against
-                           ? std::optional(verify::AgainstName(*request.against, request.flags))
-                           : std::nullopt,
-            .table_renames = request.table_renames,
-            .ignore_missing = request.ignore_missing,
-            .threads = request.threads ? *request.threads : UsableCpus(),
-            .before_opening = [this](const std::string& path) { return BeforeOpening(path); }} {}
+        options_{.flags = request.flags,
+                 .against = request.against ? std::optional(verify::AgainstName(*request.against,
+                                                                                request.flags))
+                                            : std::nullopt,
+                 .table_renames = request.table_renames,
+                 .ignore_missing = request.ignore_missing,
+                 .threads = request.threads ? *request.threads : UsableCpus(),
+                 .before_opening = [this](const std::string& path) { return BeforeOpening(path); },
+                 .control = &control_} {}
 
   Exit Run() {
     if (!options_.table_renames.empty() && !IsAgainstManyTables(options_))
@@ -191,6 +191,7 @@ class CheckCommand {
   }
 
   const CheckRequest& request_;
+  Control control_{{}, Say};
   const verify::CheckOptions options_;
   Progress progress_;
   absl::Status printed_;

@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/cli/commands.h"
@@ -29,10 +30,11 @@ absl::StatusOr<std::vector<Digested>> DigestNamed(const DigestRequest& request,
                                                   const MultisetSum& empty,
                                                   const verify::DigestOptions& options,
                                                   const std::string& name, Progress& progress) {
+  Control control({}, Say);
   CURVESUM_ASSIGN_OR_RETURN(
       verify::Operand found,
-      verify::FindOperand(
-          name, {request.flags, input::Inference::kWhetherLinesAreSafe, progress.Watch(name)}));
+      verify::FindOperand(name, {request.flags, input::Inference::kWhetherLinesAreSafe,
+                                 progress.Watch(name), &control}));
   CURVESUM_ASSIGN_OR_RETURN(const verify::Job job, verify::Job::Of(std::move(found)));
   if (request.total && job.tables().size() > 1) {
     return At(input::InputName(name),

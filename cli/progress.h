@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
 
@@ -18,13 +19,13 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  // The options with which the file at `path` reports to this. The file must not outlive it.
+  // The options with which the file or database at `path` reports to this. It must not outlive it.
   input::FileOptions Watch(const std::string& path);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void Show(const std::string& name, uint64_t done, uint64_t size);
+  void Show(const std::function<std::string()>& line);
 
   std::mutex mutex_;  // The two sides of a diff are read at once.
   Clock::time_point next_draw_ = Clock::now() + std::chrono::seconds(1);

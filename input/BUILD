@@ -12,7 +12,10 @@ package(default_visibility = [
 
 curvesum_library(
     name = "source",
-    hdrs = ["source.h"],
+    hdrs = [
+        "source.h",
+        "table_rules.h",
+    ],
     deps = [
         "//base:interface",
         "//record",
@@ -60,10 +63,12 @@ curvesum_library(
     name = "wrappers",
     srcs = [
         "adjusted_source.cc",
+        "observed_source.cc",
         "spooled_source.cc",
     ],
     hdrs = [
         "adjusted_source.h",
+        "observed_source.h",
         "spooled_source.h",
     ],
     deps = [

@@ -15,6 +15,7 @@
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/catalogue.h"
 #include "curvesum/input/engines/database.h"
+#include "curvesum/input/observed_source.h"
 #include "curvesum/input/plugins/plugin.h"
 #include "curvesum/input/typed/typed_source.h"
 #include "curvesum/input/typed/typed_table.h"
@@ -39,6 +40,7 @@ struct Session {
   std::shared_ptr<Database> database;
   Control* control;
   std::string url;  // Without its secrets and its table.
+  decltype(FileOptions::table_progress) progress;
 };
 
 class WatchedSource final : public Source {
@@ -96,14 +98,31 @@ class TableDataset final : public Dataset {
                                                int /*threads*/) override {
     if (options.query)
       return absl::InvalidArgumentError("--query goes with a URL that has no #table");
-    return SourceOf(session_, options, [&]() -> absl::StatusOr<std::unique_ptr<TypedTable>> {
+    const auto open = [&]() -> absl::StatusOr<std::unique_ptr<TypedTable>> {
       if (opened_.table != nullptr && opened_.narrow == options.narrow)
         return std::move(opened_.table);
       return session_.database->OpenTable(entry_, options.narrow);
-    });
+    };
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Source> source, SourceOf(session_, options, open));
+    CURVESUM_ASSIGN_OR_RETURN(Observations observations,
+                              session_.Watched([&] { return Observe(options); }));
+    return Observed(std::move(source), std::move(observations));
   }
 
  private:
+  absl::StatusOr<Observations> Observe(const InputOptions& options) const {
+    Observations observations;
+    if (options.with_rules) {
+      CURVESUM_ASSIGN_OR_RETURN(observations.rules, session_.database->RulesOf(entry_));
+    }
+    if (!session_.progress) return observations;
+    CURVESUM_ASSIGN_OR_RETURN(const uint64_t estimate, session_.database->EstimateRows(entry_));
+    observations.progress = [tell = session_.progress, name = entry_.shown(), estimate](
+                                uint64_t rows, bool whole) {
+      tell(name, rows, whole ? estimate : 0);
+    };
+    return observations;
+  }
   Session session_;
   CatalogueEntry entry_;
   OpenedTable opened_;
@@ -150,7 +169,14 @@ class DatabaseDataset final : public Dataset {
     std::string sql = *options.query;
     sql.erase(sql.find_last_not_of("; \t\r\n") + 1);
     if (sql.empty() || absl::StrContains(sql, '\0')) return NotAQuery();
-    return SourceOf(session_, options, [&] { return session_.database->OpenQuery(sql); });
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<Source> source, SourceOf(session_, options, [&] {
+                                return session_.database->OpenQuery(sql);
+                              }));
+    if (!session_.progress) return source;
+    const auto progress = [tell = session_.progress](uint64_t rows, bool) {
+      tell("query", rows, 0);
+    };
+    return Observed(std::move(source), {.progress = progress});
   }
 
  private:
@@ -192,7 +218,8 @@ absl::StatusOr<std::unique_ptr<Dataset>> Dataset::ConnectToDatabase(std::string_
                                                                     const FindOptions& options) {
   CURVESUM_ASSIGN_OR_RETURN(const DatabaseAddress address, DatabaseAddress::Parse(url));
   CURVESUM_ASSIGN_OR_RETURN(std::shared_ptr<Database> database, Connect(address, options.control));
-  const Session session = {std::move(database), options.control, address.shown};
+  const Session session = {std::move(database), options.control, address.shown,
+                           options.file.table_progress};
   return session.Watched([&]() -> absl::StatusOr<std::unique_ptr<Dataset>> {
     if (address.table) return NamedTable(session, address);
     auto whole = std::make_unique<DatabaseDataset>(session);

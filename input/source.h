@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "curvesum/base/interface.h"
+#include "curvesum/input/table_rules.h"
 #include "curvesum/record/value_type.h"
 #include "curvesum/table/carried_type.h"
 #include "curvesum/table/text_row_encoder.h"
@@ -94,6 +95,7 @@ struct Schema {
   bool can_be_narrowed = false;  // Whether InputOptions::narrow would leave anything out.
   // A header's cells, if they look like a row of data.
   std::vector<std::string> doubtful_header = {};
+  std::optional<TableRules> rules = {};  // If InputOptions::with_rules asks, and the engine tells.
 
   friend bool operator==(const Schema&, const Schema&) = default;
 };

@@ -36,6 +36,7 @@ curvesum_library(
         "//base:name_pairs",
         "//base:status",
         "//base:text",
+        "//input:source",
         "//input/options",
         "//input/typed:table",
     ],

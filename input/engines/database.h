@@ -4,7 +4,9 @@
 #define CURVESUM_INPUT_ENGINES_DATABASE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +14,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -20,6 +23,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/engines/address.h"
+#include "curvesum/input/table_rules.h"
 #include "curvesum/input/typed/typed_table.h"
 
 namespace curvesum::input {
@@ -57,6 +61,12 @@ class Database : public Interface {
   // For one of the tables that are held. `narrow` is as in InputOptions.
   virtual absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
                                                                 bool narrow) = 0;
+  // These two are for a table that has been opened. A view has no rules, and 0 is no estimate.
+  virtual absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& /*table*/) {
+    return std::nullopt;
+  }
+  virtual absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& /*table*/) { return 0; }
+
   // `sql` has no semicolon at its end.
   virtual absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) = 0;
 
@@ -87,6 +97,12 @@ inline std::string SelectList(std::span<const std::string> names,
   return absl::StrJoin(positions, ", ", [&](std::string* out, size_t position) {
     *out += QuotedName(names[position]);
   });
+}
+
+// The number in the first cell of a query's rows, or else 0.
+inline uint64_t CountIn(const std::vector<std::vector<std::string>>& rows) {
+  uint64_t count = 0;
+  return !rows.empty() && absl::SimpleAtoi(rows[0][0], &count) ? count : 0;
 }
 
 // For a library's message, which may have several lines.

@@ -117,6 +117,7 @@ inline constexpr Flag kFlags[] = {
      "Where timestamps without an offset were written, such as Europe/Berlin; may be repeated"},
 
     {"narrow", kSwitch, Into<&Options::narrow>, kDerived, kLines, kDatabase},
+    {"with_rules", kSwitch, Into<&Options::with_rules>, kDerived, kLines, kDatabase},
     {"one_line_end", kSwitch, Into<&Options::one_line_end>, kDerived, kLines, kDatabase},
     {"quote_strings", kSwitch, Into<&Options::quote_strings>, kDerived, kLines, kDatabase},
     {"unquoted_columns", kNames, Into<&Options::unquoted_columns>, kDerived, kLines, kDatabase},

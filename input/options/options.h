@@ -71,6 +71,7 @@ struct InputOptions {
   // For a comparison with a digest that release 0.2 stored: leaves out what that did not read,
   // and takes the escapes of pgtext that it took.
   bool narrow = false;
+  bool with_rules = false;    // Whether the schema of a database's table gets its rules.
   bool one_line_end = false;  // Whether all rows of CSV must end as the first does.
   // Whether JSON's strings keep their quotes, in all columns but these and those with a type.
   bool quote_strings = false;

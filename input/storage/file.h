@@ -22,6 +22,9 @@ struct FileOptions {
   bool spool = false;
   // Is told after each read how far it has come, and the size if that is known, or else 0.
   std::function<void(uint64_t done, uint64_t size)> progress = {};
+  // The same for the rows of a database's table, of which there is only an estimate. Each reading
+  // starts with 0, and any thread may tell of it.
+  std::function<void(std::string_view table, uint64_t rows, uint64_t estimate)> table_progress = {};
 };
 
 // An open file, pipe or device, or standard input. It is read rather than mapped, so that a file

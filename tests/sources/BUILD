@@ -27,6 +27,11 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
         ("formats_test", [], []),
         ("jsonl_test", [], []),
         (
+            "migration_test",
+            [],
+            ["//tests/support:servers"],
+        ),
+        (
             "mysql_test",
             [],
             ["//tests/support:servers"],

@@ -14,6 +14,7 @@
 #include "curvesum/verify/diff/collect.h"
 #include "curvesum/verify/diff/column_names.h"
 #include "curvesum/verify/diff/listing.h"
+#include "curvesum/verify/diff/notes.h"
 #include "curvesum/verify/diff/reconcile.h"
 #include "curvesum/verify/diff/side_pair.h"
 #include "curvesum/verify/job/formats.h"
@@ -118,6 +119,7 @@ class Differ {
     CURVESUM_RETURN_IF_ERROR(RequireSoundComparison(schemas, columns));
     result_.schema = columns.common;
     ReportPairedColumns(schemas, result_);
+    CURVESUM_RETURN_IF_ERROR(AddNotes(schemas, options_.schema, result_));
     for (const size_t side : {0, 1}) {
       result_.sides[side].only_columns = columns.only[side];
       result_.sides[side].origins = schemas[side].origins;

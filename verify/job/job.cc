@@ -109,7 +109,10 @@ absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, DiffArguments argum
   job.arguments_ = std::move(arguments);
   const std::vector<Operand>& both = job.operands_;
   for (const Operand& operand : both) {
-    if (operand.side.info.kind == Kind::kSketches && !StandsForTables(operand))
+    const Kind kind = operand.side.info.kind;
+    if (job.options_.schema && kind != Kind::kTable && kind != Kind::kDatabase)
+      return Refusal(operand, "--schema needs a database on each side, and this is none");
+    if (kind == Kind::kSketches && !StandsForTables(operand))
       return Refusal(operand,
                      "it holds the sketches of a database's tables, so --query does not apply");
   }
@@ -166,6 +169,9 @@ absl::StatusOr<Comparison> Job::OpenBoth(const TablePair& table) const {
     absl::StatusOr<input::Flags> flags =
         ResolveFlags(given.operands[side], given.operands[1 - side]);
     CURVESUM_RETURN_IF_ERROR(AtOperand(given.operands[side], flags.status()));
+    // A sketch does not say whether its own sequences were behind.
+    if (flags->format() == input::Format::kDatabase && !given.operands[1 - side].side.sketch)
+      flags->Set("with_rules");
     resolved.operands[side].flags = *std::move(flags);
   }
   return resolved;

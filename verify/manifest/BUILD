@@ -77,6 +77,7 @@ curvesum_library(
     deps = [
         ":digest",
         ":manifest",
+        "//base:control",
         "//base:json_text",
         "//base:status",
         "//base:text",

@@ -50,13 +50,14 @@ absl::StatusOr<std::unique_ptr<input::Dataset>> FindNamed(const std::string& nam
   // The files of a tree say nothing about its format.
   if (by_name && entry.flags->format() == input::Format::kTree && !options.flags.has("format"))
     finding.flags.SetFormat(input::Format::kTree);
-  if (input::Dataset::NamesADatabase(name)) {
-    if (options.against) return input::Dataset::Find(name, finding);
+  const bool database = input::Dataset::NamesADatabase(name);
+  if (database && !options.against)
     return absl::InvalidArgumentError(
         "a manifest alone makes no connection; name the database with --against");
-  }
   CURVESUM_ASSIGN_OR_RETURN(
       finding.file, options.before_opening ? options.before_opening(name) : input::FileOptions());
+  finding.control = options.control;
+  if (database) return input::Dataset::Find(name, finding);
   CURVESUM_RETURN_IF_ERROR(RefuseIfFormatIsInDoubt(name, entry, options));
   return input::Dataset::AtPath(name, std::move(finding));
 }

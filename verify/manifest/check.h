@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/base/control.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/input/storage/file.h"
 #include "curvesum/verify/job/job.h"
@@ -29,6 +30,7 @@ struct CheckOptions {
   int threads = 1;
   // Is called for each file, before it is opened. An error makes it unreadable.
   std::function<absl::StatusOr<input::FileOptions>(const std::string& path)> before_opening = {};
+  Control* control = nullptr;  // As in FindOptions.
 };
 
 struct Verdict {

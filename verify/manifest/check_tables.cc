@@ -67,6 +67,10 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
   input::FindOptions finding = {entries[0].flags.value_or(input::Flags())};
   finding.flags.Override(options.flags);
   FollowRenames(options.table_renames, finding.flags);
+  finding.control = options.control;
+  if (options.before_opening) {
+    CURVESUM_ASSIGN_OR_RETURN(finding.file, options.before_opening(*options.against));
+  }
   CURVESUM_ASSIGN_OR_RETURN(Operand database, FindOperand(*options.against, finding));
   database.flags = options.flags;
   CURVESUM_ASSIGN_OR_RETURN(const Job job,

@@ -16,12 +16,14 @@ curvesum_library(
     srcs = [
         "connection.cc",
         "mysql.cc",
+        "rules.cc",
         "settings.cc",
         "statement.cc",
         "table.cc",
     ],
     hdrs = [
         "connection.h",
+        "rules.h",
         "settings.h",
         "statement.h",
         "table.h",
@@ -33,6 +35,7 @@ curvesum_library(
         "//base:names",
         "//base:status",
         "//base:text",
+        "//input:source",
         "//input/engines",
         "//input/engines:address",
         "//input/typed:table",

@@ -15,7 +15,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "curvesum/base/descriptor.h"
@@ -23,21 +22,13 @@
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/mysql/connection.h"
+#include "curvesum/input/engines/mysql/rules.h"
 #include "curvesum/input/engines/mysql/statement.h"
 #include "curvesum/input/engines/mysql/table.h"
 #include "curvesum/input/typed/typed_table.h"
 
 namespace curvesum::input {
 namespace {
-
-// As a literal, whatever the server makes of backslashes.
-std::string TextLiteral(std::string_view text) {
-  return absl::StrCat("_utf8mb4 X'", absl::BytesToHexString(text), "'");
-}
-
-std::string FullName(const CatalogueEntry& table) {
-  return absl::StrCat(MysqlName(table.schema), ".", MysqlName(table.name));
-}
 
 class Mysql final : public Database {
  public:
@@ -146,6 +137,15 @@ class Mysql final : public Database {
     return NewMysqlTable(connection_, std::move(query));
   }
 
+  absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
+    if (!table.listed) return std::nullopt;
+    return rules_.Of(connection_.get(), table);
+  }
+
+  absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
+    return EstimateMysqlRows(connection_.get(), table);
+  }
+
   void Interrupt() override { shutdown(socket_.number(), SHUT_RDWR); }
 
  private:
@@ -190,6 +190,7 @@ class Mysql final : public Database {
   std::map<std::string, std::string> engines_;  // Of each table.
   std::map<std::string, MysqlRows> columns_;    // Of each table that is held.
   std::set<std::string> versioned_;
+  MysqlRules rules_;
 };
 
 absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {

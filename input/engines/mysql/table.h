@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/mysql/connection.h"
 #include "curvesum/input/engines/mysql/statement.h"
@@ -28,6 +30,15 @@ struct MysqlColumn {
 };
 
 inline std::string MysqlName(std::string_view name) { return QuotedName(name, "`"); }
+
+inline std::string FullName(const CatalogueEntry& table) {
+  return absl::StrCat(MysqlName(table.schema), ".", MysqlName(table.name));
+}
+
+// As a literal, whatever the server makes of backslashes.
+inline std::string TextLiteral(std::string_view text) {
+  return absl::StrCat("_utf8mb4 X'", absl::BytesToHexString(text), "'");
+}
 
 // `from` is what follows FROM, and there is a column for each name of the description.
 std::unique_ptr<TypedTable> NewMysqlTable(MysqlConnection connection, std::string from,

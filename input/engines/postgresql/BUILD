@@ -21,10 +21,12 @@ curvesum_library(
         "catalogue.cc",
         "connection.cc",
         "postgresql.cc",
+        "rules.cc",
     ],
     hdrs = [
         "catalogue.h",
         "connection.h",
+        "rules.h",
     ],
     tags = ["manual"],
     deps = [
@@ -32,6 +34,7 @@ curvesum_library(
         "//base:descriptor",
         "//base:status",
         "//base:text",
+        "//input:source",
         "//input/engines",
         "//input/engines:address",
         "//input/formats/delimited:row_reader",

@@ -24,6 +24,7 @@
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/postgresql/catalogue.h"
 #include "curvesum/input/engines/postgresql/connection.h"
+#include "curvesum/input/engines/postgresql/rules.h"
 #include "curvesum/input/engines/postgresql/values.h"
 #include "curvesum/input/formats/delimited/dialect.h"
 #include "curvesum/input/formats/delimited/row_reader.h"
@@ -212,6 +213,29 @@ class Postgres final : public Database {
                                            TypedTable::Description());
   }
 
+  absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
+    const Relation* const relation = catalogue_.Find(table);
+    if (!table.kind.empty()) return std::nullopt;
+    if (relation == nullptr) return TableRules();
+    CURVESUM_ASSIGN_OR_RETURN(TableRules rules,
+                              rules_.Of(*connection_, relation->oid, NameOf(table)));
+    rules.key = relation->key;
+    return rules;
+  }
+
+  absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
+    const Relation* const relation = catalogue_.Find(table);
+    if (relation == nullptr) return 0;
+    std::set<std::string> oids = catalogue_.DescendantsOf(relation->oid);
+    oids.insert(relation->oid);
+    CURVESUM_ASSIGN_OR_RETURN(const Rows sum,
+                              connection_->Query(R"(
+        SELECT sum(greatest(reltuples::int8, pg_stat_get_live_tuples(oid))) FROM pg_class
+        WHERE oid = ANY ($1::oid[]) AND relkind <> 'p')",
+                                                 "{" + absl::StrJoin(oids, ",") + "}"));
+    return CountIn(sum);
+  }
+
   void Interrupt() override { connection_->Interrupt(); }
 
  private:
@@ -255,6 +279,7 @@ class Postgres final : public Database {
 
   std::shared_ptr<PostgresConnection> connection_ = std::make_shared<PostgresConnection>();
   PostgresCatalogue catalogue_;
+  PostgresRules rules_;
   // The oids that are read, or left out, under their own names.
   std::set<std::string> accounted_for_;
   std::map<std::string, std::vector<Column>> columns_;

@@ -246,6 +246,26 @@ class Sqlite final : public Database {
                                          TypedTable::Description());
   }
 
+  // A new rowid is always past the largest, so no counter is ever late.
+  absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
+    if (!table.kind.empty()) return std::nullopt;
+    CURVESUM_ASSIGN_OR_RETURN(const Rows columns, ColumnsOf(table.name));
+    TableRules rules = {.engine = "sqlite"};
+    for (const std::vector<std::string>& column : columns) {
+      const bool in_key = column[5] != "0";
+      if (in_key) rules.key.push_back(column[1]);
+      if (column[3] != "0" || (in_key && absl::EqualsIgnoreCase(column[2], "integer")))
+        rules.not_null.push_back(column[1]);
+    }
+    return rules;
+  }
+
+  absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
+    if (!statements_[absl::AsciiStrToLower(table.name)].starts_with("CREATE TABLE")) return 0;
+    return CountIn(
+        connection_->Query("SELECT count(*) FROM main." + QuotedName(table.name)).value_or(Rows()));
+  }
+
   void Interrupt() override { connection_->Interrupt(); }
 
  private:

@@ -81,7 +81,13 @@ void Fields(auto& visit, Is<input::TableList> auto& x) {
 }
 void Fields(auto& visit, Is<input::Schema> auto& x) {
   visit(x.is_table, x.columns, x.key, x.origins.unit, x.origins.files, x.not_compared,
-        x.doubtful_header);
+        x.doubtful_header, x.rules);
+}
+void Fields(auto& visit, Is<input::TableRules> auto& x) {
+  visit(x.engine, x.key, x.not_null, x.late_counters, x.unreadable_counters);
+}
+void Fields(auto& visit, Is<input::TableRules::LateCounter> auto& x) {
+  visit(x.column, x.name, x.next, x.reached);
 }
 void Fields(auto& visit, Is<ScanResult> auto& x) {
   visit(x.digest, x.elements, x.warnings, x.unseen_columns);
