@@ -24,6 +24,7 @@ genrule(
         "//invert/optimizer:curvesum-optimize",
         "//proto:curvesum.proto",
         "//service:curvesum-server",
+        "@toml11//:prefix.txt",
     ],
     outs = ["curvesum.tar.gz"],
     cmd = " ".join([
@@ -33,6 +34,7 @@ genrule(
         "--c-header $(execpath //capi:curvesum.h)",
         "--c-library $(execpath //capi:libcurvesum.so.0)",
         "--license $(execpath //:LICENSE)",
+        "--toml $$(cat $(execpath @toml11//:prefix.txt))",
         "--proto $(execpath //proto:curvesum.proto)",
         "$(execpath //cli:curvesum)",
         "$(execpath //invert/optimizer:curvesum-optimize)",

@@ -8,7 +8,7 @@ from pathlib import Path
 from release.environment import PREFIX, Package, installed_packages, prefix_of
 
 # These have only headers, so no library gives them away.
-IN_THE_COMMAND = ["cli11", "nlohmann_json"]
+IN_THE_COMMAND = ["cli11", "nlohmann_json", "toml11"]
 
 _INDEX_HEADING = """\
 The programs hold or load code from these conda-forge packages, whose licences are in the folders
@@ -50,15 +50,24 @@ def _copy_texts(package: Package, packages: dict[str, Package], folder: Path) ->
         shutil.copyfile(text, folder / name)
 
 
-def collect(libraries: list[Path], folder: Path, compiled_in: Iterable[str] = ()) -> None:
-    """Fills `folder` with a subfolder for each package that is shipped, and an index."""
+def collect(
+    libraries: list[Path],
+    folder: Path,
+    compiled_in: Iterable[str] = (),
+    headers: Path | None = None,
+) -> None:
+    """Fills `folder` with a subfolder for each package that is shipped, and an index.
+
+    Those `compiled_in` are the toolchain's, or those of the environment `headers`.
+    """
     installed = {
         prefix: installed_packages(prefix) for prefix in {PREFIX, *map(prefix_of, libraries)}
     }
     toolchain = installed[PREFIX]
     owners = (_owner(library, installed[prefix_of(library)]) for library in libraries)
     shipped = {package.name: package for package in owners}
-    shipped |= {name: toolchain[name] for name in compiled_in}
+    known = toolchain | (installed_packages(headers) if headers else {})
+    shipped |= {name: known[name] for name in compiled_in}
     index = _INDEX_HEADING
     for name, package in sorted(shipped.items()):
         _copy_texts(package, toolchain, folder / name)

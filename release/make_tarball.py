@@ -59,7 +59,9 @@ def _lay_out(root: Path, options: argparse.Namespace) -> str:
     write_file(root / _DOCUMENTS / "README", readme.encode())
     write_file(root / _DOCUMENTS / "LICENSE", options.license.read_bytes())
     shipped = [*private, *bundle.libraries]
-    licenses.collect(shipped, root / _DOCUMENTS / "third-party", licenses.IN_THE_COMMAND)
+    licenses.collect(
+        shipped, root / _DOCUMENTS / "third-party", licenses.IN_THE_COMMAND, options.toml
+    )
     return version
 
 
@@ -67,6 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--license", type=Path, required=True)
+    parser.add_argument("--toml", type=Path, required=True, help="the environment of toml11")
     parser.add_argument("--proto", type=Path, required=True)
     parser.add_argument("--c-library", type=Path, required=True)
     parser.add_argument("--c-header", type=Path, required=True)

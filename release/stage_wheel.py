@@ -25,6 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--libraries", type=Path, required=True, help="the folder for the copies")
     parser.add_argument("--licenses", type=Path, required=True)
+    parser.add_argument("--toml", type=Path, required=True, help="the environment of toml11")
     parser.add_argument("--plugins", type=Path, required=True, help="the folder that has them")
     parser.add_argument("binaries", type=Path, nargs="+", help="these are changed in place")
     options = parser.parse_args()
@@ -44,7 +45,7 @@ def main() -> None:
     symbols = [name for library in needed for name in _cxx_symbols(library)]
     rename((copies | in_place).values(), symbols, "curvesum", options.libraries)
     run_tool("patchelf", "--set-soname", _OWN_RUNTIME, options.libraries / _OWN_RUNTIME)
-    licenses.collect(needed, options.licenses, compiled_in=[*licenses.IN_THE_COMMAND, "nanobind"])
+    licenses.collect(needed, options.licenses, [*licenses.IN_THE_COMMAND, "nanobind"], options.toml)
     print(libraries.oldest_glibc([*copies.values(), *in_place]))
 
 

@@ -49,7 +49,8 @@ def build_wheel(
 ) -> str:
     try:
         tools = Path(_run("bazel/environment.sh"), "bin")
-        return curvesum_wheel.pack(_build_files(), tools, Path(wheel_directory)).name
+        toml = Path(_run("bazel/environment.sh", "verify/config/libraries.yml"))
+        return curvesum_wheel.pack(_build_files(), tools, toml, Path(wheel_directory)).name
     finally:
         # pip is about to delete its own clone, which would strand a Bazel server and its outputs.
         if any(part.startswith(("pip-req-build-", "pip-install-")) for part in ROOT.parts[-2:]):

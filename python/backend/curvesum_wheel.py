@@ -57,8 +57,11 @@ def write_dist_info(parent: Path) -> Path:
     return folder
 
 
-def pack(files: Mapping[str, Path], tools: Path, destination: Path) -> Path:
-    """Makes a wheel of `files`, given by their paths in it. `tools` is the toolchain's bin."""
+def pack(files: Mapping[str, Path], tools: Path, toml: Path, destination: Path) -> Path:
+    """Makes a wheel of `files`, given by their paths in it.
+
+    `tools` is the toolchain's bin, and `toml` the environment of toml11.
+    """
     with tempfile.TemporaryDirectory() as folder:
         tree, plain, repaired = (Path(folder, name) for name in ("tree", "plain", "repaired"))
         for name, source in files.items():
@@ -71,7 +74,7 @@ def pack(files: Mapping[str, Path], tools: Path, destination: Path) -> Path:
         stage = [tools / "python3", "-BEs", "-m", "release.stage_wheel"]
         stage += ["--libraries", Path(folder, "libraries")]
         stage += ["--licenses", write_dist_info(tree) / "licenses/third-party"]
-        stage += ["--plugins", tree / _PLUGINS]
+        stage += ["--plugins", tree / _PLUGINS, "--toml", toml]
         stage += [tree / _COMMAND, *tree.glob("curvesum/_native*.so")]
         glibc = subprocess.check_output(list(map(str, stage)), cwd=ROOT, text=True).strip()
         plain.mkdir()

@@ -125,8 +125,9 @@ def compare(
 ) -> dict[str, Diff]:
     """`data` and `own_options` are the left's and the right's. One table has the name ""."""
     names = "left", "right"
-    if config is not None:
-        data = ["" if each is None else each for each in data]
+    if config is None and any(each is None for each in data):
+        raise TypeError("a diff needs two sides, or a config that names them")
+    data = ["" if each is None else each for each in data]
     flags = [_options.words_of(own or {}) for own in own_options]
     with ExitStack() as stack:
         sides = [

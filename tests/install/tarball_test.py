@@ -128,6 +128,7 @@ class TarballTest(UnpackedTest):
             "libstdcxx": "Version 3, 29 June 2007",
             "libgcc": "GCC RUNTIME LIBRARY EXCEPTION",
             "nlohmann_json": "MIT License",
+            "toml11": "MIT License",
             "openssl": "Apache License",
         }.items():
             self.assertIn(f"\n{package} ", index)

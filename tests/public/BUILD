@@ -61,11 +61,25 @@ py_test(
     deps = ["//tests/cli:harness"],
 )
 
+py_test(
+    name = "chinook_test",
+    srcs = ["chinook_test.py"],
+    tags = [
+        "external",
+        "manual",
+    ],
+    deps = [
+        "//tests/cli:harness",
+        "//tests/support:servers",
+    ],
+)
+
 test_suite(
     name = "all_tests",
     tags = ["manual"],
     tests = [
         ":blake3_test",
+        ":chinook_test",
         ":csv_spectrum_test",
         ":expander_test",
         ":gls254_test",

@@ -23,6 +23,7 @@ load("@rules_python//python:defs.bzl", "py_test")
                 "exact_test.py",
                 "front_ends_test.py",
                 "limits_test.py",
+                "migration_test.py",
                 "sources_test.py",
                 "table_test.py",
             ],
@@ -55,6 +56,7 @@ load("@rules_python//python:defs.bzl", "py_test")
             [
                 "//python:backend",
                 "//tests/install:readers",
+                "@toml11//:prefix.txt",
             ],
         ),
     ]

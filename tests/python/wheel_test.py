@@ -26,7 +26,8 @@ def venv(tmp_path_factory):
     folder = tmp_path_factory.mktemp("venv")
     built = [*Path("python/curvesum").rglob("*"), *Path("input/plugins").rglob("*.so")]
     files = {curvesum_wheel.path_in_wheel(str(path)): path for path in built if path.is_file()}
-    wheel = curvesum_wheel.pack(files, Path(sys.prefix, "bin"), folder)
+    toml = Path(Path("../toml11/prefix.txt").read_text())
+    wheel = curvesum_wheel.pack(files, Path(sys.prefix, "bin"), toml, folder)
     assert "manylinux" in wheel.name
     output_of(sys.executable, "-m", "venv", "--without-pip", folder)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]

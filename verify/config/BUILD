@@ -3,7 +3,6 @@ load("//bazel:rules.bzl", "curvesum_library")
 package(default_visibility = [
     "//cli:__subpackages__",
     "//python:__subpackages__",
-    "//release:__pkg__",
     "//tests:__subpackages__",
 ])
 
