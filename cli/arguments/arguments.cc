@@ -110,6 +110,8 @@ bool SplitsAPassword(std::span<const char* const> arguments) {
 
 // These complete a request that has been parsed, and say what is wrong with it.
 absl::Status Finish(DiffRequest& request) {
+  if (request.config && std::ranges::count(request.sources, "") != 0)
+    return absl::InvalidArgumentError("the name of a source is empty");
   if (request.sources.size() == 2 || (request.sources.empty() && request.config))
     return absl::OkStatus();
   return absl::InvalidArgumentError(

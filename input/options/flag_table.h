@@ -46,6 +46,7 @@ struct Flag {
 
   bool AppliesTo(Format format) const { return format >= first_format && format <= last_format; }
   bool Is(Trait trait) const { return (traits & trait) != 0; }
+  bool chooses_tables() const { return group == Group::kSeveralTables; }
   bool is_offered() const { return group < Group::kHashing; }
 };
 

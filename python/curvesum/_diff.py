@@ -127,6 +127,8 @@ def compare(
     names = "left", "right"
     if config is None and any(each is None for each in data):
         raise TypeError("a diff needs two sides, or a config that names them")
+    if any(isinstance(each, str) and not each for each in data):
+        raise FileNotFoundError("the name of a side is empty")
     data = ["" if each is None else each for each in data]
     flags = [_options.words_of(own or {}) for own in own_options]
     with ExitStack() as stack:

@@ -108,6 +108,7 @@ class ConfigTest(CommandTest):
             self.assertNotIn("hunter2", err)
         self.write("c.toml", "")
         self.assert_error("it has no source under [left]", "diff", "--config=c.toml")
+        self.assert_error("is empty", "diff", "--config=c.toml", "", "new.db")
         self.assert_error("gone.toml: ", "diff", "--config=gone.toml")
 
 

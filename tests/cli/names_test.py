@@ -99,6 +99,18 @@ class NamesTest(CommandTest):
         one = ["camel.db#Orders", "snake.db#purchases", "--rename-table=Orders=purchases"]
         self.assert_error("needs whole databases", "diff", *one)
 
+    def test_a_renamed_table_leaves_its_namesake_on_one_side(self):
+        self.sqlite("snake.db", 'CREATE TABLE "Orders2" AS SELECT * FROM orders')
+        self.sqlite("snake.db", "ALTER TABLE orders RENAME TO x; ALTER TABLE x RENAME TO Orders")
+        found = self.summaries("camel.db", "snake.db", "--rename-table=Orders=Orders2")
+        self.assertTrue(found["Orders"]["same"])
+        self.assertEqual(found["Orders (right)"]["table_only"], "right")
+
+    def test_a_flag_that_suits_no_table_is_refused_at_once(self):
+        self.assert_error(
+            "--skip-rows does not apply", "diff", "camel.db", "snake.db", "--skip-rows=1"
+        )
+
     def test_patterns(self):
         for name in ("camel.db", "snake.db"):
             self.sqlite(name, 'CREATE TABLE "é1" (x); CREATE VIEW order_view AS SELECT 1')

@@ -128,8 +128,7 @@ absl::Status ReadFlag(const TomlValue& value, Place place) {
                        ? R"(there is no such flag; a name with a dot is written [table."a.b"])"
                        : "there is no such flag");
   }
-  if (place.in_table && flag->group == input::Flag::Group::kSeveralTables)
-    return Refusal(value, kForTheRun);
+  if (place.in_table && flag->chooses_tables()) return Refusal(value, kForTheRun);
   input::Flags& flags = place.side ? place.flags.own[*place.side] : place.flags.shared;
   const auto add = [&](const Words& words) { return flags.Add(*flag, words); };
   return ValueReader(flag->shape, flag->value_name, add).Read(value);

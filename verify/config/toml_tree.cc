@@ -5,8 +5,10 @@
 #include <charconv>
 #include <string_view>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "toml.hpp"
@@ -75,7 +77,14 @@ absl::StatusOr<TomlValue> ParseToml(const std::string& text) {
   uint64_t line = 1;
   for (const auto& [place, remark] : error.locations())
     line = std::max<uint64_t>(line, place.first_line_number());
-  return AtLine(line, absl::InvalidArgumentError(absl::StrCat("this is not TOML: ", cause)));
+  const bool about_text =
+      absl::StrContains(cause, "string") || absl::StrContains(cause, "unknown value");
+  return AtLine(
+      line,
+      absl::InvalidArgumentError(absl::StrCat(
+          "this is not TOML: ", absl::StripSuffix(cause, "."),
+          about_text ? "; text goes in plain quotes, and in 'single' ones if it has a backslash"
+                     : "")));
 }
 
 }  // namespace curvesum::verify

@@ -7,12 +7,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "curvesum/base/name_pairs.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
 #include "curvesum/input/storage/names.h"
 #include "curvesum/verify/job/formats.h"
-#include "curvesum/verify/job/table_flags.h"
 
 namespace curvesum::verify {
 namespace {
@@ -47,10 +44,6 @@ bool HoldsSeparateTables(const Operand& operand) {
          (flags.has("format") ? flags.options().is_table()
                               : operand.side.info.all_are_tables || flags.has("tables") ||
                                     flags.has("exclude_tables"));
-}
-
-bool IsNarrowed(const input::Flags& flags) {
-  return flags.has("tables") || flags.has("exclude_tables");
 }
 
 absl::Status Resolve(Operand& operand) {
@@ -97,6 +90,7 @@ absl::StatusOr<Job> Job::Of(Operand operand, Expand expand) {
       job.tables_.pairs.push_back({table.name, {std::nullopt, i}});
     }
   }
+  CURVESUM_RETURN_IF_ERROR(job.BindOwnFlags());
   if (job.tables().empty())
     return Refusal(own, by_files ? "it has no tables" : "it has no tables that this user can see");
   return job;
@@ -106,7 +100,6 @@ absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, DiffArguments argum
   Job job(std::move(operands[1]));
   job.operands_[0] = std::move(operands[0]);
   job.options_ = arguments.options();
-  job.arguments_ = std::move(arguments);
   const std::vector<Operand>& both = job.operands_;
   for (const Operand& operand : both) {
     const Kind kind = operand.side.info.kind;
@@ -118,10 +111,10 @@ absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, DiffArguments argum
   }
   if (std::ranges::any_of(both, StandsForTables) ||
       (job.is_of_folders() && std::ranges::any_of(both, HoldsSeparateTables))) {
-    CURVESUM_RETURN_IF_ERROR(job.PairBothLists());
-  } else if (!job.arguments_.sections.empty() || !job.options_.table_renames.empty()) {
+    CURVESUM_RETURN_IF_ERROR(job.PairBothLists(std::move(arguments)));
+  } else if (!arguments.sections.empty() || !job.options_.table_renames.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(
-        job.arguments_.sections.empty() ? "--rename-table needs" : "the [table.NAME] sections need",
+        arguments.sections.empty() ? "--rename-table needs" : "the [table.NAME] sections need",
         " whole databases or folders; name those, and choose a table with --tables"));
   }
   return job;
@@ -134,6 +127,7 @@ absl::StatusOr<Job> Job::Of(input::TableList stored, Operand database,
   CURVESUM_RETURN_IF_ERROR(job.ListAlone(job.lists_[0].narrow));
   CURVESUM_ASSIGN_OR_RETURN(job.tables_,
                             PairTables(job.lists_, renames, !IsNarrowed(job.operands_[1].flags)));
+  CURVESUM_RETURN_IF_ERROR(job.BindOwnFlags());
   return job;
 }
 
@@ -155,14 +149,12 @@ absl::StatusOr<Operand> Job::Open(const TablePair& table) const {
 }
 
 absl::StatusOr<Comparison> Job::OpenBoth(const TablePair& table) const {
-  Comparison given = {{operands_[0], operands_[1]}, many_ ? arguments_.defaults : options_};
+  Comparison given = {{operands_[0], operands_[1]},
+                      many_ ? arguments_.OptionsOf(table, lists_) : options_};
   if (many_) {
     for (const size_t side : {0, 1}) {
       CURVESUM_ASSIGN_OR_RETURN(given.operands[side], TableOf(side, table));
     }
-    const TableScope scope = ScopeOf(0, table);
-    for (const DiffFlags* layer : LayersOf(table))
-      KeyFlagsOfTable({layer->words}, scope).ApplyTo(given.options);
   }
   Comparison resolved = given;
   for (const size_t side : {0, 1}) {
@@ -188,7 +180,6 @@ absl::Status Job::ListTables(size_t side) {
   absl::StatusOr<input::TableList> list = operand.side.tables->Tables();
   CURVESUM_RETURN_IF_ERROR(AtOperand(operand, list.status()));
   lists_[side] = *std::move(list);
-
   return absl::OkStatus();
 }
 
@@ -204,130 +195,42 @@ absl::Status Job::RequireComplete(size_t side, bool against_narrow) {
 
 absl::Status Job::ListAlone(bool against_narrow) {
   CURVESUM_RETURN_IF_ERROR(ListTables(1));
-  CURVESUM_RETURN_IF_ERROR(RequireComplete(1, against_narrow));
-  const Operand& operand = operands_[1];
-  arguments_.given.own[1] = operand.flags;
-  const std::vector<NamedColumn> named = ColumnsNamedBy(operand.flags);
-  if (MayBeSplit(operand)) AssumeNamedColumns(lists_[1].tables, named, {});
-  std::vector<TableScope> all;
-  for (const input::TableOutline& table : lists_[1].tables)
-    all.emplace_back(TableScope{&table}).AddRenames(operand.flags["rename"]);
-  CURVESUM_RETURN_IF_ERROR(AtOperand(operand, RequireKnownColumns(all, named, operand.flags)));
-  for (const input::TableOutline& stored : lists_[0].tables) all.push_back({&stored});
-  return AtOperand(operand, RequireKnownTables(all, operand.flags));
+  return RequireComplete(1, against_narrow);
 }
 
-absl::Status Job::PairBothLists() {
-  for (const size_t side : {0, 1})
-    CURVESUM_RETURN_IF_ERROR(RequireTables(operands_[side], operands_[1 - side]));
+absl::Status Job::BindOwnFlags() {
+  const Operand& own = operands_[1];
+  return AtOperand(own, arguments_.Bind({.given = {.own = {{{}, own.flags}}}}, lists_, tables()));
+}
+
+absl::Status Job::PairBothLists(DiffArguments arguments) {
+  for (const size_t side : {0, 1}) {
+    const Operand& own = operands_[side];
+    CURVESUM_RETURN_IF_ERROR(RequireTables(own, operands_[1 - side]));
+    // A flag that suits no table is said once.
+    if (own.side.info.kind == Kind::kDatabase)
+      CURVESUM_RETURN_IF_ERROR(AtOperand(own, ResolveFlags(own, operands_[1 - side]).status()));
+  }
   for (const size_t side : {0, 1}) CURVESUM_RETURN_IF_ERROR(ListTables(side));
   for (const size_t side : {0, 1})
     CURVESUM_RETURN_IF_ERROR(RequireComplete(side, lists_[1 - side].narrow));
   const bool whole = std::ranges::none_of(operands_, IsNarrowed, &Operand::flags);
   CURVESUM_ASSIGN_OR_RETURN(tables_, PairTables(lists_, options_.table_renames, whole));
-  CURVESUM_RETURN_IF_ERROR(PlaceSections());
-  CURVESUM_RETURN_IF_ERROR(RequireKnownNames());
+  CURVESUM_RETURN_IF_ERROR(arguments_.Bind(std::move(arguments), lists_, tables()));
   if (lists_[0].tables.empty() && lists_[1].tables.empty())
     return absl::InvalidArgumentError("neither side has a table that this user can see");
   return absl::OkStatus();
 }
 
-// Finds the table that each section of the config file is about, by either side's name for it.
-absl::Status Job::PlaceSections() {
-  for (const auto& [name, flags] : arguments_.sections) {
-    const TablePair* found = nullptr;
-    for (const size_t side : {0, 1}) {
-      std::vector<std::string> names;
-      for (const input::TableOutline& table : lists_[side].tables) names.push_back(table.name);
-      const std::optional<size_t> index = PairNames({&name, 1}, names).partners[0];
-      if (!index || (found != nullptr && names[*index] != name) ||
-          (found != nullptr && found->name == name))
-        continue;
-      const auto pair = std::ranges::find(
-          tables(), index, [&](const TablePair& each) { return each.indexes[side]; });
-      if (pair != tables().end()) found = &*pair;
-    }
-    const std::string place = absl::StrCat("the config file's section for ", Quoted(name));
-    if (found == nullptr && WouldChoose(operands_[0].flags, name))
-      return absl::NotFoundError(place + " is about no table");
-    if (found != nullptr && !sections_.emplace(found->name, name).second)
-      return absl::InvalidArgumentError(place + " is the second for its table");
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Job::RequireKnownNames() {
-  const auto named_by = [](const DiffFlags& layer, size_t side) {
-    std::vector<NamedColumn> named = ColumnsNamedBy(layer.OfSide(side));
-    std::ranges::copy(ColumnsNamedBy(layer), std::back_inserter(named));
-    return named;
-  };
-  for (const size_t side : {0, 1}) {
-    if (!MayBeSplit(operands_[side])) continue;
-    for (const DiffFlags* layer : {&arguments_.config, &arguments_.given})
-      AssumeNamedColumns(lists_[side].tables, named_by(*layer, side), lists_[1 - side].tables);
-    for (const TablePair& table : tables()) {
-      if (!table.indexes[side] || !sections_.contains(table.name)) continue;
-      AssumeNamedColumns({&lists_[side].tables[*table.indexes[side]], 1},
-                         named_by(*LayersOf(table)[1], side), {});
-    }
-  }
-
-  std::vector<TableScope> all;
-  for (const TablePair& table : tables()) {
-    const size_t first = all.size();
-    for (const size_t side : {0, 1}) {
-      if (table.indexes[side]) all.push_back(ScopeOf(side, table));
-    }
-    for (size_t side = 0; side < 2 && sections_.contains(table.name); ++side) {
-      CURVESUM_RETURN_IF_ERROR(At("the config file's section for " + Quoted(sections_[table.name]),
-                                  RequireKnownColumns(std::span(all).subspan(first),
-                                                      named_by(*LayersOf(table)[1], side), {})));
-    }
-  }
-  for (const size_t side : {0, 1}) {
-    const input::Flags& choice = operands_[side].flags;
-    CURVESUM_RETURN_IF_ERROR(RequireKnownTables(all, arguments_.FlagsOf(side)));
-    CURVESUM_RETURN_IF_ERROR(RequireKnownColumns(all, named_by(arguments_.given, side), choice));
-    // A config file is for all the tables, and the command line may choose a few.
-    if (IsNarrowed(arguments_.given.OfSide(side))) continue;
-    CURVESUM_RETURN_IF_ERROR(
-        At("the config file", RequireKnownColumns(all, named_by(arguments_.config, side), choice)));
-  }
-  return absl::OkStatus();
-}
-
-std::vector<const DiffFlags*> Job::LayersOf(const TablePair& table) const {
-  const auto section = sections_.find(table.name);
-  if (section == sections_.end()) return {&arguments_.config, &arguments_.given};
-  return {&arguments_.config, &arguments_.sections.at(section->second), &arguments_.given};
-}
-
-TableScope Job::ScopeOf(size_t side, const TablePair& table) const {
-  TableScope scope = {&lists_[side].tables[*table.indexes[side]]};
-  if (table.indexes[1 - side]) scope.other = &lists_[1 - side].tables[*table.indexes[1 - side]];
-  for (const DiffFlags* layer : LayersOf(table)) {
-    scope.AddRenames(layer->shared["rename"]);
-    scope.AddRenames(layer->own[side]["rename"]);
-  }
-  return scope;
-}
-
 absl::StatusOr<Operand> Job::TableOf(size_t side, const TablePair& table) const {
   const Operand& whole = operands_[side];
-  const TableScope scope = ScopeOf(side, table);
-  const input::TableOutline& outline = *scope.own;
-  Operand part = {whole.name + outline.suffix, {}, {}, outline};
-  for (const DiffFlags* layer : LayersOf(table))
-    part.flags.Override(FlagsOfTable(layer->OfSide(side), scope));
-  if (outline.is_file) part.flags.Set("allow_empty");
-  // An export may lack the very columns that are left out of its table.
-  if (outline.is_file && scope.other != nullptr && !scope.other->is_file)
-    part.flags.Set("may_be_absent", part.flags["exclude_columns"]);
+  const input::TableOutline& outline = lists_[side].tables[*table.indexes[side]];
+  Operand part = {
+      whole.name + outline.suffix, arguments_.FlagsOf(side, table, lists_), {}, outline};
   // The digests of a database store its choice of tables, so that a check can make the same.
-  if (!alone_ || outline.is_file)
-    part.flags.EraseIf(
-        [](const input::Flag& flag) { return flag.group == input::Flag::Group::kSeveralTables; });
+  for (const auto& [flag, words] : whole.flags.values()) {
+    if (alone_ && !outline.is_file && flag->chooses_tables()) part.flags.Set(*flag, words);
+  }
   absl::StatusOr<Side> found = whole.side.tables->Table(outline.name);
   CURVESUM_RETURN_IF_ERROR(AtOperand(part, found.status()));
   part.side = *std::move(found);

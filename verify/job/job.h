@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -12,7 +11,7 @@
 #include "curvesum/input/dataset.h"
 #include "curvesum/verify/job/diff_flags.h"
 #include "curvesum/verify/job/operand.h"
-#include "curvesum/verify/job/table_flags.h"
+#include "curvesum/verify/job/table_arguments.h"
 #include "curvesum/verify/job/table_pairs.h"
 
 namespace curvesum::verify {
@@ -65,18 +64,13 @@ class Job {
   absl::Status ListTables(size_t side);
   absl::Status RequireComplete(size_t side, bool against_narrow);
   absl::Status ListAlone(bool against_narrow);
-  absl::Status PairBothLists();
-  absl::Status PlaceSections();
-  absl::Status RequireKnownNames();
-  // Those that apply to a table, of which a later one wins.
-  std::vector<const DiffFlags*> LayersOf(const TablePair& table) const;
-  TableScope ScopeOf(size_t side, const TablePair& table) const;
+  absl::Status PairBothLists(DiffArguments arguments);
+  absl::Status BindOwnFlags();
   absl::StatusOr<Operand> TableOf(size_t side, const TablePair& table) const;
 
   std::vector<Operand> operands_ = std::vector<Operand>(2);
-  DiffArguments arguments_;  // For a command with one operand, its flags.
   DiffOptions options_;
-  std::map<std::string, std::string> sections_;  // By the name of a pair, that of its section.
+  TableArguments arguments_;
   bool many_ = false;
   bool alone_ = false;  // Whether there is no left side, not even a manifest.
   std::array<input::TableList, 2> lists_;

@@ -75,6 +75,7 @@ absl::StatusOr<TablePairs> PairTables(const std::array<input::TableList, 2>& lis
                                       const TableRenames& renames, bool whole) {
   std::array names = {NamesOpposite(lists[0], lists[1]), NamesOpposite(lists[1], lists[0])};
   CURVESUM_ASSIGN_OR_RETURN(std::vector<TablePair> pairs, TakeRenamed(renames, whole, names));
+  const size_t renamed = pairs.size();
   std::array<std::vector<size_t>, 2> places;  // Of the others.
   for (const size_t side : {0, 1}) {
     for (size_t i = 0; i < names[side].size(); ++i) {
@@ -91,7 +92,11 @@ absl::StatusOr<TablePairs> PairTables(const std::array<input::TableList, 2>& lis
     taken[*found.partners[i]] = true;
   }
   for (size_t i = 0; i < taken.size(); ++i) {
-    if (!taken[i]) pairs.push_back({names[1][i], {std::nullopt, places[1][i]}});
+    if (taken[i]) continue;
+    // The left's table of this name may have been given to another.
+    const bool in_use =
+        std::ranges::count(std::span(pairs).first(renamed), names[1][i], &TablePair::name) != 0;
+    pairs.push_back({names[1][i] + (in_use ? " (right)" : ""), {std::nullopt, places[1][i]}});
   }
   std::ranges::stable_sort(pairs, {}, [](const TablePair& pair) {
     return std::pair(absl::AsciiStrToLower(pair.name), std::string_view(pair.name));

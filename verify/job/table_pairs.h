@@ -41,7 +41,11 @@ absl::StatusOr<TablePairs> PairTables(const std::array<input::TableList, 2>& lis
 // table chooses it.
 void FollowRenames(const TableRenames& renames, input::Flags& flags);
 
-// Whether those two flags would choose a table of this name.
+// Whether either of those two flags is given.
+inline bool IsNarrowed(const input::Flags& flags) {
+  return flags.has("tables") || flags.has("exclude_tables");
+}
+// Whether they would choose a table of this name.
 bool WouldChoose(const input::Flags& flags, const std::string& name);
 
 // Says that these tables or columns were not paired, and which flag would pair them.
