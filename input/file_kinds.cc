@@ -17,6 +17,7 @@
 #include "absl/strings/strip.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/formats/delimited/foreign_format.h"
+#include "curvesum/input/formats/json/array_of_lines.h"
 #include "curvesum/input/storage/byte_stream.h"
 #include "curvesum/input/storage/names.h"
 #include "curvesum/input/storage/unpack.h"
@@ -69,10 +70,11 @@ constexpr std::string_view kPackings[] = {".gz", ".gzip", ".zst", ".zstd"};
 constexpr std::string_view kJsonDocument =
     "this is JSON, but not one object a line; convert it with `jq -c '.[]'` or `jq -c .`";
 
+constexpr size_t kTextBytes = 4096;
+
 // The start of the file's text, as far as it can be read. A fault shows again when all is.
 std::string TopOfText(File& file, const InputOptions& options) {
   constexpr size_t kPackedBytes = size_t{160} << 10;
-  constexpr size_t kTextBytes = 4096;
   const std::string_view top = file.Peek(kPackedBytes).value_or("");
   absl::StatusOr<std::unique_ptr<ByteStream>> text =
       Unpack(std::make_unique<MemoryStream>(top), options.encoding);
@@ -141,6 +143,7 @@ absl::StatusOr<std::string> RecogniseFile(std::string_view path, File& file,
   if (const absl::Status foreign = RefuseForeignFormat(top); !foreign.ok())
     return NotAsLines(foreign.message());
   const std::string_view text = absl::StripLeadingAsciiWhitespace(top);
+  if (extension == "json" && StartsAnArrayOfLines(top, top.size() >= kTextBytes)) return extension;
   if (OpensADocument(FirstLineOf(text)) || (extension == "json" && text.starts_with('[')))
     return NotAsLines(kJsonDocument);
   if (text.starts_with("<?xml")) return NotAsLines(absl::StrCat("XML is ", kUnread[0].advice));

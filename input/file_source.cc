@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/formats/delimited/table_pass.h"
+#include "curvesum/input/formats/json/array_of_lines.h"
 #include "curvesum/input/formats/json/json_pass.h"
 #include "curvesum/input/formats/json/member_names.h"
 #include "curvesum/input/formats/lines/line_pass.h"
@@ -23,8 +24,12 @@ namespace {
 
 absl::StatusOr<std::unique_ptr<ByteStream>> TextOf(std::unique_ptr<ByteStream> bytes,
                                                    const InputOptions& options) {
-  if (options.unpacks()) return Unpack(std::move(bytes), options.encoding);
-  if (options.encoding) return Converted(std::move(bytes), *options.encoding);
+  if (options.unpacks()) {
+    CURVESUM_ASSIGN_OR_RETURN(bytes, Unpack(std::move(bytes), options.encoding));
+  } else if (options.encoding) {
+    CURVESUM_ASSIGN_OR_RETURN(bytes, Converted(std::move(bytes), *options.encoding));
+  }
+  if (options.format == Format::kJsonLines) return AsJsonLines(std::move(bytes));
   return bytes;
 }
 

@@ -95,6 +95,7 @@ struct Schema {
   bool can_be_narrowed = false;  // Whether InputOptions::narrow would leave anything out.
   // A header's cells, if they look like a row of data.
   std::vector<std::string> doubtful_header = {};
+  bool from_json = false;
   std::optional<TableRules> rules = {};  // If InputOptions::with_rules asks, and the engine tells.
 
   friend bool operator==(const Schema&, const Schema&) = default;

@@ -58,8 +58,27 @@ std::string_view SpellOpposite(std::string_view spelling, const OwnType& own, co
   return room;
 }
 
+bool GivesWayTo(const OwnType& first, const OwnType& second) {
+  using enum OwnType::Form;
+  const auto is_text = [](const OwnType& type) {
+    return type.form == kPlain && (type.type == ValueType::kText || type.type == ValueType::kChar);
+  };
+  switch (first.form) {
+    case kBits:
+      return second.form == kBitString;
+    case kSet:
+      return second.is_list() && is_text(second.parts[0]);
+    case kGeometry:
+      return second.form == kPoint;
+    case kMoney:
+      return second.form == kMoney ? first.size < second.size : second.type == ValueType::kNumber;
+    default:
+      return AreIntegerAndFloat(first, second) && !first.integer;
+  }
+}
+
 bool Carries(const OwnType& from, const std::optional<OwnType>& to) {
-  if (!to) return from.type != ValueType::kText;
+  if (!to) return from.type != ValueType::kText || from.form == OwnType::Form::kMoney;
   if (AreIntegerAndFloat(from, *to)) return true;
   const bool text = to->type == ValueType::kText || to->type == ValueType::kChar;
   switch (from.type) {

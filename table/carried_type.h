@@ -27,6 +27,13 @@ inline bool AreIntegerAndFloat(const OwnType& a, const OwnType& b) {
 std::string_view SpellOpposite(std::string_view spelling, const OwnType& own, const OwnType& theirs,
                                std::string& room);
 
+// Whether the two types hold the same values under different spellings, as MySQL's SET and an array
+// do. One side's spellings then give way to the other's: if it can be, the first's here.
+bool GivesWayTo(const OwnType& first, const OwnType& second);
+inline bool AreCounterparts(const OwnType& a, const OwnType& b) {
+  return GivesWayTo(a, b) || GivesWayTo(b, a);
+}
+
 // Whether the way in which a number is written may be part of its meaning: 007 against any number,
 // and +49151 or 12E5 against an integer.
 bool LooksLikeACode(std::string_view text, bool integer);

@@ -30,9 +30,9 @@ bool MayHaveAFraction(ValueType type) {
          type == kText || type == kChar || IsEpoch(type);
 }
 
-// The text with a point for its comma. Fails if it is a number that has a point already, which may
-// stand for thousands.
-absl::StatusOr<std::string_view> WithPoint(std::string_view text, std::string& room) {
+}  // namespace
+
+absl::StatusOr<std::string_view> WithDecimalPoint(std::string_view text, std::string& room) {
   if (absl::StrContains(text, '.') && text.find_first_not_of("0123456789+-eE., ") == text.npos) {
     return absl::InvalidArgumentError(
         absl::StrCat(Quoted(text, 40), " has a '.', which with --decimal-comma no number has"));
@@ -41,8 +41,6 @@ absl::StatusOr<std::string_view> WithPoint(std::string_view text, std::string& r
   std::ranges::replace(room, ',', '.');
   return room;
 }
-
-}  // namespace
 
 absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional<OwnType> own,
                                        const CellOptions& options) {
@@ -67,19 +65,8 @@ absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional
   return rule;
 }
 
-CellRule CellRule::Carrying(OwnType type, std::optional<OwnType> own, const TextHabits& habits) {
-  CellRule rule;
-  rule.own_ = std::move(own);
-  rule.type_ = type.type;
-  if (type.type == kTimestamp) rule.zone_ = habits.zone;
-  rule.carried_ = std::move(type);
-  rule.decimal_comma_ = habits.decimal_comma;
-  rule.engines_own_bytes_ = habits.engines_own_bytes;
-  return rule;
-}
-
 std::optional<ValueType> CellRule::plain_type() const {
-  if (carried_ || digits_ || zone_ || !null_texts_.empty() ||
+  if (digits_ || zone_ || !null_texts_.empty() ||
       (decimal_comma_ && (IsNumeric(type_) || IsEpoch(type_))) ||
       (type_ != kText && own_ && own_->type != kText)) {
     return std::nullopt;
@@ -89,7 +76,7 @@ std::optional<ValueType> CellRule::plain_type() const {
 
 std::string_view CellRule::Shifted(std::string_view text, Room& room) const {
   if (!own_ || !own_->is_nested()) return RespelledIn(*zone_, text, room[3]).value_or(text);
-  const PartSpeller shift = [&](const OwnType& part, std::string_view time, bool /*quoted*/) {
+  const PartSpeller shift = [&](const OwnType& part, std::string_view time) {
     return part.has_local_times() ? RespelledIn(*zone_, time, room[0]) : std::nullopt;
   };
   // A value that JSON cannot hold is in its engine's own text.
@@ -99,24 +86,17 @@ std::string_view CellRule::Shifted(std::string_view text, Room& room) const {
 
 absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& room) const {
   if (type_ == kText) return text;
-  if (carried_ && own_ && AreIntegerAndFloat(*carried_, *own_))
-    return SpellOpposite(text, *own_, *carried_, room[1]);
-  if (type_ == kUuid && own_ && own_->type == kHex) {
-    if (text.size() == record::kUuidBytes) {
-      char* const out = record::RoomFor(text, room[1]);
-      return std::string_view(out, record::SpellUuid(text.data(), out));
-    }
-    if (carried_) return text;
+  if (type_ == kUuid && own_ && own_->type == kHex && text.size() == record::kUuidBytes) {
+    char* const out = record::RoomFor(text, room[1]);
+    return std::string_view(out, record::SpellUuid(text.data(), out));
   }
-  if (carried_ && type_ == kNumber && LooksLikeACode(text, carried_->integer)) return text;
   std::string_view read = text;
   if (decimal_comma_ && (IsNumeric(type_) || IsEpoch(type_))) {
-    CURVESUM_ASSIGN_OR_RETURN(read, WithPoint(text, room[0]));
+    CURVESUM_ASSIGN_OR_RETURN(read, WithDecimalPoint(text, room[0]));
   }
   if (IsEpoch(type_) && own_ && own_->float_bits != 0)
     read = SpellOpposite(text, *own_, {kNumber, true}, room[0]);
   if (const Cell spelling = record::Respelled(type_, read, room[1])) return *spelling;
-  if (carried_) return text;
   // The other side may have the same flag, and SQLite has both kinds in one column.
   if (IsEpoch(type_) && own_ && own_->type == kTimestamp) {
     if (const Cell spelling = record::Respelled(kTimestamp, text, room[1])) return *spelling;
@@ -136,7 +116,7 @@ absl::StatusOr<std::string_view> CellRule::Shortened(std::string_view text, Room
   if (end == nullptr) end = record::RespellTimestamp(value, out, digits_);
   if (end == nullptr) end = record::RespellInterval(value, out, digits_);
   if (end == nullptr && has_comma) {
-    CURVESUM_ASSIGN_OR_RETURN(value, WithPoint(value, room[0]));
+    CURVESUM_ASSIGN_OR_RETURN(value, WithDecimalPoint(value, room[0]));
   }
   if (end == nullptr) end = record::RespellNumber(value, out, *digits_);
   if (end != nullptr) return std::string_view(out, end);

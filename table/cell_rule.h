@@ -24,15 +24,12 @@ struct CellOptions {
   bool decimal_comma = false;
 };
 
-// How the text is written that a type is carried to.
-struct TextHabits {
-  bool decimal_comma = false;
-  std::optional<absl::TimeZone> zone = {};
-  bool engines_own_bytes = false;  // As opposed to hex for bytes, and decimal for bits.
-};
-
 // None for NULL.
 using Cell = std::optional<std::string_view>;
+
+// The text with a point for its comma. Fails if it is a number that has a point already, which may
+// stand for thousands.
+absl::StatusOr<std::string_view> WithDecimalPoint(std::string_view text, std::string& room);
 
 // What becomes of each cell of one column, from the text or the spelling that its source gives to
 // the spelling that is hashed.
@@ -47,9 +44,6 @@ class CellRule {
   // For what the user asked of a column whose source declares `own`. Fails if that has no meaning.
   static absl::StatusOr<CellRule> For(const ChosenColumn& column, std::optional<OwnType> own,
                                       const CellOptions& options);
-
-  // For a type that is applied only to the cells that have it. The others stay as they are.
-  static CellRule Carrying(OwnType type, std::optional<OwnType> own, const TextHabits& habits);
 
   // If all that the rule does is to respell, apart from empty_as_null: that type, or kText for
   // none.
@@ -73,13 +67,11 @@ class CellRule {
 
   std::optional<OwnType> own_;
   ValueType type_ = ValueType::kText;
-  std::optional<OwnType> carried_;  // Set if the type is not strict.
   std::optional<record::Digits> digits_;
   std::optional<absl::TimeZone> zone_;
   std::vector<std::string> null_texts_;
   bool empty_as_null_ = false;
   bool decimal_comma_ = false;
-  bool engines_own_bytes_ = false;
 };
 
 }  // namespace curvesum::table

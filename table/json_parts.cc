@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "curvesum/record/hex.h"
 #include "curvesum/record/json_writer.h"
@@ -14,20 +15,6 @@ size_t SizeOfString(std::string_view json) {
   size_t at = 1;
   while (json[at] != '"') at += json[at] == '\\' ? 2 : 1;
   return at + 1;
-}
-
-std::string_view TakeJsonValue(std::string_view& json) {
-  size_t at = 0;
-  for (int depth = 0; at < json.size();) {
-    const char byte = json[at];
-    if (depth == 0 && (byte == ',' || byte == ']' || byte == '}')) break;
-    if (byte == '[' || byte == '{') ++depth;
-    if (byte == ']' || byte == '}') --depth;
-    at += byte == '"' ? SizeOfString(json.substr(at)) : 1;
-  }
-  const std::string_view value = json.substr(0, at);
-  json.remove_prefix(at);
-  return value;
 }
 
 class PartWalker {
@@ -61,7 +48,7 @@ class PartWalker {
     const std::string_view name = TakeJsonString(rest_, text_);
     rest_.remove_prefix(1);
     if (type.is_map()) {
-      writer_.Name(speller_(type.parts[0], name, true).value_or(name));
+      writer_.Name(speller_(type.parts[0], name).value_or(name));
       return Write(type.parts[1]);
     }
     writer_.Name(name);
@@ -73,9 +60,14 @@ class PartWalker {
   void WriteInnermost(const OwnType& type) {
     const std::string_view value = TakeJsonValue(rest_);
     const bool quoted = value[0] == '"';
+    // A string is no number, and a number nothing else.
+    const bool fits =
+        type.type == ValueType::kNumber
+            ? value[0] == '-' || absl::ascii_isdigit(value[0])
+            : quoted && type.type != ValueType::kBool && type.type != ValueType::kJson;
     std::optional<std::string_view> spelling;
-    if (std::string_view copy = value; type.type != ValueType::kJson && value[0] <= '9')
-      spelling = speller_(type, quoted ? TakeJsonString(copy, text_) : value, quoted);
+    if (std::string_view copy = value; fits)
+      spelling = speller_(type, quoted ? TakeJsonString(copy, text_) : value);
     writer_.Value(spelling ? type.type : ValueType::kJson, spelling.value_or(value));
   }
 
@@ -86,6 +78,20 @@ class PartWalker {
 };
 
 }  // namespace
+
+std::string_view TakeJsonValue(std::string_view& json) {
+  size_t at = 0;
+  for (int depth = 0; at < json.size();) {
+    const char byte = json[at];
+    if (depth == 0 && (byte == ',' || byte == ']' || byte == '}')) break;
+    if (byte == '[' || byte == '{') ++depth;
+    if (byte == ']' || byte == '}') --depth;
+    at += byte == '"' ? SizeOfString(json.substr(at)) : 1;
+  }
+  const std::string_view value = json.substr(0, at);
+  json.remove_prefix(at);
+  return value;
+}
 
 std::string_view TakeJsonString(std::string_view& json, std::string& room) {
   const std::string_view text = json.substr(1, SizeOfString(json) - 2);

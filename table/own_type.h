@@ -22,20 +22,21 @@ struct OwnType {
   // What the spelling alone does not tell.
   enum class Form : uint8_t {
     kPlain,
-    kInstant,    // A timestamp that is in UTC, wherever it was written.
-    kBits,       // MySQL's BIT, a number of `size` bits.
-    kBitString,  // The text of PostgreSQL's bit and varbit.
-    kSet,        // The text of MySQL's SET.
-    kGeometry,   // MySQL's bytes: an SRID, and then WKB.
-    kPoint,      // The text of PostgreSQL's point.
-    kMoney,      // Its text in the C locale, though the amount has `size` digits after the point.
-    kList,       // Of its one part. In PostgreSQL that may be in more dimensions.
-    kStruct,     // Of its named parts.
-    kMap,        // From its first part to its second.
+    kInstant,     // A timestamp that is in UTC, wherever it was written.
+    kZeroFilled,  // A number that MySQL writes in `size` characters.
+    kBits,        // MySQL's BIT, a number of `size` bits.
+    kBitString,   // The text of PostgreSQL's bit and varbit.
+    kSet,         // The text of MySQL's SET.
+    kGeometry,    // MySQL's bytes: an SRID, and then WKB.
+    kPoint,       // The text of PostgreSQL's point.
+    kMoney,       // Its text in the C locale, though the amount has `size` digits after the point.
+    kList,        // Of its one part. In PostgreSQL that may be in more dimensions.
+    kStruct,      // Of its named parts.
+    kMap,         // From its first part to its second.
   };
-  static constexpr std::array<std::string_view, 11> kFormNames = {
-      "",      "instant", "bits", "bit string", "set", "geometry",
-      "point", "money",   "list", "struct",     "map"};
+  static constexpr std::array<std::string_view, 12> kFormNames = {
+      "",         "instant", "zero-filled", "bits", "bit string", "set",
+      "geometry", "point",   "money",       "list", "struct",     "map"};
 
   // Whether it has the parts that its form needs. One that came from outside may not.
   bool is_list() const { return form == Form::kList && parts.size() == 1; }
@@ -55,8 +56,8 @@ struct OwnType {
   uint8_t float_bits = 0;  // 32 or 64 for a binary float.
   Form form = Form::kPlain;
   uint8_t size = 0;
-  // How the engine writes it: a list's delimiter, unless that is a comma, or on two lines the
-  // largest amount of money and its negative.
+  // How the engine writes it: a list's delimiter, unless that is a comma, or on two lines an amount
+  // of money with the most digits, and its negative.
   std::string pattern = {};
   std::string name = {};  // As a part of a struct.
   std::vector<OwnType> parts = {};

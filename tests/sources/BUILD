@@ -1,6 +1,6 @@
 # Each kind of source, through the real command.
 
-load("@rules_python//python:defs.bzl", "py_test")
+load("@rules_python//python:defs.bzl", "py_library", "py_test")
 load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
 
 [
@@ -22,6 +22,16 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
                 "//tests/vectors",
             ],
             [],
+        ),
+        (
+            "counterparts_test",
+            [],
+            [":each_engine"],
+        ),
+        (
+            "exports_test",
+            [],
+            [":each_engine"],
         ),
         ("folders_test", [], []),
         ("formats_test", [], []),
@@ -58,6 +68,11 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
         ),
         ("tables_test", [], []),
         (
+            "times_test",
+            [],
+            [":each_engine"],
+        ),
+        (
             "tree_test",
             ["//tests/vectors"],
             [],
@@ -78,6 +93,19 @@ py_test(
     ],
 )
 
+py_library(
+    name = "each_engine",
+    testonly = True,
+    srcs = [
+        "each_engine.py",
+        "every_type.py",
+    ],
+    deps = [
+        "//tests/cli:harness",
+        "//tests/support:servers",
+    ],
+)
+
 # MariaDB comes from Debian's archive, so only .ci/full runs these.
 [
     py_test(
@@ -89,12 +117,14 @@ py_test(
         main = name + ".py",
         tags = ["manual"],
         deps = [
+            ":each_engine",
             "//tests/cli:harness",
             "//tests/cli:link",
             "//tests/support:servers",
         ],
     )
     for name in [
+        "exports_test",
         "mysql_test",
         "tls_test",
     ]
@@ -104,6 +134,7 @@ test_suite(
     name = "mariadb_test",
     tags = ["manual"],
     tests = [
+        ":mariadb_exports_test",
         ":mariadb_mysql_test",
         ":mariadb_tls_test",
     ],

@@ -136,7 +136,7 @@ def make_certificates(folder: Path) -> None:
 
 @contextmanager
 def postgres(*settings: str) -> Iterator[Postgres]:
-    """The user `postgres` needs no password, and any other does."""
+    """The user `postgres` needs no password, and any other does. Locales may lie in its folder."""
     start = shlex.split(way_to_leave_root()) if os.geteuid() == 0 else []
     with _private_folder() as folder:
         folder.chmod(0o777)
@@ -147,7 +147,7 @@ def postgres(*settings: str) -> Iterator[Postgres]:
         with (data / "postgresql.conf").open("a") as file:
             file.write("\n".join([*own, *settings, ""]))
         control: list[str | Path] = [*start, PROGRAMS / "pg_ctl", "-D", data, "--timeout=240"]
-        _run(*control, "-l", folder / "log", "start")
+        _run("env", f"LOCPATH={folder}", *control, "-l", folder / "log", "start")
         try:
             yield Postgres(folder)
         finally:

@@ -141,7 +141,7 @@ class Differ {
     if (columns.inexact) {
       return absl::InvalidArgumentError(
           absl::StrCat("column ", Quoted(*columns.inexact),
-                       " holds integers in one sketch and floats in the other, "
+                       " has types in the two sketches, such as integers and floats, "
                        "which only the data can compare exactly; give one side's data"));
     }
     const auto& [left, right] = schemas;
@@ -190,6 +190,19 @@ class Differ {
     return gap;
   }
 
+  void WarnOfVagueColumns(const ColumnComparison& columns) {
+    for (const size_t side : {0, 1}) {
+      const std::optional<StoredSketch>& stored = sides_[side].sketch;
+      if (!stored || !stored->flags || stored->flags->format() != input::Format::kDatabase)
+        continue;
+      for (const std::string& name : columns.vague[side]) {
+        result_.warnings.push_back(
+            absl::StrCat(sides_.names[side], ": the sketch is too old to tell the exact type of ",
+                         Quoted(name), ", so equal values may differ; make it again"));
+      }
+    }
+  }
+
   absl::Status CompareRows(const MultisetSum& empty, const ColumnComparison& columns) {
     CURVESUM_ASSIGN_OR_RETURN(const MultisetSum gap, Scan(empty, columns));
     const std::array<int64_t, 2> elements = {result_.sides[0].elements, result_.sides[1].elements};
@@ -198,6 +211,7 @@ class Differ {
       result_.changed = 0;
       return listener_.Begin(result_);
     }
+    WarnOfVagueColumns(columns);
     CURVESUM_ASSIGN_OR_RETURN(const DifferingFingerprints differences,
                               Reconcile(sides_, gap, elements, options_.memory));
     if (differences.estimate) {

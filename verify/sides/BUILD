@@ -22,6 +22,7 @@ curvesum_library(
         "//base:json_cursor",
         "//base:json_text",
         "//base:name_pairs",
+        "//base:names",
         "//base:status",
         "//base:text",
         "//base:usable_cpus",

@@ -21,6 +21,22 @@ const input::SourceColumn* Find(const input::Schema& schema, std::string_view na
   return found != schema.columns.end() && found->name == name ? &*found : nullptr;
 }
 
+// Release 0.2 stored neither the engine nor the form of a type.
+bool MayHideACounterpart(const input::SourceColumn& stored, const input::SourceColumn& other) {
+  using enum ValueType;
+  using enum table::OwnType::Form;
+  if (!stored.own_type || !other.own_type || stored.own_type->engine != table::Engine::kNone)
+    return false;
+  constexpr std::pair<ValueType, table::OwnType::Form> kForms[] = {
+      {kNumber, kBits}, {kText, kBitString}, {kText, kSet}, {kHex, kGeometry},
+      {kText, kPoint},  {kText, kMoney},     {kJson, kList}};
+  return std::ranges::any_of(kForms, [&](const auto& form) {
+    const table::OwnType guess = {.type = form.first, .form = form.second, .parts = {{kText}}};
+    return guess.type == stored.type() && guess.type != other.type() &&
+           AreCounterparts(guess, *other.own_type);
+  });
+}
+
 }  // namespace
 
 absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 2>& schemas,
@@ -42,14 +58,26 @@ absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 
         result.rows_comparable &= adjustable[side];
         continue;
       }
+      const bool counterparts =
+          column.own_type && other->own_type &&
+          (carry_types ? AreCounterparts(*column.own_type, *other->own_type)
+                       : AreIntegerAndFloat(*column.own_type, *other->own_type));
       if (side == shown) result.common.columns.push_back(column);
-      const bool exactly = column.own_type && other->own_type &&
-                           AreIntegerAndFloat(*column.own_type, *other->own_type);
-      // Only one of those two is spelled anew: the float, if it can be.
-      if (adjustable[side] &&
-          (exactly ? !column.own_type->integer || !adjustable[1 - side] : carry_types))
-        adjustment.carried_type = CarriedTo(column, other->own_type);
-      if (exactly && !adjustable[0] && !adjustable[1]) result.inexact = column.name;
+      if (!counterparts) {
+        if (adjustable[side] && carry_types)
+          adjustment.carried_type = CarriedTo(column, other->own_type);
+      } else if (!adjustable[side]) {
+        if (!adjustable[1 - side]) result.inexact = column.name;
+      } else if (!adjustable[1 - side] || GivesWayTo(*column.own_type, *other->own_type)) {
+        adjustment.carried_type = other->own_type;
+        if (side == shown && column.type() != other->type())
+          result.common.columns.back().own_type = other->own_type;
+      } else if (column.own_type->form == table::OwnType::Form::kPoint) {
+        // PostgreSQL does not always print the shortest digits.
+        adjustment.carried_type = column.own_type;
+      }
+      if (!adjustable[side] && carry_types && MayHideACounterpart(column, *other))
+        result.vague[side].push_back(column.name);
     }
   }
   result.rows_comparable &= !result.common.columns.empty();

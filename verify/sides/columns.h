@@ -22,8 +22,10 @@ struct ColumnComparison {
   std::array<input::Adjustment, 2> adjustments = {};
   // False if no column is common, or if a side that cannot be adjusted has one that is not.
   bool rows_comparable = true;
-  // A column of integers opposite floats, if there is one and neither side can be adjusted.
+  // A column whose types AreCounterparts, if there is one and neither side can be adjusted.
   std::optional<std::string> inexact = {};
+  // Columns that might be counterparts, if this side is an old sketch of a database.
+  std::array<std::vector<std::string>, 2> vague = {};
 
   bool differ() const { return !only[0].empty() || !only[1].empty(); }
 };

@@ -38,8 +38,8 @@ void ReadNotes(const JsonCursor& notes, DescribedSketch& sketch) {
     sketch.table = {input::ReadBytes(notes["table"]), notes["tables"].LargeCount(),
                     notes["schema"].present() ? input::ReadBytes(notes["schema"]) : ""};
   for (const JsonCursor& column : notes["columns"].Items())
-    schema.columns.push_back({input::ReadBytes(column["name"]), std::nullopt, ReadOwnType(column),
-                              schema.columns.size()});
+    schema.columns.push_back({input::ReadBytes(column["name"]), std::nullopt,
+                              ReadTypeWithDetails(column), schema.columns.size()});
   if (!IsWellFormed(schema)) notes["columns"].Refuse("expected distinct names, in order");
 }
 
@@ -186,6 +186,7 @@ std::string NotesOf(const input::Schema& schema, const std::optional<input::Flag
   for (const input::SourceColumn& column : schema.columns) {
     columns.push_back({{"name", JsonBytes(column.name)}});
     AddOwnType(column.own_type, columns.back());
+    if (column.own_type) AddTypeDetails(*column.own_type, columns.back());
   }
   return JsonLine(notes);
 }

@@ -95,6 +95,7 @@ absl::Status MysqlStatement::Failure() const {
 }
 
 void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& bind) {
+  using Form = table::OwnType::Form;
   table::OwnType type = {ValueType::kNumber};
   const auto use = [&](enum_field_types as, auto& value) {
     bind.buffer_type = as;
@@ -119,6 +120,7 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
       break;
     case MYSQL_TYPE_BIT:
       type.integer = true;
+      type.form = Form::kBits;
       slot.holds_bits = true;
       use_bytes();
       break;
@@ -137,7 +139,7 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
     case MYSQL_TYPE_DATETIME:
     case MYSQL_TYPE_TIMESTAMP:
       type.type = ValueType::kTimestamp;
-      if (field.type == MYSQL_TYPE_TIMESTAMP) type.form = table::OwnType::Form::kInstant;
+      if (field.type == MYSQL_TYPE_TIMESTAMP) type.form = Form::kInstant;
       use(MYSQL_TYPE_DATETIME, slot.time);
       break;
     case MYSQL_TYPE_TIME:
@@ -147,8 +149,14 @@ void MysqlStatement::Describe(const MYSQL_FIELD& field, Slot& slot, MYSQL_BIND& 
     default:
       type.type = TypeOfBytes(field);
       type.integer = type.type == ValueType::kNumber && field.decimals == 0;
+      if (type.type == ValueType::kText && (field.flags & SET_FLAG) != 0) type.form = Form::kSet;
+      if (field.type == MYSQL_TYPE_GEOMETRY) type.form = Form::kGeometry;
       use_bytes();
   }
+  if (type.type == ValueType::kNumber && (field.flags & ZEROFILL_FLAG) != 0)
+    type.form = Form::kZeroFilled;
+  if (type.form == Form::kBits || type.form == Form::kZeroFilled)
+    type.size = static_cast<uint8_t>(field.length);
   bind.length = &slot.length;
   bind.is_null = &slot.null;
   columns_.push_back({std::string(field.name, field.name_length), type, field.charsetnr});

@@ -45,6 +45,11 @@ constexpr const char* kSettings = R"(
 
 constexpr int kMostTypeDepth = 32;
 
+constexpr Oid kMoneyOid = 790;
+constexpr const char* kLocalMoney = R"(
+    SELECT digits, concat(most::money, chr(10), (-most)::money)
+    FROM scale(0::money::numeric) AS digits, power(10::numeric, 18 - digits) AS most)";
+
 Oid OidIn(const std::string& text) {
   Oid oid = InvalidOid;
   return absl::SimpleAtoi(text, &oid) ? oid : InvalidOid;
@@ -215,6 +220,14 @@ absl::StatusOr<PostgresType> PostgresConnection::TypeOf(Oid oid, int depth) {
 }
 
 absl::StatusOr<PostgresType> PostgresConnection::LookUpType(Oid oid, int depth) {
+  if (oid == kMoneyOid) {
+    CURVESUM_RETURN_IF_ERROR(Query("SET LOCAL lc_monetary TO DEFAULT").status());
+    CURVESUM_ASSIGN_OR_RETURN(const Rows local, Query(kLocalMoney));
+    CURVESUM_RETURN_IF_ERROR(Query("SET LOCAL lc_monetary = 'C'").status());
+    return PostgresType{.form = table::OwnType::Form::kMoney,
+                        .scale_of_money = static_cast<uint8_t>(OidIn(local[0][0])),
+                        .largest_money = local[0][1]};
+  }
   CURVESUM_ASSIGN_OR_RETURN(const Rows found, Query(R"(
       SELECT t.typbasetype, e.oid, e.typdelim, t.typrelid
       FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid

@@ -119,6 +119,8 @@ std::optional<PostgresType> PostgresType::OfOid(uint32_t oid) {
     case 114:  // json and jsonb
     case 3802:
       return PostgresType{kJson};
+    case 600:
+      return PostgresType{.form = table::OwnType::Form::kPoint};
     case 700:
       return PostgresType{kFloat32};
     case 701:
@@ -135,6 +137,9 @@ std::optional<PostgresType> PostgresType::OfOid(uint32_t oid) {
       return PostgresType{.value_type = kTimestamp, .form = table::OwnType::Form::kInstant};
     case 1186:
       return PostgresType{kInterval};
+    case 1560:  // bit and varbit
+    case 1562:
+      return PostgresType{.form = table::OwnType::Form::kBitString};
     case 1700:  // numeric
       return PostgresType{kNumber};
     case 2950:
@@ -158,6 +163,8 @@ table::OwnType PostgresType::own_type(int modifier) const {
   if (kind == Kind::kArray) own.form = table::OwnType::Form::kList;
   if (kind == Kind::kComposite) own.form = table::OwnType::Form::kStruct;
   own.name = name;
+  own.size = scale_of_money;
+  own.pattern = delimiter == ',' ? largest_money : std::string(1, delimiter);
   for (const PostgresType& child : children) own.parts.push_back(child.own_type());
   return own;
 }

@@ -31,6 +31,8 @@ struct PostgresType {
   std::vector<PostgresType> children = {};  // An array's element, or a composite's fields.
   std::string name = {};                    // As a field.
   table::OwnType::Form form = {};
+  uint8_t scale_of_money = 0;
+  std::string largest_money = {};
 };
 
 // An array or a composite as JSON, which lies in `room`. None if the text is no such value, or says

@@ -17,6 +17,7 @@ curvesum_library(
 curvesum_library(
     name = "json",
     srcs = [
+        "array_of_lines.cc",
         "json_pass.cc",
         "json_splitter.cc",
         "member_names.cc",
@@ -24,6 +25,7 @@ curvesum_library(
         "usual_line_parser.cc",
     ],
     hdrs = [
+        "array_of_lines.h",
         "json_pass.h",
         "json_splitter.h",
         "member_names.h",

@@ -92,7 +92,7 @@ class JsonPass final : public TextPass {
   const InputOptions& options_;
   JsonColumns columns_;
   size_t names_seen_ = 0;  // The first of its names, as opposed to those that were only listed.
-  Schema schema_ = {.is_table = true};
+  Schema schema_ = {.is_table = true, .from_json = true};
 };
 
 }  // namespace

@@ -1,0 +1,32 @@
+#ifndef CURVESUM_TABLE_EXPORTED_BYTES_H_
+#define CURVESUM_TABLE_EXPORTED_BYTES_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "curvesum/table/own_type.h"
+
+namespace curvesum::table {
+
+// The engines' own ways to write bytes. Each result lies in `room`.
+
+// MySQL's JSON: base64:type15:AP8=
+std::optional<std::string_view> BytesOfMysqlJson(std::string_view text, std::string& room);
+
+// SQLite's JSON, which has a character up to U+00FF for each byte.
+std::optional<std::string_view> BytesOfSqliteJson(std::string_view text, std::string& room);
+
+// DuckDB's text: A\x00B
+std::optional<std::string_view> BytesOfDuckdbText(std::string_view text, std::string& room);
+
+// Whether an export of that column could also be written in its engine's own way, where some values
+// look just like the usual hex, or for bits like a number.
+bool HasTwoExports(const OwnType& type);
+
+// For such a column, whether this value can be in the usual way.
+bool LooksUsual(const OwnType& type, std::string_view text);
+
+}  // namespace curvesum::table
+
+#endif  // CURVESUM_TABLE_EXPORTED_BYTES_H_
