@@ -77,9 +77,9 @@ class CounterpartsTest(EachEngineTest):
         self.postgres.run(made, f"{self.name}_dollars")
         dollars = self.postgres.url(f"{self.name}_dollars") + "#t"
         for name, unit in (("ja_JP", "1"), ("ar_KW", "0.001"), ("de_DE", "0.01")):
-            locale = self.postgres.folder / name
+            locale = self.postgres.folder / f"{name}.UTF-8"
             subprocess.run(["localedef", "-i", name, "-f", "UTF-8", locale], check=True)
-            self.sql("postgres", f"ALTER DATABASE {self.name} SET lc_monetary = '{name}'")
+            self.sql("postgres", f"ALTER DATABASE {self.name} SET lc_monetary = '{locale.name}'")
             same = [(each, each) for each in ("-12", unit, "1234567", "0")]
             different = [("5", f"5 + {unit}"), ("500", "5"), ("5", "500"), ("5", "50"), ("5", "-5")]
             money, _ = self.assert_pairs(

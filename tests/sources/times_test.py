@@ -147,7 +147,7 @@ class TimesTest(EachEngineTest):
         self.assert_same(*(f"--left-{each}" for each in zones), local, utc)
         self.assertIn("1 of 3 tables", self.report(f"--left-{zones[0]}", local, utc)[-1])
         manifest = self.output("digest", "--json", *(f"--{each}" for each in zones), local)
-        self.output("check", stdin=manifest)
+        self.output("check", "--against", local, "-", stdin=manifest)
         self.output("sketch", "--output=sketch", f"--{zones[0]}", local + "#a")
         self.assert_same("sketch", local + "#a")
         self.assert_same("--right-time-zone=UTC", "sketch", utc + "#a")
