@@ -62,24 +62,32 @@ absl::StatusOr<std::vector<CountedFingerprint>> PartnersOf(const RowStore& left,
 
 }  // namespace
 
-absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
-                                         const DifferingFingerprints& differences,
-                                         MemoryLimits memory) {
-  CollectedRows rows = NoRows(memory);
+absl::Status InPasses(
+    const SidePair& sides, const DifferingFingerprints& differences, MemoryLimits memory,
+    const std::function<absl::Status(size_t side, std::span<const CountedFingerprint>)>& fetch) {
   Wanted wanted;
   for (const size_t side : {0, 1})
     wanted[side].reserve(std::min<uint64_t>(differences.distinct[side], memory.wanted_rows()));
-  const auto fetch = [&](size_t side) {
-    CURVESUM_RETURN_IF_ERROR(rows[side].Fetch(sides, side, wanted[side], memory));
+  const auto pass = [&](size_t side) {
+    if (!wanted[side].empty()) CURVESUM_RETURN_IF_ERROR(fetch(side, wanted[side]));
     wanted[side].clear();
     return absl::OkStatus();
   };
   CURVESUM_RETURN_IF_ERROR(differences.ForEach([&](const CountedFingerprint& element) {
     wanted[SideOf(element)].push_back(element);
     return wanted[SideOf(element)].size() < memory.wanted_rows() ? absl::OkStatus()
-                                                                 : sides.ForBoth(fetch);
+                                                                 : sides.ForBoth(pass);
   }));
-  CURVESUM_RETURN_IF_ERROR(sides.ForBoth(fetch));
+  return sides.ForBoth(pass);
+}
+
+absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
+                                         const DifferingFingerprints& differences,
+                                         MemoryLimits memory) {
+  CollectedRows rows = NoRows(memory);
+  CURVESUM_RETURN_IF_ERROR(InPasses(sides, differences, memory, [&](size_t side, auto wanted) {
+    return rows[side].Fetch(sides, side, wanted, memory);
+  }));
   return rows;
 }
 

@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <span>
 
 #include "absl/status/statusor.h"
 #include "curvesum/verify/diff/reconcile.h"
@@ -16,7 +18,13 @@ namespace curvesum::verify {
 
 using CollectedRows = std::array<RowStore, 2>;
 
-// All the differing rows, in as many passes as the memory requires.
+// Gives `fetch` all the differences, as many of a side at a time as one pass can look for. The two
+// sides' calls may overlap.
+absl::Status InPasses(
+    const SidePair& sides, const DifferingFingerprints& differences, MemoryLimits memory,
+    const std::function<absl::Status(size_t side, std::span<const CountedFingerprint>)>& fetch);
+
+// All the differing rows.
 absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
                                          const DifferingFingerprints& differences,
                                          MemoryLimits memory);

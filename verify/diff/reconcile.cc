@@ -45,12 +45,12 @@ class Reconciler {
         at_least_(std::max<int64_t>(std::abs(elements[0] - elements[1]), 2)),
         at_most_(std::abs(elements[0]) + std::abs(elements[1])) {}
 
-  absl::StatusOr<DifferingFingerprints> Run() && {
+  absl::StatusOr<DifferingFingerprints> Run(uint64_t most) && {
     const std::optional<size_t> stored = sides_.stored_cells();
     Worker first = {MultisetWorkspace(gap_), stored.value_or(memory_.cells()), /*alone=*/true,
                     stored.has_value()};
     CURVESUM_ASSIGN_OR_RETURN(const std::optional<uint64_t> left_over, Peel({}, first));
-    if (left_over && stored) {
+    if (left_over && (stored || std::max(*left_over, at_least_) > most)) {
       result_.estimate = std::max(*left_over, at_least_);
       return std::move(result_);
     }
@@ -115,11 +115,8 @@ class Reconciler {
   absl::Status Record(Worker& worker) {
     worker.proof.AddAll(worker.found);
     const std::scoped_lock lock(mutex_);
-    for (const CountedFingerprint& element : worker.found) {
-      ++result_.distinct[SideOf(element)];
-      result_.copies[SideOf(element)] += CopiesOf(element);
-      CURVESUM_RETURN_IF_ERROR(result_.list.Append(0, element));
-    }
+    for (const CountedFingerprint& element : worker.found)
+      CURVESUM_RETURN_IF_ERROR(result_.Add(element));
     return sides_.control.Check();
   }
 
@@ -180,6 +177,12 @@ class Reconciler {
 
 }  // namespace
 
+absl::Status DifferingFingerprints::Add(const CountedFingerprint& element) {
+  ++distinct[SideOf(element)];
+  copies[SideOf(element)] += CopiesOf(element);
+  return list.Append(0, element);
+}
+
 absl::Status DifferingFingerprints::ForEach(
     const std::function<absl::Status(const CountedFingerprint&)>& visit) const {
   return list.Read(0, [&](std::string_view entries) {
@@ -191,8 +194,8 @@ absl::Status DifferingFingerprints::ForEach(
 
 absl::StatusOr<DifferingFingerprints> Reconcile(const SidePair& sides, MultisetSum gap,
                                                 std::array<int64_t, 2> elements,
-                                                MemoryLimits memory) {
-  return Reconciler(sides, std::move(gap), elements, memory).Run();
+                                                MemoryLimits memory, uint64_t most) {
+  return Reconciler(sides, std::move(gap), elements, memory).Run(most);
 }
 
 }  // namespace curvesum::verify

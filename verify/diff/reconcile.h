@@ -22,9 +22,10 @@ struct DifferingFingerprints {
   BucketStore list;                       // One bucket of CountedFingerprint, in no set order.
   std::array<uint64_t, 2> distinct = {};  // How many of them each side has more often.
   std::array<uint64_t, 2> copies = {};    // The sum of their counts.
-  // If a stored sketch was too small, about how many there are. The rest is then empty.
+  // If they were too many to list, about how many there are. The rest is then empty.
   std::optional<uint64_t> estimate = {};
 
+  absl::Status Add(const CountedFingerprint& element);
   absl::Status ForEach(const std::function<absl::Status(const CountedFingerprint&)>& visit) const;
 };
 
@@ -33,10 +34,11 @@ inline uint64_t CopiesOf(const CountedFingerprint& element) { return std::abs(el
 
 // Asks the sides for ever larger tables until their difference can be peeled, and splits the
 // fingerprints into partitions once a table would be too large. Fails unless what it finds adds up
-// to `gap`, the left digest less the right.
+// to `gap`, the left digest less the right. It gives only an estimate if a stored sketch is too
+// small, or if there are more than `most` and they need partitions.
 absl::StatusOr<DifferingFingerprints> Reconcile(const SidePair& sides, MultisetSum gap,
                                                 std::array<int64_t, 2> elements,
-                                                MemoryLimits memory);
+                                                MemoryLimits memory, uint64_t most = UINT64_MAX);
 
 }  // namespace curvesum::verify
 

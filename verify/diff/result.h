@@ -88,7 +88,12 @@ struct DiffResult {
   uint64_t estimate = 0;                 // Of the sum of both sides' `only`.
   size_t capacity = 0;                   // Of the sketch that was too small.
   std::optional<uint64_t> changed = {};  // Once all the rows have been paired.
-  uint64_t shown = 0;                    // Changes.
+  // For each column, how many of the `pairs_counted` changed rows differ in it. Those are all of
+  // them if `changed` is set.
+  std::vector<uint64_t> changed_by_column = {};
+  uint64_t pairs_counted = 0;
+  uint64_t within_tolerance = 0;  // Pairs of rows, which no other count includes.
+  uint64_t shown = 0;             // Changes.
   bool all_shown = true;
   uint64_t pairs_examined = 0;
   std::vector<Finding> findings = {};

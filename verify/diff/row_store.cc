@@ -31,6 +31,23 @@ std::string_view TakeBytes(std::string_view& entries, size_t size) {
 
 }  // namespace
 
+absl::StatusOr<std::vector<Occurrences>> FetchRows(const SidePair& sides, size_t side,
+                                                   std::span<const CountedFingerprint> wanted,
+                                                   const ElementSink& sink) {
+  std::vector<Fingerprint> fingerprints(wanted.size());
+  std::ranges::transform(wanted, fingerprints.begin(), &CountedFingerprint::fingerprint);
+  CURVESUM_ASSIGN_OR_RETURN(std::vector<Occurrences> occurrences,
+                            sides[side].rows->Fetch(fingerprints, sink));
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (occurrences[i].copies >= CopiesOf(wanted[i])) continue;
+    if (sides.has_rows(1 - side)) return input::ChangedBetweenReadings();
+    return absl::DataLossError(
+        "it lacks a row that the sketch counts less than zero times, so the sketch is of no real "
+        "data");
+  }
+  return occurrences;
+}
+
 absl::Status RowStore::Append(size_t bucket, const DifferingRow& row) {
   const std::string_view element = row.element.value_or("");
   ++rows_;
@@ -62,26 +79,17 @@ absl::Status RowStore::Fetch(const SidePair& sides, size_t side,
       CURVESUM_RETURN_IF_ERROR(Append(0, {each.fingerprint, CopiesOf(each), std::nullopt, {}}));
     return absl::OkStatus();
   }
-  std::vector<Fingerprint> fingerprints(wanted.size());
-  std::ranges::transform(wanted, fingerprints.begin(), &CountedFingerprint::fingerprint);
   // A row's occurrences are known only at the end of the pass.
   BucketStore fetched(1, memory.list_bytes() / 4);
   const auto keep = [&](size_t index, std::string_view element) {
     return fetched.Append(0, FetchedHead{index, element.size()}, element);
   };
   CURVESUM_ASSIGN_OR_RETURN(const std::vector<Occurrences> occurrences,
-                            sides[side].rows->Fetch(fingerprints, keep));
-  for (size_t i = 0; i < wanted.size(); ++i) {
-    if (occurrences[i].copies >= CopiesOf(wanted[i])) continue;
-    if (sides.has_rows(1 - side)) return input::ChangedBetweenReadings();
-    return absl::DataLossError(
-        "it lacks a row that the sketch counts less than zero times, so the sketch is of no real "
-        "data");
-  }
+                            FetchRows(sides, side, wanted, keep));
   return fetched.Read(0, [&](std::string_view entries) {
     while (!entries.empty()) {
       const auto [index, size] = BucketStore::Take<FetchedHead>(entries);
-      CURVESUM_RETURN_IF_ERROR(Append(0, {fingerprints[index], CopiesOf(wanted[index]),
+      CURVESUM_RETURN_IF_ERROR(Append(0, {wanted[index].fingerprint, CopiesOf(wanted[index]),
                                           TakeBytes(entries, size), occurrences[index]}));
     }
     return absl::OkStatus();

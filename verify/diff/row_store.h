@@ -5,14 +5,22 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "curvesum/base/bucket_store.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/diff/side_pair.h"
 #include "curvesum/verify/sides/limits.h"
 
 namespace curvesum::verify {
+
+// Gives `sink` the rows of `wanted`, which `side` has more often than the other. Fails if it no
+// longer has them.
+absl::StatusOr<std::vector<Occurrences>> FetchRows(const SidePair& sides, size_t side,
+                                                   std::span<const CountedFingerprint> wanted,
+                                                   const ElementSink& sink);
 
 // Differing rows of one side, in buckets that go to a temporary file when they are many.
 class RowStore {
@@ -27,8 +35,7 @@ class RowStore {
   absl::Status ForEach(size_t bucket,
                        const std::function<absl::Status(const DifferingRow&)>& visit) const;
 
-  // Appends to the first bucket the rows of `wanted`, which `side` has more often than the other.
-  // Fails if it no longer has them. A sketch gives only their fingerprints.
+  // Appends them to the first bucket. A sketch gives only their fingerprints.
   absl::Status Fetch(const SidePair& sides, size_t side, std::span<const CountedFingerprint> wanted,
                      MemoryLimits memory);
 

@@ -13,10 +13,13 @@
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/collect.h"
 #include "curvesum/verify/diff/column_names.h"
+#include "curvesum/verify/diff/column_tolerance.h"
 #include "curvesum/verify/diff/listing.h"
 #include "curvesum/verify/diff/notes.h"
 #include "curvesum/verify/diff/reconcile.h"
 #include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/verify/diff/side_reading.h"
+#include "curvesum/verify/diff/within_tolerance.h"
 #include "curvesum/verify/job/formats.h"
 #include "curvesum/verify/sides/columns.h"
 
@@ -53,10 +56,22 @@ class Differ {
     }
     CURVESUM_ASSIGN_OR_RETURN(result_.key,
                               FindKey(result_.schema, key_.empty() ? result_.schema.key : key_));
+    if (!options_.tolerances.empty()) {
+      CURVESUM_ASSIGN_OR_RETURN(tolerances_,
+                                FindTolerances(options_.tolerances, result_, Readings(columns)));
+    }
     return CompareRows(empty, columns);
   }
 
  private:
+  std::array<SideReading, 2> Readings(const ColumnComparison& columns) const {
+    const auto of = [&](size_t side) {
+      return SideReading::Of(given_[side].flags, schemas_[side], columns.adjustments[side],
+                             columns.common);
+    };
+    return {of(0), of(1)};
+  }
+
   absl::StatusOr<MultisetSum> ChooseSuiteAndDomain() const {
     std::optional<MultisetSum> chosen;
     for (const size_t side : {0, 1}) {
@@ -76,7 +91,7 @@ class Differ {
   }
 
   absl::StatusOr<ColumnComparison> Open() {
-    std::array<input::Schema, 2> schemas;
+    std::array<input::Schema, 2>& schemas = schemas_;
     // The second follows the names of the first, and a sketch can follow nothing.
     const size_t first = sides_[1].sketch ? 1 : 0;
     for (const size_t side : {first, 1 - first}) {
@@ -213,7 +228,7 @@ class Differ {
     }
     WarnOfVagueColumns(columns);
     CURVESUM_ASSIGN_OR_RETURN(const DifferingFingerprints differences,
-                              Reconcile(sides_, gap, elements, options_.memory));
+                              FindDifferences(gap, elements));
     if (differences.estimate) {
       result_.rows = DiffResult::Rows::kEstimated;
       result_.estimate = *differences.estimate;
@@ -221,9 +236,23 @@ class Differ {
       return listener_.Begin(result_);
     }
     for (const size_t side : {0, 1}) result_.sides[side].only = differences.copies[side];
-    if (options_.limit != 0U) return List(differences);
-    result_.all_shown = false;
+    if (!result_.rows_differ()) {
+      result_.changed = 0;
+    } else if (options_.limit == 0U) {
+      result_.all_shown = false;
+    } else {
+      return List(differences);
+    }
     return listener_.Begin(result_);
+  }
+
+  absl::StatusOr<DifferingFingerprints> FindDifferences(const MultisetSum& gap,
+                                                        std::array<int64_t, 2> elements) {
+    if (tolerances_.empty()) return Reconcile(sides_, gap, elements, options_.memory);
+    CURVESUM_ASSIGN_OR_RETURN(BeyondTolerance beyond,
+                              ReconcileWithin(tolerances_, sides_, gap, elements, options_.memory));
+    result_.within_tolerance = beyond.pairs_within;
+    return std::move(beyond.differences);
   }
 
   absl::Status List(const DifferingFingerprints& differences) {
@@ -246,10 +275,13 @@ class Differ {
 
   const std::array<Operand, 2>& given_;
   const std::vector<std::string>& key_;
+  
   const DiffOptions& options_;
   DiffListener& listener_;
   SidePair sides_;
   DiffResult& result_;
+  std::array<input::Schema, 2> schemas_;
+  std::vector<ColumnTolerance> tolerances_;
 };
 
 }  // namespace

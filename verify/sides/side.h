@@ -129,6 +129,13 @@ class RowFetcher : public Interface {
                                                          const ElementSink& sink) = 0;
 };
 
+// Gives every row again, for work that would otherwise fetch most of them.
+class RowStreamer : public Interface {
+ public:
+  // Does not check that the rows are still those that were scanned.
+  virtual absl::Status ReadAll(const input::NewSink& new_sink) = 0;
+};
+
 // Data, a sketch or another machine. A pointer is null for what the side cannot do. Errors do not
 // give its name.
 struct Side {
@@ -138,6 +145,7 @@ struct Side {
   std::shared_ptr<RowFetcher> rows = {};
   std::optional<StoredSketch> sketch = {};       // A sketch has no rows, and no partitions.
   std::shared_ptr<input::Dataset> dataset = {};  // Set if this machine's cores read it.
+  std::shared_ptr<RowStreamer> all_rows = {};
 
   bool needs_calling_thread() const { return info.kind == input::DatasetInfo::Kind::kMemory; }
 };

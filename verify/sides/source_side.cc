@@ -33,7 +33,7 @@ class DatasetTables final : public TableLister {
   std::shared_ptr<input::Dataset> dataset_;
 };
 
-class SourceSide final : public Summariser, public RowFetcher {
+class SourceSide final : public Summariser, public RowFetcher, public RowStreamer {
  public:
   explicit SourceSide(std::shared_ptr<input::Dataset> dataset) : dataset_(std::move(dataset)) {}
 
@@ -104,6 +104,10 @@ class SourceSide final : public Summariser, public RowFetcher {
     return occurrences;
   }
 
+  absl::Status ReadAll(const input::NewSink& new_sink) override {
+    return source_->Read({.threads = threads_}, new_sink).status();
+  }
+
  private:
   Pass NewPass() { return {*source_, *empty_, threads_, *control_}; }
 
@@ -169,8 +173,13 @@ class SourceSide final : public Summariser, public RowFetcher {
 
 Side SideOfDataset(std::shared_ptr<input::Dataset> dataset) {
   const auto source = std::make_shared<SourceSide>(dataset);
-  return {
-      dataset->Describe(), std::make_shared<DatasetTables>(dataset), source, source, {}, dataset};
+  return {dataset->Describe(),
+          std::make_shared<DatasetTables>(dataset),
+          source,
+          source,
+          {},
+          dataset,
+          source};
 }
 
 }  // namespace curvesum::verify

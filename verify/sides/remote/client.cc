@@ -73,7 +73,10 @@ struct Connection {
   }
 };
 
-class RemoteSide final : public TableLister, public Summariser, public RowFetcher {
+class RemoteSide final : public TableLister,
+                         public Summariser,
+                         public RowFetcher,
+                         public RowStreamer {
  public:
   explicit RemoteSide(std::shared_ptr<Connection> connection)
       : connection_(std::move(connection)) {}
@@ -89,7 +92,8 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
       return MalformedMessage();
     connection->is_database |= found.info.kind == input::DatasetInfo::Kind::kDatabase;
     const auto side = std::make_shared<RemoteSide>(connection);
-    return Side{found.info, side, side, stored ? nullptr : side, stored};
+    return Side{
+        found.info, side, side, stored ? nullptr : side, stored, nullptr, stored ? nullptr : side};
   }
 
   absl::StatusOr<input::TableList> Tables() override {
@@ -103,7 +107,7 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
         connection_->messenger.Send(Encode<Request>(TableRequest{name}), /*last=*/false));
     ++connection_->unread_tables;
     const auto side = std::make_shared<RemoteSide>(connection_);
-    return Side{{input::DatasetInfo::Kind::kTable}, side, side, side};
+    return Side{{input::DatasetInfo::Kind::kTable}, side, side, side, {}, nullptr, side};
   }
 
   absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) override {
@@ -155,7 +159,7 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
       Fingerprint fingerprint = {};
       workspace.FindFingerprints({&element, 1}, &fingerprint);
       if (index >= wanted.size() || seen[index] || fingerprint != wanted[index] ||
-          (fields_ && (*fields_ == 0 || !record::IsRecord(element, *fields_)))) {
+          !HasItsFields(element)) {
         return connection_->broken =
                    absl::DataLossError("the other end sent a row that is not the one asked for");
       }
@@ -171,7 +175,34 @@ class RemoteSide final : public TableLister, public Summariser, public RowFetche
     return std::move(end->occurrences);
   }
 
+  absl::Status ReadAll(const input::NewSink& new_sink) override {
+    constexpr size_t kBatchBytes = size_t{128} << 10;
+    CURVESUM_RETURN_IF_ERROR(connection_->messenger.Send(Encode<Request>(AllRowsRequest())));
+    const input::Sink sink = new_sink();
+    std::vector<std::string> held;
+    size_t bytes = 0;
+    absl::Status status;  // After a failure the rest is still taken, for the next table's sake.
+    while (true) {
+      CURVESUM_ASSIGN_OR_RETURN(Reply reply, connection_->Receive(kMostElementBytes));
+      auto* const fetched = std::get_if<FetchedElement>(&reply);
+      if (fetched != nullptr) {
+        if (!HasItsFields(fetched->element)) return connection_->broken = MalformedMessage();
+        bytes += sizeof(std::string) + held.emplace_back(std::move(fetched->element)).size();
+        if (bytes < kBatchBytes) continue;
+      }
+      if (status.ok()) status = sink({std::vector<std::string_view>(held.begin(), held.end())});
+      if (fetched == nullptr)
+        return std::holds_alternative<FetchEnd>(reply) ? status : connection_->broken = MalformedMessage();
+      held.clear();
+      bytes = 0;
+    }
+  }
+
  private:
+  bool HasItsFields(std::string_view element) const {
+    return !fields_ || (*fields_ != 0 && record::IsRecord(element, *fields_));
+  }
+
   std::shared_ptr<Connection> connection_;
   std::optional<size_t> fields_;  // Of each record, if it is a table.
   std::optional<MultisetSum> empty_;

@@ -67,6 +67,7 @@ void Fields(auto& visit, Is<CellsRequest> auto& x) {
 }
 void Fields(auto& visit, Is<RowHashes> auto& x) { visit(x.columns, x.key, x.hashes); }
 void Fields(auto& visit, Is<FetchRequest> auto& x) { visit(x.wanted); }
+void Fields(auto& /*visit*/, Is<AllRowsRequest> auto& /*x*/) {}
 void Fields(auto& visit, Is<ScanSettings> auto& x) {
   visit(x.suite, x.domain, x.adjustment.columns, x.memory.total, x.threads);
 }

@@ -45,8 +45,9 @@ struct CellsRequest {
 struct FetchRequest {
   std::vector<Fingerprint> wanted;
 };
+struct AllRowsRequest {};
 using Request = std::variant<FindRequest, TablesRequest, TableRequest, OpenRequest, ScanSettings,
-                             CellsRequest, RowHashes, FetchRequest>;
+                             CellsRequest, RowHashes, FetchRequest, AllRowsRequest>;
 
 struct Failure {
   std::string message;
@@ -68,7 +69,8 @@ struct FetchedElement {
   size_t index = 0;
   std::string element;
 };
-// Each request has one reply. Before it, a FetchRequest gets a FetchedElement for each element.
+// Each request has one reply. Before it, a FetchRequest or an AllRowsRequest gets a FetchedElement
+// for each element.
 using Reply = std::variant<Failure, FoundSide, input::TableList, input::Schema, ScanResult,
                            CellBytes, SimilarRows, FetchedElement, FetchEnd>;
 

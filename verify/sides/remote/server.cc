@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -117,6 +118,21 @@ class Server {
     FetchEnd end;
     CURVESUM_ASSIGN_OR_RETURN(end.occurrences, side_.rows->Fetch(request.wanted, send));
     return end;
+  }
+
+  absl::StatusOr<Reply> Answer(const AllRowsRequest& /*request*/) {
+    if (!can_fetch() || side_.all_rows == nullptr) return MalformedMessage();
+    std::mutex mutex;
+    const auto send = [&](const input::Batch& batch) {
+      const std::scoped_lock lock(mutex);
+      for (const std::string_view element : batch.elements) {
+        CURVESUM_RETURN_IF_ERROR(messenger_.Send(
+            Encode<Reply>(FetchedElement{0, std::string(element)}), /*last=*/false));
+      }
+      return control_.Check();
+    };
+    CURVESUM_RETURN_IF_ERROR(side_.all_rows->ReadAll([&] { return send; }));
+    return FetchEnd();
   }
 
   bool can_fetch() const { return stage_ == Stage::kScanned && side_.rows != nullptr; }

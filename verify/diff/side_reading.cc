@@ -1,0 +1,33 @@
+#include "curvesum/verify/diff/side_reading.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+
+#include "curvesum/record/record_layout.h"
+
+namespace curvesum::verify {
+
+SideReading SideReading::Of(const input::Flags& flags, const input::Schema& schema,
+                            const input::Adjustment& adjustment, const input::Schema& common) {
+  SideReading reading = {flags.options()};
+  for (size_t i = 0; i < adjustment.columns.size(); ++i) {
+    if (adjustment.columns[i].kept)
+      reading.columns.push_back({schema.columns[i], adjustment.columns[i].carried_type});
+  }
+  if (reading.columns.empty()) {  // A side has no header, so nothing was adjusted.
+    for (const input::SourceColumn& column : common.columns) reading.columns.push_back({column});
+  }
+  for (Column& column : reading.columns) {
+    const auto names_it = [&](const std::pair<std::string, uint32_t>& digits) {
+      const std::string name = record::NormalizeName(digits.first);
+      return name == column.source.name || name == record::NormalizeName(column.source.own_name);
+    };
+    column.shortened = std::ranges::any_of(reading.options.choice.round, names_it) ||
+                       std::ranges::any_of(reading.options.choice.truncate, names_it);
+  }
+  return reading;
+}
+
+}  // namespace curvesum::verify
