@@ -187,4 +187,18 @@ absl::StatusOr<std::unique_ptr<ByteStream>> Converted(std::unique_ptr<ByteStream
                                            CharactersOfBytes(trial.get()), encoding);
 }
 
+absl::StatusOr<std::string> InUtf8(std::string_view text, const std::string& encoding) {
+  CURVESUM_ASSIGN_OR_RETURN(const Converter converter, NewConverter(encoding));
+  std::string out(4 * text.size(), '\0');
+  char* from = const_cast<char*>(text.data());  // iconv does not write to it.
+  char* to = out.data();
+  size_t left = text.size();
+  size_t room = out.size();
+  if (iconv(converter.get(), &from, &left, &to, &room) != 0)
+    return absl::InvalidArgumentError(absl::StrCat(Quoted(text), " is not in ", encoding));
+  iconv(converter.get(), nullptr, nullptr, &to, &room);
+  out.resize(to - out.data());
+  return out;
+}
+
 }  // namespace curvesum::input

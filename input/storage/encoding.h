@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -17,6 +18,9 @@ absl::Status CheckEncoding(const std::string& name);
 // `stream` in UTF-8. Reading fails at a byte that is not of the encoding.
 absl::StatusOr<std::unique_ptr<ByteStream>> Converted(std::unique_ptr<ByteStream> stream,
                                                       const std::string& encoding);
+
+// The same for a short text.
+absl::StatusOr<std::string> InUtf8(std::string_view text, const std::string& encoding);
 
 }  // namespace curvesum::input
 

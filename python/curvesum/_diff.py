@@ -54,6 +54,11 @@ class Diff:
     columns_paired: tuple[tuple[str, str], ...] = ()  # Left and right names that differ.
     error: str | None = None  # In diff_tables, why this table could not be compared.
     notes: tuple[Note, ...] = ()
+    within_tolerance: int = 0  # Pairs of rows, which the other counts leave out.
+    # How many of the changed rows differ in each column. If `changed` is None, these are counted
+    # in a sample of `pairs_counted`.
+    changed_by_column: Mapping[str, int] = field(default_factory=dict)
+    pairs_counted: int = 0
 
     def __str__(self) -> str:
         """The counts, and the likely cause if many rows differ."""
@@ -96,10 +101,12 @@ def _diff(
     columns: list[tuple[bytes, int]],
     *rows: Sequence[Sequence[Any]],
 ) -> Diff:
-    counts = ("same", "complete", "only_left", "only_right", "changed")
+    counts = ("same", "complete", "only_left", "only_right", "changed", "within_tolerance")
     return Diff(
         **{name: summary[name] for name in counts},
         estimate=summary.get("estimate"),
+        changed_by_column=summary["changed_by_column"],
+        pairs_counted=summary["pairs_counted"],
         columns_only_left=tuple(map(str, summary["columns_only_left"])),
         columns_only_right=tuple(map(str, summary["columns_only_right"])),
         table_only=summary.get("table_only"),
@@ -156,7 +163,8 @@ def compare(
             if summary[name]["elements"] is not None:
                 require_whole(each, side.opened, summary[name]["elements"])
         for i, finding in enumerate(reversed(summary["differing_columns"]), 1):
-            sentences[-i] += advice(finding["flags"])
+            sentence, *about_config = sentences[-i].split("\n")
+            sentences[-i] = "\n".join([sentence + advice(finding["flags"]), *about_config])
         for doubt in doubts:
             warnings.warn(doubt, stacklevel=3)
         diffs[str(summary.get("table", ""))] = _diff(

@@ -58,11 +58,20 @@ def in_keywords(message: str) -> str:
     return _PART.sub(_respelled, message)
 
 
+def _merged(old: object, new: object) -> object:
+    """The value of a keyword whose flag is given twice."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new if old is None else [*(old if isinstance(old, list) else [old]), new]
+
+
 def advice(arguments: Sequence[object]) -> str:
     """For the flags that a diff suggests, each of which is followed by its value if it has one."""
     words = map(str, arguments)
-    spelled = [
-        _spelled(flag[2:], None if _argument(flag[2:], "")[1] is True else next(words))
-        for flag in words
-    ]
-    return f" Try {', '.join(spelled)}" if spelled else ""
+    given: dict[str, object] = {}
+    for flag in words:
+        is_switch = _argument(flag[2:].removeprefix("left-").removeprefix("right-"), "")[1] is True
+        keyword, value = _argument(flag[2:], None if is_switch else next(words))
+        given[keyword] = _merged(given.get(keyword), value)
+    spelled = ", ".join(f"{keyword}={value!r}" for keyword, value in given.items())
+    return f" Try {spelled}" if spelled else ""

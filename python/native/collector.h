@@ -74,7 +74,7 @@ class Collector final : public verify::DiffListener {
       for (verify::Finding finding : result.findings) {
         finding.flags.clear();  // Python takes them from the summary, to spell them its own way.
         finding.cause = nb::cast<std::string>(InKeywords(nb::cast(Printable(finding.cause))));
-        lines.append(Explanation(finding, result.pairs_examined));
+        lines.append(Explanation(finding, result.pairs_examined) + ConfigAdvice(finding, ""));
       }
       results.append(nb::make_tuple(table.summary, lines, ListOf(result.warnings), columns,
                                     Rows(table, 0), Rows(table, 1)));

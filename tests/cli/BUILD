@@ -40,6 +40,7 @@ py_library(
         ("check_test", [], []),
         ("config_test", [], []),
         ("diff_test", [], []),
+        ("hints_test", [], []),
         ("keyed_test", [], []),
         ("names_test", [], []),
         ("sketch_test", [], []),
@@ -63,6 +64,7 @@ py_library(
             ["@shells//:prefix.txt"],
             ["no-sanitizer"],
         ),
+        ("tolerance_test", [], []),
         ("unpack_test", [], []),
     ]
 ]

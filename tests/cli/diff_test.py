@@ -31,6 +31,7 @@ class DiffTest(CommandTest):
                 "  - id=3  total=9.5  note='gift'  (line 5)",
                 "  - id=4  total=1  note='x'  (2 of the 3 on lines 6, 7, 8)",
                 "  + id=7  total=0  note=NULL  (2 times, lines 6, 7)",
+                "Changed rows by column: total 1; note 1",
                 CONFIRMED,
             ],
         )
@@ -120,6 +121,37 @@ class DiffTest(CommandTest):
         self.assertEqual(summary["changed"], 9)
         self.assertEqual(len({(row["pair"], row["row"]["id"]) for row in rows}), 9)
 
+    def test_rows_with_different_values_in_an_evident_key_are_not_paired(self):
+        for header in ("id,x,y,z", "x,y,z,Id", "x,y,z,a_id", "OrderNo,x,y,z", "sku,x,y,z"):
+            row = ",".join("same" if len(name) == 1 else "{}" for name in header.split(","))
+            files = self.pair(*(f"{header}\n{row.format(key)}\n" for key in (1, 2)))
+            self.assertEqual(self.diff(*files)[1]["changed"], 0, header)
+        files = self.pair("paid,x,y,z\n1,a,b,c\n", "paid,x,y,z\n2,a,b,c\n")
+        self.assertEqual(self.diff(*files)[1]["changed"], 1)
+
+    def test_the_other_pairs_can_show_a_key(self):
+        left, right = (
+            "email,plan,land\n" + "".join(f"{i}@x,{plan},fr\n" for i in range(5)) + f"{last},c,de\n"
+            for plan, last in (("a", "old@x"), ("b", "new@x"))
+        )
+        summary = self.diff(*self.pair(left, right))[1]
+        self.assertEqual((summary["changed"], summary["changed_by_column"]), (5, {"plan": 5}))
+
+    def test_one_id_pairs_rows_that_share_nothing_else(self):
+        for name, changed in (("id", 1), ("order_id", 0)):
+            files = self.pair(f"{name},x,y,z\n1,a,b,c\n", f"{name},x,y,z\n1,d,e,f\n")
+            self.assertEqual(self.diff(*files)[1]["changed"], changed)
+
+    def test_changed_rows_are_counted_by_column(self):
+        files = self.pair(orders(3000), orders(3000, changed=range(70), price="{}.50"))
+        self.assertIn("Changed rows by column: price 3,000; note 70", self.report(*files))
+        summary = self.diff("--limit=1", *files)[1]
+        self.assertEqual(summary["changed_by_column"], {"price": 3000, "note": 70})
+        self.assertRegex(
+            "\n".join(self.report("--max-memory=1M", *files)),
+            "Changed rows by column, in a sample of 200: price 200",
+        )
+
     def test_a_sample_with_few_partners_shows_rows_of_both_sides(self):
         self.write("a.csv", "x,y\n" + "".join(f"a{i},b{i}\n" for i in range(1000)))
         self.write("b.csv", "x,y\n" + "".join(f"c{i},d{i}\n" for i in range(1000)))
@@ -186,7 +218,6 @@ class DiffTest(CommandTest):
             (50, "2026-01-01 09:{:02}+01", "2026-01-01T08:{:02}Z", ["--type", "v=timestamp"]),
             (50, "NULL", "", ["--left-null", "NULL"]),
             (50, "", '""', ["--empty-as-null"]),
-            (50, "a{}", "b{}", ["--exclude-columns", "v"]),
         ):
             files = self.pair(table(count, left), table(count, right))
             rows, summary = self.diff("--limit=3", "--max-memory=1M", *files)

@@ -10,6 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 CURVESUM = Path("cli/curvesum").resolve()
+# With these, an ssh:// side is served by a process on this machine.
+REMOTE = """--rsh=sh -c '"$1" "$2"'""", f"--remote-program={CURVESUM}"
 
 
 def as_bytes(data):

@@ -17,6 +17,7 @@ curvesum_library(
         "//base:control",
         "//base:hash_index",
         "//base:interface",
+        "//base:json_text",
         "//base:name_pairs",
         "//base:status",
         "//base:text",

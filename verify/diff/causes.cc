@@ -2,175 +2,173 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <compare>
-#include <cstdlib>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
-#include <set>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "curvesum/base/text.h"
-#include "curvesum/record/spelling.h"
-#include "curvesum/record/type_names.h"
-#include "curvesum/verify/diff/side_pair.h"
+#include "curvesum/base/status.h"
+#include "curvesum/verify/diff/remedy.h"
+#include "curvesum/verify/diff/remedy_ideas.h"
 
 namespace curvesum::verify {
 namespace {
 
-constexpr uint64_t kMostPairs = 1000;
-constexpr size_t kLongestCell = 4096;
-constexpr size_t kFloatDigits = 10;  // A float32 needs fewer.
-
-constexpr std::array kLikelyTypes = {ValueType::kNumber,    ValueType::kBool, ValueType::kDate,
-                                     ValueType::kTimestamp, ValueType::kTime, ValueType::kInterval,
-                                     ValueType::kUuid,      ValueType::kJson, ValueType::kHex};
-
-std::optional<std::string> SpellingAs(ValueType type, std::string_view text) {
-  std::string room;
-  const std::optional<std::string_view> spelling = record::Respelled(type, text, room);
-  return spelling ? std::optional<std::string>(*spelling) : std::nullopt;
+// A few pairs are no pattern, and advice to hide their differences would be bad advice.
+bool AreAPattern(const DiffResult& result) {
+  constexpr uint64_t kEnoughPairs = 20;
+  return result.pairs_examined >= kEnoughPairs ||
+         std::ranges::any_of(result.sides, [](const DiffResult::SideResult& side) {
+           return std::cmp_greater(2 * side.only, side.elements);
+         });
 }
 
-// Of a timestamp in its one spelling, whose whole seconds take this many bytes.
-constexpr size_t kWholeBytes = 19;
-bool HasPlainYear(std::string_view timestamp) {
-  return timestamp.size() >= kWholeBytes && timestamp.find('-') == 4;
-}
+// What the examined pairs say about one column.
+class ColumnCauses {
+ public:
+  ColumnCauses(size_t column, std::span<const CellPairs> pairs, const ChangedRows& changed,
+               const ComparedTable& table)
+      : column_(column), pairs_(pairs), changed_(changed), table_(table) {
+    for (const CellPairs& pair : pairs) {
+      if (changed.Differ(column, pair[0][column], pair[1][column])) differing_.push_back(&pair);
+    }
+    is_pattern_ = differing_.size() >= 2 && AreAPattern(table.result);
+    for (Remedy& idea : RemedyIdeas(column, differing_, table.readings)) {
+      if (is_pattern_ || idea.is_conclusive) Try(std::move(idea));
+    }
+  }
 
-int64_t SecondsOf(std::string_view timestamp) {
-  const auto number = [&](size_t at, size_t digits) {
-    int value = 0;
-    for (const char digit : timestamp.substr(at, digits)) value = 10 * value + (digit - '0');
-    return value;
-  };
-  const std::chrono::sys_days day = std::chrono::year(number(0, 4)) / number(5, 2) / number(8, 2);
-  return ((int64_t{day.time_since_epoch().count()} * 24 + number(11, 2)) * 60 + number(14, 2)) *
-             60 +
-         number(17, 2);
-}
+  // Those that make all the pairs equal in this column, and do them no harm in another.
+  const std::vector<Remedy>& remedies() const { return remedies_; }
 
-bool IsBetweenZones(int64_t seconds) {
-  constexpr int64_t kQuarterHour = 900;
-  constexpr int64_t kWidestZones = int64_t{26} * 3600;
-  return seconds % kQuarterHour == 0 && std::abs(seconds) <= kWidestZones;
-}
+  // Without its flags.
+  std::optional<Finding> FindingWith(const std::optional<Remedy>& remedy) const {
+    if (!is_pattern_ && !remedy) return std::nullopt;
+    auto [count, cause] = CommonestRemark();
+    if (remedy && (count < differing_.size() || remedy->sides[0].zone == remedy->sides[1].zone)) {
+      count = differing_.size();
+      cause = remedy->cause;
+    } else if (most_cured_ > count) {
+      count = most_cured_;
+      cause = likeliest_cause_;
+    }
+    if (count < differing_.size())
+      cause = 2 * count < differing_.size() ? "" : absl::StrCat("in ", count, " of them, ", cause);
+    return Finding{table_.result.schema.columns[column_].name, differing_.size(), std::move(cause)};
+  }
 
-bool MeansNull(std::string_view text) {
-  constexpr std::array<std::string_view, 9> kWords = {"null", "\\n", "na",     "n/a",   "nan",
-                                                      "none", "nil", "(null)", "<null>"};
-  return std::ranges::count(kWords, absl::AsciiStrToLower(text)) != 0;
+ private:
+  bool Cures(RemedyRule& rule, const CellPairs& pair, size_t column) const {
+    const absl::StatusOr<table::Cell> left = rule.Apply(0, column, pair[0][column]);
+    const absl::StatusOr<table::Cell> right = rule.Apply(1, column, pair[1][column]);
+    return left.ok() && right.ok() && !changed_.Differ(column, *left, *right);
+  }
+
+  // Another column may go on differing, but a file has only one encoding.
+  bool Spares(RemedyRule& rule, const CellPairs& pair, size_t column, bool converts) const {
+    if (Cures(rule, pair, column)) return true;
+    if (!changed_.Differ(column, pair[0][column], pair[1][column])) return false;
+    return std::ranges::all_of(std::array<size_t, 2>{0, 1}, [&](size_t side) {
+      const absl::StatusOr<table::Cell> cell = rule.Apply(side, column, pair[side][column]);
+      return cell.ok() && (!converts || *cell == pair[side][column]);
+    });
+  }
+
+  // A --null on the command line would win over the one that a hint puts in a config file.
+  bool CanBeGiven(const Remedy& idea) const {
+    if (!table_.result.table || table_.result.table->count == 1) return true;
+    return (idea.sides[0].null.empty() || table_.readings[0].options.null.empty()) &&
+           (idea.sides[1].null.empty() || table_.readings[1].options.null.empty());
+  }
+
+  void Try(Remedy idea) {
+    RemedyRule rule(idea, table_.readings);
+    const size_t cured = std::ranges::count_if(
+        differing_, [&](const CellPairs* pair) { return Cures(rule, *pair, column_); });
+    if (cured > most_cured_) {
+      most_cured_ = cured;
+      likeliest_cause_ = idea.cause;
+    }
+    if (cured < differing_.size() || !CanBeGiven(idea)) return;
+    const bool converts = !idea.sides[0].encoding.empty() || !idea.sides[1].encoding.empty();
+    for (const CellPairs& pair : pairs_) {
+      for (const size_t column : rule.columns())
+        if (!Spares(rule, pair, column, converts)) return;
+    }
+    remedies_.push_back(std::move(idea));
+  }
+
+  std::pair<size_t, std::string> CommonestRemark() const {
+    std::map<std::string, size_t> counts;
+    for (const CellPairs* const pair : differing_) {
+      const table::Cell left = (*pair)[0][column_];
+      const table::Cell right = (*pair)[1][column_];
+      if (left && right) ++counts[RemarkOn(*left, *right)];
+    }
+    std::pair<size_t, std::string> commonest;
+    for (const auto& [remark, count] : counts) {
+      if (!remark.empty() && count > commonest.first) commonest = {count, remark};
+    }
+    return commonest;
+  }
+
+  size_t column_;
+  std::span<const CellPairs> pairs_;
+  const ChangedRows& changed_;
+  const ComparedTable& table_;
+  std::vector<const CellPairs*> differing_;
+  bool is_pattern_ = false;
+  std::vector<Remedy> remedies_;
+  size_t most_cured_ = 0;  // By any one idea.
+  std::string likeliest_cause_;
+};
+
+// A config file has one list of texts for NULL for each side, so every hint gives all of it.
+void ShareTextsForNull(std::span<std::optional<Remedy>> remedies) {
+  for (const size_t side : {0, 1}) {
+    std::vector<std::string> all;
+    for (const std::optional<Remedy>& remedy : remedies) {
+      if (!remedy) continue;
+      for (const std::string& text : remedy->sides[side].null)
+        if (std::ranges::count(all, text) == 0) all.push_back(text);
+    }
+    for (std::optional<Remedy>& remedy : remedies) {
+      if (remedy && !remedy->sides[side].null.empty()) remedy->sides[side].null = all;
+    }
+  }
 }
 
 }  // namespace
 
-CauseFinder::Cause CauseFinder::CauseOf(std::optional<std::string_view> left,
-                                        std::optional<std::string_view> right) {
-  if (left.value_or("").size() > kLongestCell || right.value_or("").size() > kLongestCell)
-    return {};
-  if (!left || !right) {
-    const std::string_view text = left ? *left : *right;
-    if (text.empty())
-      return {"one side has NULL where the other has empty text", "--empty-as-null"};
-    if (!MeansNull(text)) return {};
-    const std::string_view side = kSideNames[left ? 0 : 1];
-    return {absl::StrCat("the ", side, " has the text ", Quoted(text), " for NULL"),
-            absl::StrCat("--", side, "-null"), std::string(text)};
+absl::Status FindCauses(const ChangedRows& changed, const ComparedTable& table,
+                        DiffResult& result) {
+  const std::vector<CellPairs> pairs = changed.Sample();
+  result.pairs_examined = pairs.size();
+  std::vector<ColumnCauses> columns;
+  std::vector<std::vector<Remedy>> lists;
+  for (size_t column = 0; column < changed.by_column().size(); ++column) {
+    if (changed.by_column()[column] == 0) continue;
+    lists.push_back(columns.emplace_back(column, pairs, changed, table).remedies());
+    CURVESUM_RETURN_IF_ERROR(table.sides.control.Check());
   }
-  for (const ValueType type : kLikelyTypes) {
-    const std::optional<std::string> a = SpellingAs(type, *left);
-    const std::optional<std::string> b = SpellingAs(type, *right);
-    const std::string name(record::NameOf(type));
-    if (a && a == b) return {"the same values are spelled differently", "--type", name};
-    if (a && b && type == ValueType::kTimestamp && left->size() > 10 && HasPlainYear(*a) &&
-        HasPlainYear(*b)) {
-      const int64_t shift = SecondsOf(*b) - SecondsOf(*a);
-      if (shift == 0)
-        return {
-            "they differ by less than a second, so one side may keep fewer digits, which "
-            "--truncate or --round can allow for"};
-      if (!IsBetweenZones(shift) || a->substr(kWholeBytes) != b->substr(kWholeBytes)) return {};
-      return {absl::StrFormat("the right is %d:%02d hours %s, as in another time zone, so export "
-                              "both in UTC or with offsets",
-                              std::abs(shift) / 3600, std::abs(shift) / 60 % 60,
-                              shift > 0 ? "later" : "earlier"),
-              "--type", name};
-    }
-    if (type == ValueType::kHex && (a == right || b == left)) {
-      return {"one side has the bytes in hex", a == right ? "--left-type" : "--right-type", name};
-    }
+  CURVESUM_ASSIGN_OR_RETURN(std::vector<std::optional<Remedy>> remedies,
+                            SafeRemedies(std::move(lists), table));
+  if (result.table) ShareTextsForNull(remedies);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    std::optional<Finding> finding = columns[i].FindingWith(remedies[i]);
+    if (!finding) continue;
+    if (remedies[i]) remedies[i]->SpellInto(*finding, result.table);
+    result.findings.push_back(*std::move(finding));
   }
-  if (SpellingAs(ValueType::kChar, *left) == SpellingAs(ValueType::kChar, *right))
-    return {"one side pads the text with spaces", "--type", "char"};
-  if (left->size() > kFloatDigits || right->size() > kFloatDigits) {
-    const std::optional<std::string> single = SpellingAs(ValueType::kFloat32, *left);
-    const bool one_is_it = single == SpellingAs(ValueType::kNumber, *left) ||
-                           single == SpellingAs(ValueType::kNumber, *right);
-    if (single && one_is_it && single->find('.') != std::string::npos &&
-        single == SpellingAs(ValueType::kFloat32, *right)) {
-      return {"one side has the nearest float of 32 bits", "--type", "float32"};
-    }
-  }
-  if (absl::StripAsciiWhitespace(*left) == absl::StripAsciiWhitespace(*right))
-    return {"only the spaces around the text differ"};
-  if (absl::EqualsIgnoreCase(*left, *right)) return {"only the case of letters differs"};
-  return {};
-}
-
-void CauseFinder::Add(std::string_view left, std::string_view right) {
-  if (pairs_ == kMostPairs) return;
-  ++pairs_;
-  const record::Cells a = record::CellsOf(left);
-  const record::Cells b = record::CellsOf(right);
-  for (size_t column = 0; column < a.size(); ++column) {
-    if (a[column] == b[column]) continue;
-    ++causes_[column][CauseOf(a[column], b[column])];
-    if (!a[column] || !b[column] || std::max(a[column]->size(), b[column]->size()) > kLongestCell)
-      continue;
-    for (const ValueType type : kLikelyTypes) {
-      if (!SpellingAs(type, *a[column]) || !SpellingAs(type, *b[column]))
-        unfit_types_[column].emplace(record::NameOf(type));
-    }
-  }
-}
-
-std::vector<Finding> CauseFinder::Findings(const input::Schema& schema,
-                                           bool most_rows_differ) const {
-  std::vector<Finding> findings;
-  for (const auto& [column, causes] : causes_) {
-    Finding& finding = findings.emplace_back(Finding{schema.columns[column].name});
-    for (const auto& [cause, count] : causes) finding.pairs += count;
-    const auto unexplained = causes.find(Cause());
-    if (unexplained != causes.end() && 2 * unexplained->second > finding.pairs) {
-      if (most_rows_differ && pairs_ >= 10 && 10 * finding.pairs >= 9 * pairs_ &&
-          schema.columns.size() > 1) {
-        finding.cause = "its values differ throughout, which may be by design";
-        finding.flags = {"--exclude-columns", finding.column};
-      }
-      continue;
-    }
-    std::set<std::string> flags_named;
-    for (const auto& [cause, count] : causes) {
-      // A rare cause is named only if it is about NULL, which a type does not cure.
-      const bool typed = cause.flag.ends_with("-type");
-      if (cause.what.empty() || ((typed || cause.flag.empty()) && 4 * count < finding.pairs))
-        continue;
-      if (cause.flag == "--type" && unfit_types_.contains(column) &&
-          unfit_types_.at(column).contains(cause.value))
-        continue;
-      absl::StrAppend(&finding.cause, finding.cause.empty() ? "" : "; ", cause.what);
-      if (cause.flag.empty() || !flags_named.insert(cause.flag).second) continue;
-      finding.flags.push_back(cause.flag);
-      if (!cause.value.empty())
-        finding.flags.push_back(typed ? finding.column + "=" + cause.value : cause.value);
-    }
-  }
-  // One pair is no pattern, and advice to hide its difference would be bad advice.
-  std::erase_if(findings, [](const Finding& finding) { return finding.pairs < 2; });
-  std::ranges::stable_sort(findings, std::greater(), &Finding::pairs);
-  return findings;
+  std::ranges::stable_sort(result.findings, std::greater(), &Finding::pairs);
+  if (result.findings.empty()) result.pairs_examined = 0;
+  return absl::OkStatus();
 }
 
 }  // namespace curvesum::verify

@@ -8,6 +8,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
 namespace {
@@ -21,7 +22,7 @@ absl::Status Refusal(std::string_view name, const Parts&... parts) {
 }
 
 // As for other flags, a column's new name wins over another's old one.
-std::optional<size_t> ColumnNamed(std::string_view name,
+std::optional<size_t> ColumnNamed(const std::string& name, const input::Schema& common,
                                   const std::array<SideReading, 2>& readings) {
   const std::string normal = record::NormalizeName(name);
   for (const auto member : {&input::SourceColumn::name, &input::SourceColumn::own_name}) {
@@ -30,7 +31,8 @@ std::optional<size_t> ColumnNamed(std::string_view name,
         if (record::NormalizeName(reading.columns[i].source.*member) == normal) return i;
     }
   }
-  return std::nullopt;
+  const absl::StatusOr<std::vector<size_t>> loose = FindKey(common, {&name, 1});
+  return loose.ok() ? std::optional(loose->front()) : std::nullopt;
 }
 
 absl::Status RequireQuantities(std::string_view name, ValueType type, const Tolerance& tolerance) {
@@ -54,15 +56,14 @@ absl::StatusOr<std::vector<ColumnTolerance>> FindTolerances(
           "--tolerance cannot be used with a sketch, which holds no values; give the data, or make "
           "the sketch with --round");
     }
-    const std::optional<size_t> column = ColumnNamed(name, readings);
+    const std::optional<size_t> column = ColumnNamed(name, table.schema, readings);
     if (!column) return Refusal(name, "is not among the columns that are compared");
     if (table.key.empty()) {
       return absl::InvalidArgumentError(
           "--tolerance needs a key to pair the rows by, and there is no primary key; pass --key");
     }
     if (std::ranges::count(table.key, *column) != 0) return Refusal(name, "is part of the key");
-    if (std::ranges::count(all, *column, &ColumnTolerance::column) != 0)
-      return Refusal(name, "has a tolerance already");
+    std::erase_if(all, [&](const ColumnTolerance& earlier) { return earlier.column == column; });
     const absl::StatusOr<Tolerance> tolerance = Tolerance::Parse(text);
     CURVESUM_RETURN_IF_ERROR(At("--tolerance", tolerance.status()));
     ColumnTolerance& own = all.emplace_back(ColumnTolerance{*column, *tolerance});

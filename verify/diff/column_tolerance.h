@@ -31,8 +31,9 @@ struct ColumnTolerance {
   }
 };
 
-// For pairs of a column and its tolerance, in the order of the columns. `table` has its schema and
-// its key. Fails if one of them can have no meaning.
+// For pairs of a column and its tolerance, of which the last for a column holds. The result is in
+// the order of the columns. `table` has its schema and its key. Fails if one of them can have no
+// meaning.
 absl::StatusOr<std::vector<ColumnTolerance>> FindTolerances(
     std::span<const std::pair<std::string, std::string>> given, const DiffResult& table,
     const std::array<SideReading, 2>& readings);

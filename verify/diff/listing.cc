@@ -18,20 +18,21 @@
 #include "absl/strings/numbers.h"
 #include "curvesum/base/status.h"
 #include "curvesum/record/record_layout.h"
-#include "curvesum/verify/diff/causes.h"
+#include "curvesum/verify/diff/evident_key.h"
 #include "curvesum/verify/diff/pairing.h"
 
 namespace curvesum::verify {
 namespace {
 
-// Fewer pairs than this suggest no common cause, unless they are most of the rows.
-constexpr uint64_t kPairsForACause = 20;
-
 class Lister {
  public:
-  Lister(const ListingOptions& options, Control& control, DiffResult& result,
+  Lister(const ListingOptions& options, Control& control, ChangedRows& changed, DiffResult& result,
          DiffListener& listener)
-      : options_(options), control_(control), result_(result), listener_(listener) {}
+      : options_(options),
+        control_(control),
+        changed_(changed),
+        result_(result),
+        listener_(listener) {}
 
   absl::Status Run(CollectedRows rows) {
     const uint64_t cost =
@@ -144,7 +145,8 @@ class Lister {
       if (!pairs_rows()) continue;
       for (const DifferingRow& row : held_[side]) records[side].push_back(*row.element);
     }
-    const std::vector<std::optional<size_t>> partners = PairRows(records, options_.shape);
+    const std::vector<std::optional<size_t>> partners =
+        PairRows(records, options_.shape, named_key_);
     std::vector<Change> changes;
     std::vector<bool> paired(held_[1].size());
     for (size_t i = 0; i < held_[0].size(); ++i) {
@@ -152,8 +154,7 @@ class Lister {
       if (partners.empty() || !partners[i]) continue;
       change[1] = &held_[1][*partners[i]];
       paired[*partners[i]] = true;
-      changed_ += std::min(change[0]->count, change[1]->count);
-      causes_.Add(*change[0]->element, *change[1]->element);
+      changed_.Add(*change[0], *change[1]);
     }
     for (size_t i = 0; i < paired.size(); ++i) {
       if (!paired[i]) changes.push_back({nullptr, &held_[1][i]});
@@ -172,7 +173,7 @@ class Lister {
 
   absl::Status ShowHeld() {
     const std::vector<Change> changes = PairHeld();
-    if (!begun_ && !options_.is_sample) result_.changed = changed_;
+    if (!begun_ && !options_.is_sample) result_.changed = changed_.count();
     CURVESUM_RETURN_IF_ERROR(Begin());
     for (const Change& change : changes) {
       if (result_.shown == options_.limit) {
@@ -192,27 +193,20 @@ class Lister {
     if (options_.is_sample) {
       result_.all_shown = false;
     } else if (!pairs_parted_) {
-      result_.changed = changed_;
+      result_.changed = changed_.count();
     }
-    const auto most_differ = [](const DiffResult::SideResult& side) {
-      return std::cmp_greater(2 * side.only, side.elements);
-    };
-    if (causes_.pairs() < kPairsForACause &&
-        (causes_.pairs() < 2 || std::ranges::none_of(result_.sides, most_differ)))
-      return;
-    result_.pairs_examined = causes_.pairs();
-    result_.findings =
-        causes_.Findings(result_.schema, std::ranges::any_of(result_.sides, most_differ));
+    result_.pairs_counted = changed_.count();
+    result_.changed_by_column = changed_.by_column();
   }
 
   const ListingOptions& options_;
   Control& control_;
+  ChangedRows& changed_;
   DiffResult& result_;
   DiffListener& listener_;
   bool begun_ = false;
   bool pairs_parted_ = false;  // Whether the two versions of a row may not have met.
-  uint64_t changed_ = 0;
-  CauseFinder causes_;
+  std::optional<EvidentKey> named_key_ = NamedKey(result_);
   std::array<std::deque<DifferingRow>, 2> held_;
   std::deque<std::string> elements_;  // Of those.
   uint64_t held_cost_ = 0;
@@ -221,8 +215,8 @@ class Lister {
 }  // namespace
 
 absl::Status ListRows(CollectedRows rows, const ListingOptions& options, Control& control,
-                      DiffResult& result, DiffListener& listener) {
-  return Lister(options, control, result, listener).Run(std::move(rows));
+                      ChangedRows& changed, DiffResult& result, DiffListener& listener) {
+  return Lister(options, control, changed, result, listener).Run(std::move(rows));
 }
 
 }  // namespace curvesum::verify

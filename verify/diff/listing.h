@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "curvesum/base/control.h"
+#include "curvesum/verify/diff/changed_rows.h"
 #include "curvesum/verify/diff/collect.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/sides/similarity.h"
@@ -19,10 +20,11 @@ struct ListingOptions {
   MemoryLimits memory = {};
 };
 
-// Pairs the rows, and calls the listener's Begin and Show. It fills in the rest of `result`. Rows
-// come in the order of their lines, unless they are too many for the memory.
+// Pairs the rows, and calls the listener's Begin and Show. It gives each pair to `changed`, and
+// puts the counts in `result`. Rows come in the order of their lines, unless they are too many for
+// the memory.
 absl::Status ListRows(CollectedRows rows, const ListingOptions& options, Control& control,
-                      DiffResult& result, DiffListener& listener);
+                      ChangedRows& changed, DiffResult& result, DiffListener& listener);
 
 }  // namespace curvesum::verify
 

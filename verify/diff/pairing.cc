@@ -15,8 +15,8 @@ constexpr size_t kEdgesOfARow = 4;
 class Unpaired {
  public:
   Unpaired(const RecordLists& records, const RowHashes& shape, bool any_spelling,
-           std::vector<std::optional<size_t>>& partners)
-      : partners_(partners), rows_{shape, shape} {
+           std::vector<EvidentKey>& evident, std::vector<std::optional<size_t>>& partners)
+      : evident_(evident), partners_(partners), rows_{shape, shape} {
     std::vector<bool> taken(records[1].size());
     for (size_t i = 0; i < partners.size(); ++i) {
       if (partners[i]) {
@@ -39,6 +39,10 @@ class Unpaired {
     PairMostAlike();
     const std::optional<size_t> column = keyed() ? 0 : ColumnLikeAKey();
     if (column) PairInOrder(*column);
+    for (const EvidentKey& key : evident_) {
+      if (key.is_whole) PairInOrder(key.column + 1);
+    }
+    if (evident_.empty() && !keyed()) LearnTheKeys();
   }
 
  private:
@@ -52,8 +56,15 @@ class Unpaired {
 
   bool keyed() const { return !rows_[0].key.empty(); }
 
+  bool ShareAKey(size_t left, size_t right) const {
+    return evident_.empty() || std::ranges::any_of(evident_, [&](const EvidentKey& key) {
+             return rows_[0][left][key.column + 1] == rows_[1][right][key.column + 1];
+           });
+  }
+
   bool Join(size_t left, size_t right) {
-    if (!free_[0][left] || !free_[1][right]) return false;
+    if (!free_[0][left] || !free_[1][right] || !ShareAKey(left, right)) return false;
+    joined_.push_back({left, right});
     free_[0][left] = false;
     free_[1][right] = false;
     partners_[positions_[0][left]] = positions_[1][right];
@@ -73,7 +84,8 @@ class Unpaired {
         for (const uint32_t right : found) {
           const auto different =
               static_cast<uint32_t>(columns - CommonValues(rows_[0][left], rows_[1][right]));
-          if (keyed() || different <= columns / 2) own.push_back({different, left, right});
+          if ((keyed() || different <= columns / 2) && ShareAKey(left, right))
+            own.push_back({different, left, right});
         }
         std::ranges::sort(own);
         if (!own.empty() && own.front().different_cells <= 1) break;
@@ -118,7 +130,33 @@ class Unpaired {
     }
   }
 
+  // Finds the columns in which no value repeats and most pairs agree, and parts the pairs that
+  // agree in none of them.
+  void LearnTheKeys() {
+    constexpr size_t kLeastPairs = 3;
+    std::vector<uint64_t> hashes;
+    for (size_t column = 1; column < rows_[0].width(); ++column) {
+      const size_t agreeing = std::ranges::count_if(joined_, [&](const auto& pair) {
+        return rows_[0][pair[0]][column] == rows_[1][pair[1]][column];
+      });
+      const auto never_repeats = [&](const RowHashes& rows) {
+        hashes.clear();
+        for (size_t row = 0; row < rows.size(); ++row) hashes.push_back(rows[row][column]);
+        std::ranges::sort(hashes);
+        return std::ranges::adjacent_find(hashes) == hashes.end();
+      };
+      if (agreeing >= kLeastPairs && 2 * agreeing > joined_.size() &&
+          std::ranges::all_of(rows_, never_repeats))
+        evident_.push_back({column - 1});
+    }
+    for (const auto& [left, right] : joined_) {
+      if (!ShareAKey(left, right)) partners_[positions_[0][left]].reset();
+    }
+  }
+
+  std::vector<EvidentKey>& evident_;  // If there are any, a pair agrees in one.
   std::vector<std::optional<size_t>>& partners_;
+  std::vector<std::array<size_t, 2>> joined_;
   std::array<RowHashes, 2> rows_;
   std::array<std::vector<size_t>, 2> positions_;  // Of those rows among the records.
   std::array<std::vector<bool>, 2> free_;
@@ -127,11 +165,14 @@ class Unpaired {
 
 }  // namespace
 
-std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const RowHashes& shape) {
+std::vector<std::optional<size_t>> PairRows(const RecordLists& records, const RowHashes& shape,
+                                            std::optional<EvidentKey> named_key) {
   std::vector<std::optional<size_t>> partners(records[0].size());
   if (records[0].empty() || records[1].empty()) return partners;
+  std::vector<EvidentKey> evident;
+  if (named_key) evident.push_back(*named_key);
   for (const bool any_spelling : {false, true})
-    Unpaired(records, shape, any_spelling, partners).Pair();
+    Unpaired(records, shape, any_spelling, evident, partners).Pair();
   return partners;
 }
 

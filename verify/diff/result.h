@@ -37,6 +37,8 @@ struct Finding {
   uint64_t pairs = 0;
   std::string cause = {};               // What its differences have in common, if anything.
   std::vector<std::string> flags = {};  // The arguments that would make its cells match.
+  // Lines of a config file that they need too, since the flag would change other tables.
+  std::vector<std::string> config = {};
 };
 
 // What a move from the left to the right would trip over, although the rows may agree.
@@ -129,7 +131,7 @@ struct DiffResult {
 // diff.
 class DiffListener : public Interface {
  public:
-  // Comes once both sides have been read for the last time. `result` lasts until End returns.
+  // Comes once the counts are known. `result` lasts until End returns.
   virtual absl::Status Begin(const DiffResult& result) = 0;
   virtual absl::Status Show(const Change& change) = 0;
   virtual absl::Status End() = 0;

@@ -20,12 +20,15 @@ SideReading SideReading::Of(const input::Flags& flags, const input::Schema& sche
     for (const input::SourceColumn& column : common.columns) reading.columns.push_back({column});
   }
   for (Column& column : reading.columns) {
-    const auto names_it = [&](const std::pair<std::string, uint32_t>& digits) {
-      const std::string name = record::NormalizeName(digits.first);
-      return name == column.source.name || name == record::NormalizeName(column.source.own_name);
+    const auto names_it = [&](const auto& setting) {
+      const std::string name = record::NormalizeName(setting.first);
+      return name.empty() || name == column.source.name ||
+             name == record::NormalizeName(column.source.own_name);
     };
-    column.shortened = std::ranges::any_of(reading.options.choice.round, names_it) ||
-                       std::ranges::any_of(reading.options.choice.truncate, names_it);
+    const table::ColumnChoice& choice = reading.options.choice;
+    column.shortened = std::ranges::any_of(choice.round, names_it) ||
+                       std::ranges::any_of(choice.truncate, names_it);
+    column.zoned = std::ranges::any_of(choice.time_zones, names_it);
   }
   return reading;
 }

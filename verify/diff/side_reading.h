@@ -16,6 +16,7 @@ struct SideReading {
     input::SourceColumn source;
     std::optional<table::OwnType> carried_type = {};
     bool shortened = false;  // By --round or --truncate.
+    bool zoned = false;      // By --time-zone.
 
     // Whether a flag or the other side's type has spelled its cells anew.
     bool is_respelled() const { return source.given_type || carried_type || shortened; }

@@ -11,6 +11,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/hash/digest.h"
 #include "curvesum/sketch/contents.h"
+#include "curvesum/verify/diff/causes.h"
 #include "curvesum/verify/diff/collect.h"
 #include "curvesum/verify/diff/column_names.h"
 #include "curvesum/verify/diff/column_tolerance.h"
@@ -241,7 +242,12 @@ class Differ {
     } else if (options_.limit == 0U) {
       result_.all_shown = false;
     } else {
-      return List(differences);
+      ChangedRows changed(result_.schema.columns.size(), tolerances_, options_.memory.list_bytes());
+      CURVESUM_RETURN_IF_ERROR(List(differences, changed));
+      if (changed.count() == 0) return absl::OkStatus();
+      return FindCauses(changed,
+                        {sides_, Readings(columns), result_, differences, empty, options_.memory},
+                        result_);
     }
     return listener_.Begin(result_);
   }
@@ -255,7 +261,7 @@ class Differ {
     return std::move(beyond.differences);
   }
 
-  absl::Status List(const DifferingFingerprints& differences) {
+  absl::Status List(const DifferingFingerprints& differences, ChangedRows& changed) {
     const MemoryLimits memory = options_.memory;
     const uint64_t rows = differences.distinct[0] + differences.distinct[1];
     const uint64_t sample = std::max(options_.limit.value_or(UINT64_MAX), kLeastSample);
@@ -270,12 +276,12 @@ class Differ {
         CollectedRows collected,
         listing.is_sample ? CollectSample(sides_, differences, sample, listing.shape, memory)
                           : CollectAll(sides_, differences, memory));
-    return ListRows(std::move(collected), listing, sides_.control, result_, listener_);
+    return ListRows(std::move(collected), listing, sides_.control, changed, result_, listener_);
   }
 
   const std::array<Operand, 2>& given_;
   const std::vector<std::string>& key_;
-  
+
   const DiffOptions& options_;
   DiffListener& listener_;
   SidePair sides_;

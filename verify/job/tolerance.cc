@@ -1,7 +1,6 @@
 #include "curvesum/verify/job/tolerance.h"
 
 #include <algorithm>
-#include <chrono>
 #include <string>
 #include <utility>
 
@@ -18,31 +17,13 @@ namespace {
 
 using enum Quantity::Kind;
 
-// Of what follows the hours in the spelling of a time.
-ExactNumber SecondsAfterHours(record::TextCursor& spelling) {
-  std::string_view fraction;
-  const ExactNumber whole(record::TakeAfterHours(spelling, fraction).value_or(0));
-  return whole + *ExactNumber::Parse(absl::StrCat("0.", fraction));
+ExactNumber WithFraction(int64_t whole, std::string_view fraction) {
+  if (fraction.empty()) return ExactNumber(whole);
+  return ExactNumber(whole) +
+         ExactNumber::Parse(absl::StrCat(".", fraction)).value_or(ExactNumber());
 }
 
-std::optional<Quantity> InstantOf(std::string_view text) {
-  record::TextCursor spelling(text);
-  const int sign = spelling.TakeSign() ? -1 : 1;
-  const std::optional<int64_t> year = spelling.TakeInteger(4, 7);
-  if (!year) return std::nullopt;  // It is infinity.
-  const auto next = [&](char separator) {
-    spelling.Take(separator);
-    return spelling.TakeNumber(2, 99).value_or(0);
-  };
-  // std::chrono has years of only 16 bits, but the calendar repeats after 400.
-  const std::chrono::year_month month =
-      std::chrono::year(static_cast<int>(sign * *year % 400)) / next('-');
-  const int64_t days = std::chrono::sys_days(month / next('-')).time_since_epoch().count() +
-                       sign * *year / 400 * 146'097;
-  const ExactNumber at_the_hour((days * 24 + next(' ')) * 3600);
-  return Quantity{kInstant, {}, 0, at_the_hour + SecondsAfterHours(spelling)};
-}
-
+// Takes the spelling of a time or an interval.
 Quantity DurationOf(std::string_view text) {
   Quantity duration = {kDuration};
   record::TextCursor spelling(text);
@@ -53,7 +34,9 @@ Quantity DurationOf(std::string_view text) {
   }
   const bool negative = spelling.TakeSign();
   const ExactNumber hours(spelling.TakeInteger(1, 18).value_or(0));
-  duration.amount = hours * ExactNumber(3600) + SecondsAfterHours(spelling);
+  std::string_view fraction;
+  const int seconds = record::TakeAfterHours(spelling, fraction).value_or(0);
+  duration.amount = hours * ExactNumber(3600) + WithFraction(seconds, fraction);
   if (negative) duration.amount = -duration.amount;
   return duration;
 }
@@ -73,9 +56,9 @@ Quantity Quantity::Of(std::optional<std::string_view> cell, bool decimal_comma) 
   if (std::optional<ExactNumber> number =
           decimal_comma ? NumberWithComma(value) : ExactNumber::Parse(value))
     return {kNumber, {}, 0, *std::move(number)};
+  if (const std::optional<record::WrittenTimestamp> time = record::ReadTimestamp(value))
+    return {kInstant, {}, 0, WithFraction(time->seconds, time->fraction)};
   std::string room;
-  if (const auto timestamp = record::Respelled(ValueType::kTimestamp, value, room))
-    return InstantOf(*timestamp).value_or(Quantity{kText, *cell});
   if (const auto interval = record::Respelled(ValueType::kInterval, value, room))
     return DurationOf(*interval);
   return {kText, *cell};
@@ -91,7 +74,7 @@ absl::StatusOr<Tolerance> Tolerance::Parse(std::string_view text) {
         Quoted(text),
         " is neither a number from 0 up, such as 0.01, nor a percentage from 0% to 100%"));
   }
-  tolerance.limit_ = tolerance.relative_ ? *limit * *ExactNumber::Parse("0.01") : *limit;
+  tolerance.limit_ = tolerance.relative_ ? *limit * WithFraction(0, "01") : *limit;
   return tolerance;
 }
 

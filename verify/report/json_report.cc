@@ -105,6 +105,7 @@ class JsonReport final : public DiffListener {
       json[absl::StrCat("only_", kSideNames[side])] =
           exact ? Json(result.sides[side].only) : Json();
     json["changed"] = result.changed ? Json(*result.changed) : Json();
+    json["within_tolerance"] = result.within_tolerance;
     json["counts_exact"] = exact;
     if (const std::optional<TableInSet>& table = result.table) {
       json["tables"] = table->count;
@@ -125,13 +126,18 @@ class JsonReport final : public DiffListener {
       paired.push_back({{"left", JsonBytes(left)}, {"right", JsonBytes(right)}});
     Json& notes = json["notes"] = Json::array();
     for (const Note& note : result.notes) notes.push_back(NoteJson(note));
+    Json& by_column = json["changed_by_column"] = Json::object();
+    for (const auto& [name, rows] : ChangedColumns(result))
+      by_column[IsUtf8(name) ? name : Printable(name)] = rows;
+    json["pairs_counted"] = result.pairs_counted;
     json["pairs_examined"] = result.pairs_examined;
     Json& findings = json["differing_columns"] = Json::array();
     for (const Finding& finding : result.findings) {
       findings.push_back({{"column", JsonBytes(finding.column)},
                           {"pairs", finding.pairs},
                           {"cause", JsonBytes(finding.cause)},
-                          {"flags", JsonList(finding.flags)}});
+                          {"flags", JsonList(finding.flags)},
+                          {"config", JsonList(finding.config)}});
     }
     return print_(JsonLine(json) + "\n");
   }

@@ -7,6 +7,8 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "curvesum/verify/diff/result.h"
@@ -29,8 +31,12 @@ std::string ColumnsOnlyOn(const DiffResult& result, size_t side);
 
 // One sentence on how the rows differ, such as "100 rows left, 99 right: 2 changed, 1 only left".
 std::string Overview(const DiffResult& result);
-// One sentence on a column that differs in many rows.
+// Each column in which changed rows differ, with how many do, and with the most first.
+std::vector<std::pair<std::string, uint64_t>> ChangedColumns(const DiffResult& result);
+// One sentence on a column that differs in many rows, without its lines for a config file.
 std::string Explanation(const Finding& finding, uint64_t pairs_examined);
+// What follows it for those lines.
+std::string ConfigAdvice(const Finding& finding, std::string_view indent);
 
 }  // namespace curvesum::verify
 

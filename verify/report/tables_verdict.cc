@@ -6,6 +6,12 @@
 
 namespace curvesum::verify {
 
+std::string AllShown(uint64_t within_tolerance) {
+  return absl::StrCat("These are all the differences",
+                      within_tolerance == 0 ? "" : " beyond the tolerance",
+                      ": the digests confirm it.");
+}
+
 std::string TablesVerdict::Add(const DiffResult& result) {
   const TableInSet& table = *result.table;
   if (!result.error.empty()) {
@@ -15,6 +21,7 @@ std::string TablesVerdict::Add(const DiffResult& result) {
   }
   notes_ += result.notes_differ ? 0 : result.notes.size();
   all_complete_ &= (result.complete() && !result.columns_differ()) || table.only_side;
+  within_tolerance_ += result.within_tolerance;
   one_sided_ |= table.only_side.has_value();
   if (!table.is_last()) return "";
 
@@ -36,12 +43,15 @@ std::string TablesVerdict::Add(const DiffResult& result) {
   } else if (differing_ != 0) {
     absl::StrAppend(&text, ShowCount(differing_), of_all,
                     differing_ == 1 ? " differs." : " differ.", all_complete_ ? " " : "",
-                    all_complete_ ? kAllShown : "");
+                    all_complete_ ? AllShown(within_tolerance_) : "");
   } else {
     text += table.count == 1
                 ? "The table is the same."
                 : absl::StrCat("All ", ShowCount(table.count), " tables are the same.");
   }
+  if (within_tolerance_ != 0)
+    absl::StrAppend(&text, " ", Counted(within_tolerance_, "row"),
+                    within_tolerance_ == 1 ? " differs" : " differ", " only within tolerance.");
   return text;
 }
 

@@ -8,7 +8,8 @@
 
 namespace curvesum::verify {
 
-inline constexpr const char* kAllShown = "These are all the differences: the digests confirm it.";
+// The verdict on a complete list.
+std::string AllShown(uint64_t within_tolerance);
 
 // The last lines of the text about many tables.
 class TablesVerdict {
@@ -20,6 +21,7 @@ class TablesVerdict {
   uint64_t differing_ = 0;
   uint64_t unreadable_ = 0;
   uint64_t notes_ = 0;  // Those that do not count as differences.
+  uint64_t within_tolerance_ = 0;
   bool all_complete_ = true;
   bool one_sided_ = false;
 };

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -73,12 +74,12 @@ std::string VerdictOnCommonColumns(const DiffResult& result) {
   const size_t common = result.schema.columns.size();
   const size_t others = result.sides[0].only_columns.size() + result.sides[1].only_columns.size();
   return absl::StrCat(result.rows_differ() ? "These are all the differences" : "The rows are equal",
-                      " in the ", Counted(common, "common column"), ". The values of the ",
+                      result.within_tolerance == 0 ? "" : ", but for the tolerance,", " in the ",
+                      Counted(common, "common column"), ". The values of the ",
                       Counted(others, "column"), " that only one side has were not compared.");
 }
 
-// What follows the number of rows.
-std::string Outcome(const DiffResult& result) {
+std::string OutcomeBeyondTolerance(const DiffResult& result) {
   if (!result.error.empty()) return "could not be compared";
   if (result.table && result.table->only_side)
     return absl::StrCat("only the ", kSideNames[*result.table->only_side], " has this table");
@@ -102,6 +103,24 @@ std::string Outcome(const DiffResult& result) {
     if (only != 0) parts.push_back(absl::StrCat(ShowCount(only), " only ", kSideNames[side]));
   }
   return absl::StrJoin(parts, ", ");
+}
+
+// What follows the number of rows.
+std::string Outcome(const DiffResult& result) {
+  const std::string outcome = OutcomeBeyondTolerance(result);
+  if (result.within_tolerance == 0 || !result.error.empty()) return outcome;
+  return absl::StrCat(outcome, result.rows_differ() ? ", " : ", with ",
+                      ShowCount(result.within_tolerance), " within tolerance");
+}
+
+std::string LineOfChangedColumns(const DiffResult& result) {
+  std::vector<std::string> counts;
+  for (const auto& [name, rows] : ChangedColumns(result))
+    counts.push_back(absl::StrCat(ShowName(name), " ", ShowCount(rows)));
+  if (counts.empty()) return "";
+  return absl::StrCat("Changed rows by column",
+                      result.changed ? "" : ", in a sample of " + ShowCount(result.pairs_counted),
+                      ": ", Joined(counts, "; "));
 }
 
 // A table's name, the left side's rows and the outcome, in columns.
@@ -164,12 +183,16 @@ class TextReport final : public DiffListener {
     const DiffResult& result = *result_;
     const std::string indent = result.table ? "  " : "";
     std::vector<std::string> findings;
-    for (const Finding& finding : result.findings)
-      findings.push_back(Explanation(finding, result.pairs_examined));
+    for (const Finding& finding : result.findings) {
+      if (finding.cause.empty()) continue;
+      findings.push_back(Explanation(finding, result.pairs_examined) +
+                         ConfigAdvice(finding, indent));
+    }
     std::string text;
     const auto add = [&](std::string_view before, const std::string& lines) {
       if (!lines.empty()) absl::StrAppend(&text, before, lines, "\n");
     };
+    add(indent, LineOfChangedColumns(result));
     add(indent, Joined(findings, "\n" + indent));
     for (const verify::Note& note : result.notes) add(indent + "note: ", Printable(note.text));
     add(indent, Printable(result.error));
@@ -260,7 +283,8 @@ class TextReport final : public DiffListener {
                           " that differ. Make it again with a larger --capacity.");
     }
     if (result.all_shown)
-      return result.columns_differ() ? VerdictOnCommonColumns(result) : kAllShown;
+      return result.columns_differ() ? VerdictOnCommonColumns(result)
+                                     : AllShown(result.within_tolerance);
     return absl::StrCat("The digests confirm the counts, but --limit left ",
                         result.shown == 0 ? "all" : "some", " of the differences out.");
   }
@@ -304,6 +328,30 @@ std::string Overview(const DiffResult& result) {
   if (right.elements != left.elements)
     absl::StrAppend(&text, " left, ", ShowCount(std::max<int64_t>(right.elements, 0)), " right");
   return absl::StrCat(text, ": ", Outcome(result));
+}
+
+std::vector<std::pair<std::string, uint64_t>> ChangedColumns(const DiffResult& result) {
+  std::vector<size_t> order;
+  for (size_t i = 0; i < result.changed_by_column.size(); ++i)
+    if (result.changed_by_column[i] != 0) order.push_back(i);
+  std::ranges::sort(order, {}, [&](size_t i) {
+    return std::tuple(UINT64_MAX - result.changed_by_column[i], result.schema.columns[i].position,
+                      i);
+  });
+  std::vector<std::pair<std::string, uint64_t>> columns;
+  columns.reserve(order.size());
+  for (const size_t i : order)
+    columns.emplace_back(result.schema.columns[i].name, result.changed_by_column[i]);
+  return columns;
+}
+
+std::string ConfigAdvice(const Finding& finding, std::string_view indent) {
+  if (finding.config.empty()) return "";
+  std::string text = absl::StrCat(
+      "\n", indent, finding.flags.empty() ? "Put" : "With that, put",
+      " this at the top of a config file, since as a flag it would change other tables:");
+  for (const std::string& line : finding.config) absl::StrAppend(&text, "\n", indent, "  ", line);
+  return text;
 }
 
 std::string Explanation(const Finding& finding, uint64_t pairs_examined) {

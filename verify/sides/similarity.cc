@@ -19,7 +19,8 @@ uint64_t HashInAnySpelling(std::string_view field, size_t column) {
   std::string_view value = record::ValueIn(field).value_or("");
   if (value.size() > kLongestTyped) return HashOf(field);
   std::array<char, kLongestTyped + record::kRespellingRoom> room;
-  for (const ValueType type : {ValueType::kBool, ValueType::kNumber, ValueType::kTimestamp}) {
+  for (const ValueType type : {ValueType::kBool, ValueType::kNumber, ValueType::kTimestamp,
+                               ValueType::kUuid, ValueType::kChar}) {
     if (const char* end = record::Respell(type, value, room.data())) {
       value = {room.data(), end};
       if (type == ValueType::kBool) value = value == "true" ? "1" : "0";

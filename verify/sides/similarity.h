@@ -26,8 +26,8 @@ struct RowHashes {
   size_t size() const { return hashes.size() / width(); }
   Row operator[](size_t row) const { return std::span(hashes).subspan(row * width(), width()); }
 
-  // `record` has these columns. With `any_spelling`, a cell that reads as a number, a bool or a
-  // time is hashed as that.
+  // `record` has these columns. With `any_spelling`, a cell that reads as a number, a bool, a time
+  // or a UUID is hashed as that, and other text without the spaces after it.
   void Append(std::string_view record, bool any_spelling = false);
 };
 
