@@ -109,6 +109,34 @@ def diff(run: Run) -> None:
         repeated.unlink()
 
 
+def tolerance(run: Run) -> None:
+    """In `all`, every row's time is an hour later, and in `few` 100 prices are a cent higher."""
+    measure("write_pairs", 1, run.scratch)()
+    os.sync()
+    left, few, every = (run.scratch / f"{name}.csv" for name in ("left", "few", "all"))
+    keyed = [*DIFF, "--key=id", left]
+    within = [*keyed, every, "--tolerance=placed=3600"]
+    beyond = [*keyed, every, "--tolerance=placed=3599"]
+    times = run.measure_alone(
+        command("digests", [CURVESUM, "digest", "--threads=2", "--format=csv", left, every], 2),
+        command("few", [*keyed, few, "--tolerance=price=0.01"], 2),
+        command("within", within),
+        command("beyond", beyond, statuses=(1,)),
+    )
+    for name, work in (
+        ("few", "100 rows within it"),
+        ("within", "every row within it"),
+        ("beyond", "every row beyond it"),
+    ):
+        work += f" ({times[name] / 1e9:.2f} s), against two digests"
+        row(work, times[name] / times["digests"], "x their time")
+    for work, arguments in (("within", within), ("beyond", beyond)):
+        row(f"peak memory, every row {work} it", peak_megabytes(arguments), "MB", 256 * 2**20 / 1e6)
+    small = peak_megabytes([*within, "--max-memory=32M"])
+    buffers = peak_megabytes([*DIFF, left, left])
+    row("  within it, with --max-memory 32M", small, "MB", 32 * 2**20 / 1e6 + buffers)
+
+
 def spark_diff(run: Run) -> None:
     times = measure("spark_diff", run.rounds, run.scratch)()
     work = f"100 rows changed ({times['ours'] / 1e9:.1f} s), against exceptAll"

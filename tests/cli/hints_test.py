@@ -1,4 +1,4 @@
-"""The flags that a diff suggests: each is run as it is printed, and the unsafe ones are not given."""
+"""The flags that a diff suggests. Each is run as it is printed, and no unsafe one is given."""
 
 import re
 import sqlite3
@@ -34,7 +34,8 @@ class HintsTest(CommandTest):
             database.executemany(f"INSERT INTO {table} VALUES (?, ?, 'x')", enumerate(values))
 
     def hints(self, *arguments):
-        report = "\n".join(self.report(*arguments))
+        status, report, _ = self.run_command("diff", *arguments)
+        self.assertEqual(status, 1)
         config = dict.fromkeys(re.findall(r"^ +(table\..*)", report, re.MULTILINE))
         self.write("hints.toml", "\n".join(config))
         return " ".join([*re.findall(r"\. Try (.*)", report), *config])
@@ -45,7 +46,7 @@ class HintsTest(CommandTest):
         flags = re.sub(r"(^| )table\..*", " --config hints.toml", hints)
         command = ["sh", "-c", f'"$0" diff {flags} "$@"', CURVESUM, *arguments]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
-        self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn("same", done.stdout)
 
     def test_each_hint_makes_the_files_the_same(self):

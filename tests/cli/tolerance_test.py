@@ -36,7 +36,7 @@ class ToleranceTest(CommandTest):
 
     def beyond(self, tolerance, pairs, *flags):
         """The pairs of cells that are listed."""
-        sides = (enumerate(f'"{p[i]}"' if p[i] else "" for p in pairs) for i in (0, 1))
+        sides = (enumerate([f'"{p[i]}"' if p[i] else "" for p in pairs]) for i in (0, 1))
         files = self.pair("id,v", *sides)
         rows, summary = self.diff(f"--tolerance=v={tolerance}", *flags, *files)
         listed = [pairs[int(row["row"]["id"])] for row in rows if row["side"] == "left"]
@@ -145,7 +145,7 @@ class ToleranceTest(CommandTest):
             self.assertEqual(sum(row["count"] for row in rows if row["side"] == "left"), only)
 
     def test_one_row_beyond_is_found_among_many_within(self):
-        """With the least memory, 2,000 rows are fetched in passes, and 40,000 in one of all rows."""
+        """With the least memory, 2,000 rows are fetched, and for 40,000 all rows are read."""
         left = [(i, i) for i in range(40_000)] + [(7, 7)] * 20_000
         for moved, where in itertools.product((2000, 40_000), ("b.csv", "ssh://host/b.csv")):
             right = [(i, i + 0.5 * (i < moved) + (i == 1234)) for i in range(40_000)]

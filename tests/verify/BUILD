@@ -88,3 +88,8 @@ curvesum_fuzzer(
         "//verify/sides/remote",
     ],
 )
+
+curvesum_fuzzer(
+    name = "tolerance_fuzzer",
+    deps = ["//verify/job"],
+)

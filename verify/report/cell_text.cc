@@ -69,7 +69,7 @@ std::string ShowName(std::string_view name) {
 
 std::string ShowArgument(std::string_view argument) {
   constexpr size_t kLongest = 200;
-  if (argument.size() <= kLongest && IsMadeOf(argument, /*letters=*/true, "_-.=/"))
+  if (argument.size() <= kLongest && IsMadeOf(argument, /*letters=*/true, "_-.=/+:"))
     return std::string(argument);
   return absl::StrCat(
       "'", Printable(absl::StrReplaceAll(Head(argument, kLongest), {{"'", "'\\''"}})), "'");
