@@ -61,8 +61,9 @@ class Server {
 
   absl::StatusOr<Reply> Answer(const TablesRequest& /*request*/) {
     if (tables_ == nullptr) return MalformedMessage();
+    CURVESUM_ASSIGN_OR_RETURN(input::TableList list, tables_->Tables());
     has_listed_tables_ = true;
-    return tables_->Tables();
+    return list;
   }
 
   absl::StatusOr<Reply> Answer(const TableRequest& request) {
