@@ -86,10 +86,12 @@ curvesum_library(
     name = "dataset",
     srcs = [
         "database_dataset.cc",
+        "database_session.cc",
         "dataset.cc",
         "folder_dataset.cc",
     ],
     hdrs = [
+        "database_session.h",
         "dataset.h",
     ],
     deps = [
@@ -111,5 +113,6 @@ curvesum_library(
         "//input/storage",
         "//input/typed",
         "//input/typed:table",
+        "//record",
     ],
 )

@@ -124,8 +124,10 @@ struct ReadOptions {
   int threads = 1;  // An upper bound, since short inputs start none. One thread keeps the order.
   bool origins = false;
   size_t block_bytes = size_t{256} << 10;  // Stays in the L2 cache between the read and the hash.
-  // If set, only the parts that it accepts are read and counted. Any thread may call it.
+  // If set, only the parts that it accepts are read and counted. Any thread may call it. A database
+  // may not find just the same elements again, so the caller has to check them.
   std::function<bool(uint64_t part)> wanted_parts = {};
+  bool parts = false;  // Whether a later reading may want only some of this one's parts.
 
   bool Wants(uint64_t part) const { return !wanted_parts || wanted_parts(part); }
 };

@@ -22,9 +22,12 @@ constexpr const char* kGivenFormat =
     ": a line (the default), bytes ended by a NUL, a line of hex digits, a row of a table in that "
     "format, or a file of a tree";
 // The headings in the help, in the order of Flag::Group.
-constexpr std::array kHeadings = {"OPTIONS", kTableFlags,
+constexpr std::array kHeadings = {"OPTIONS",
+                                  kTableFlags,
                                   "Delimited text (csv, pgtext and mysqltext)",
-                                  "Databases and folders", "OPTIONS"};
+                                  "Databases and folders",
+                                  "Reading a database",
+                                  "OPTIONS"};
 
 }  // namespace
 
@@ -64,7 +67,7 @@ void AddInputFlags(CLI::App& command, input::Flags& flags, const char* format_he
   format->description(format->get_description() + format_help)
       ->type_name(absl::StrJoin(input::kFileFormatNames, "|"));
   for (const Flag::Group group : {Flag::Group::kAny, Flag::Group::kTables, Flag::Group::kDelimited,
-                                  Flag::Group::kSeveralTables}) {
+                                  Flag::Group::kSeveralTables, Flag::Group::kDatabases}) {
     for (const Flag& flag : input::kFlags) {
       if (flag.group == group && flag.name != "format") AddFlag(command, flag, flags, prefix);
     }

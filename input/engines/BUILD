@@ -25,10 +25,18 @@ curvesum_library(
 
 curvesum_library(
     name = "engines",
-    srcs = ["catalogue.cc"],
+    srcs = [
+        "catalogue.cc",
+        "keyed_table.cc",
+        "user_sql.cc",
+        "waits.cc",
+    ],
     hdrs = [
         "catalogue.h",
         "database.h",
+        "keyed_table.h",
+        "user_sql.h",
+        "waits.h",
     ],
     deps = [
         ":address",
@@ -39,5 +47,7 @@ curvesum_library(
         "//input:source",
         "//input/options",
         "//input/typed:table",
+        "//record",
+        "//table",
     ],
 )

@@ -23,6 +23,8 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/engines/address.h"
+#include "curvesum/input/engines/waits.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/input/table_rules.h"
 #include "curvesum/input/typed/typed_table.h"
 
@@ -48,40 +50,61 @@ struct ChosenTables {
   std::vector<CatalogueEntry> derived = {};   // The views and their like beside "all tables".
 };
 
-// One connection, in one read-only snapshot. Only one of its tables is read at a time, and none
-// after an error. They keep the connection open.
+// A table that is likely to be read, with the positions of the columns that are.
+struct ExpectedTable {
+  CatalogueEntry table;
+  std::vector<size_t> positions;
+};
+
+// One read-only snapshot. Only one of its tables is read at a time. They keep the connection open.
 class Database : public Interface {
  public:
   virtual absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() = 0;
   // Fails with kPermissionDenied if the catalogue may lack tables that the user cannot see.
   virtual absl::Status RequireWholeCatalogue() { return absl::OkStatus(); }
   // Comes once, before any table is opened. From then on, these tables stay as the snapshot has
-  // them.
+  // them. If one cannot be held, it is OpenTable that fails.
   virtual absl::Status Hold(const ChosenTables& /*tables*/) { return absl::OkStatus(); }
-  // For one of the tables that are held. `narrow` is as in InputOptions.
+  // For one of the tables that are held. Of the options it follows `narrow`, `where` and
+  // `expressions`.
   virtual absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
-                                                                bool narrow) = 0;
+                                                                const InputOptions& options) = 0;
   // These two are for a table that has been opened. A view has no rules, and 0 is no estimate.
   virtual absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& /*table*/) {
     return std::nullopt;
   }
   virtual absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& /*table*/) { return 0; }
 
+  // Lets an engine with spare connections read ahead. They are in the likely order.
+  virtual void Expect(std::span<const ExpectedTable> /*tables*/, const InputOptions& /*options*/) {}
   // `sql` has no semicolon at its end.
   virtual absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) = 0;
 
-  // Makes the call that is waiting fail. Any thread may call it, once.
+  // Comes after any failure, before the next table. It may wait for rows that are still on their
+  // way. If it fails, the connection is of no more use.
+  virtual absl::Status Recover() = 0;
+
+  // Whether it tells Waits of the bytes that it receives. Otherwise those of its values count.
+  virtual bool counts_its_bytes() const { return false; }
+
+  // Makes the call that is waiting fail, and ends the connection. Any thread may call it.
   virtual void Interrupt() = 0;
 };
 
+struct ConnectOptions {
+  DatabaseAddress address;
+  int connections = 1;  // At most.
+  std::shared_ptr<Waits> waits;
+};
+
 // What each engine's plugin exports.
-using DatabasePlugin = absl::StatusOr<std::unique_ptr<Database>>(const DatabaseAddress& address);
+using DatabasePlugin = absl::StatusOr<std::unique_ptr<Database>>(const ConnectOptions& options);
 
 // That function, for an engine whose class has a method Open.
 template <typename Engine>
-absl::StatusOr<std::unique_ptr<Database>> Connected(const DatabaseAddress& address) {
+absl::StatusOr<std::unique_ptr<Database>> Connected(const ConnectOptions& options) {
   auto database = std::make_unique<Engine>();
-  CURVESUM_RETURN_IF_ERROR(database->Open(address));
+  CURVESUM_RETURN_IF_ERROR(database->Open(options));
   return database;
 }
 
@@ -89,14 +112,6 @@ absl::StatusOr<std::unique_ptr<Database>> Connected(const DatabaseAddress& addre
 inline std::string QuotedName(std::string_view name, std::string_view quote = "\"") {
   return absl::StrCat(quote, absl::StrReplaceAll(name, {{quote, absl::StrCat(quote, quote)}}),
                       quote);
-}
-
-// The names at these positions, as SELECT lists them.
-inline std::string SelectList(std::span<const std::string> names,
-                              std::span<const size_t> positions) {
-  return absl::StrJoin(positions, ", ", [&](std::string* out, size_t position) {
-    *out += QuotedName(names[position]);
-  });
 }
 
 // The number in the first cell of a query's rows, or else 0.
@@ -110,8 +125,9 @@ inline std::string OneLine(std::string_view message) {
   return absl::StrJoin(absl::StrSplit(message, absl::ByAnyChar(" \n\t"), absl::SkipEmpty()), " ");
 }
 
-inline absl::Status AtTable(const CatalogueEntry& table, const absl::Status& status) {
-  return At("table " + Quoted(table.shown()), status);
+// As a message about a wait names it.
+inline std::string SubjectOf(const CatalogueEntry& table) {
+  return "table " + Quoted(table.shown());
 }
 
 inline absl::Status NotAQuery() {

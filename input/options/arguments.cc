@@ -14,8 +14,8 @@ absl::StatusOr<Words> WordsOfArgument(Shape shape, std::string_view value_name,
     return cells;
   }
   if (WordsInItem(shape) == 1) return Words{argument};
-  // The last equals sign parts a pair, as a file's own names may hold others.
-  const size_t equals = argument.rfind('=');
+  // The last equals sign parts a pair, as a file's own names may hold others. So may SQL.
+  const size_t equals = shape == Shape::kExpressions ? argument.find('=') : argument.rfind('=');
   if (shape == Shape::kZones && equals == std::string::npos) return Words{"", argument};
   const bool is_pair = equals != std::string::npos &&
                        (shape != Shape::kRenames ||

@@ -22,8 +22,9 @@ struct Flag {
     kTables,
     kDelimited,
     kSeveralTables,
-    kHashing,  // A front end offers it in its own way, since it is the same for all sources.
-    kDerived,  // Only a Job sets it, and it is never stored.
+    kDatabases,  // It says how each table of a database is read.
+    kHashing,    // A front end offers it in its own way, since it is the same for all sources.
+    kDerived,    // Only a Job sets it, and it is never stored.
   };
   enum Trait : uint8_t {
     kLayout = 1,  // It describes one format's text, so a source in another does not inherit it.
@@ -31,7 +32,7 @@ struct Flag {
     kAddsUp = 4,        // A side's own list adds to that of both, and does not replace it.
     kShapesValues = 8,  // A stored sketch that was made without it cannot follow it.
     kAlwaysStored = 16,
-    kNeverStored = 32,  // It may hold a secret, and must not be run on a file's word.
+    kNeverStored = 32,  // It may hold a secret, or must not be done on a file's word.
   };
 
   std::string_view name;  // As manifests and Python have it. The command has - for _.
@@ -116,9 +117,21 @@ inline constexpr Flag kFlags[] = {
     {"time_zone", kZones, Into<&Choice::time_zones>, kTables, kCsv, kDatabase,
      kNamesColumns | kShapesValues, "[COLUMN=]ZONE",
      "Where timestamps without an offset were written, such as Europe/Berlin; may be repeated"},
+    {"where", kText, Into<&Options::where>, kDatabases, kDatabase, kDatabase,
+     kNeverStored | kShapesValues, "SQL", "Read only the rows for which this is true"},
+    {"expr", kExpressions, Into<&Options::expressions>, kDatabases, kDatabase, kDatabase,
+     kNeverStored | kShapesValues | kNamesColumns, "COLUMN=SQL",
+     "Read a column through this expression; may be repeated"},
+    {"connections", kCount, IntoCount<&Options::connections, 64>, kDatabases, kDatabase, kDatabase,
+     kNeverStored, "N", "Read PostgreSQL over up to N connections (default: 1)"},
+    {"max_rate", kSize, IntoRate, kDatabases, kDatabase, kDatabase, kNeverStored, "BYTES",
+     "Take at most so many bytes a second from a database, such as 20M"},
+    {"lock_timeout", kCount, IntoCount<&Options::lock_seconds, 86400>, kDatabases, kDatabase,
+     kDatabase, kNeverStored, "SECONDS", "Wait so long, in all, for other clients' locks (default: 30)"},
 
     {"narrow", kSwitch, Into<&Options::narrow>, kDerived, kLines, kDatabase},
     {"with_rules", kSwitch, Into<&Options::with_rules>, kDerived, kLines, kDatabase},
+    {"made_with", kNames, Into<&Options::made_with>, kDerived, kLines, kDatabase},
     {"one_line_end", kSwitch, Into<&Options::one_line_end>, kDerived, kLines, kDatabase},
     {"quote_strings", kSwitch, Into<&Options::quote_strings>, kDerived, kLines, kDatabase},
     {"unquoted_columns", kNames, Into<&Options::unquoted_columns>, kDerived, kLines, kDatabase},

@@ -3,6 +3,7 @@
 #ifndef CURVESUM_INPUT_OPTIONS_FLAG_VALUES_H_
 #define CURVESUM_INPUT_OPTIONS_FLAG_VALUES_H_
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/names.h"
@@ -33,12 +35,14 @@ using Words = std::vector<std::string>;
 enum class Shape : uint8_t {
   kSwitch,
   kCount,
+  kSize,
   kCharacter,
   kText,
   kTexts,  // One in each argument of the command.
   kNames,  // Several in each, as a row of CSV.
   // The rest are pairs, which begin with a column.
   kRenames,
+  kExpressions,
   kTypes,
   kDigits,
   kZones,  // The column may be left out, and is then an empty word.
@@ -50,6 +54,22 @@ inline size_t WordsInItem(Shape shape) { return shape >= Shape::kRenames ? 2 : 1
 inline absl::Status RequireWord(bool condition, std::string_view what, std::string_view word) {
   if (condition) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat("expected ", what, ", not ", Quoted(word)));
+}
+
+// The bytes that a word such as 512, 64K, 20MB or 1GiB stands for, up to 1024G.
+inline std::optional<uint64_t> SizeIn(std::string_view word) {
+  const size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  const std::string unit = absl::AsciiStrToUpper(word.substr(digits));
+  std::optional<int> shift;
+  if (unit.empty()) shift = 0;
+  for (const auto& [letter, bits] : {std::pair<std::string, int>{"K", 10}, {"M", 20}, {"G", 30}}) {
+    if (unit == letter || unit == letter + "B" || unit == letter + "IB") shift = bits;
+  }
+  uint64_t count = 0;
+  if (!shift || !absl::SimpleAtoi(word.substr(0, digits), &count) ||
+      count > uint64_t{1} << (40 - *shift))
+    return std::nullopt;
+  return count << *shift;
 }
 
 // Each stores the value of one word, or says what is wrong with it.
@@ -117,6 +137,18 @@ absl::Status Into(std::span<const std::string> item, InputOptions& options) {
   } else {
     return ReadItem(item, options.choice.*kMember);
   }
+}
+
+template <int InputOptions::* kMember, int kMost>
+absl::Status IntoCount(std::span<const std::string> item, InputOptions& options) {
+  int& count = options.*kMember;
+  return RequireWord(absl::SimpleAtoi(item[0], &count) && count >= 1 && count <= kMost,
+                     absl::StrCat("a number from 1 to ", kMost), item[0]);
+}
+
+inline absl::Status IntoRate(std::span<const std::string> item, InputOptions& options) {
+  options.max_rate = SizeIn(item[0]).value_or(0);
+  return RequireWord(options.max_rate >= 1024, "a size from 1K to 1024G", item[0]);
 }
 
 }  // namespace curvesum::input

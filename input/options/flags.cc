@@ -1,5 +1,6 @@
 #include "curvesum/input/options/flags.h"
 
+#include <algorithm>
 #include <set>
 #include <span>
 #include <string>
@@ -112,7 +113,7 @@ absl::Status Flags::Validate() const {
   const InputOptions all = options();
   for (const Flag& flag : kFlags) {
     if (!flag.is_offered() || !is_on(flag) || flag.AppliesTo(all.format)) continue;
-    if (!all.is_table() && flag.group != Flag::Group::kSeveralTables)
+    if (!all.is_table() && flag.group < Flag::Group::kSeveralTables)
       return absl::InvalidArgumentError(
           "the flags for tables need --format csv or another format of tables");
     return absl::InvalidArgumentError(
@@ -120,6 +121,15 @@ absl::Status Flags::Validate() const {
                      all.format == Format::kDatabase ? "a " : "--format ", NameOf(all.format)));
   }
   return ValidateOptions(all);
+}
+
+Words SqlFlagsOf(const Flags& flags) {
+  Words names;
+  for (const FlagId flag : {FlagId("where"), FlagId("expr")}) {
+    if (flags.has(flag) || std::ranges::count(flags["made_with"], flag.row->name) != 0)
+      names.emplace_back(flag.row->name);
+  }
+  return names;
 }
 
 }  // namespace curvesum::input

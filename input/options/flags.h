@@ -75,6 +75,9 @@ class Flags {
   std::set<const Flag*> shared_;
 };
 
+// The names of those among --where and --expr that are given, or that shaped a stored digest.
+Words SqlFlagsOf(const Flags& flags);
+
 }  // namespace curvesum::input
 
 #endif  // CURVESUM_INPUT_OPTIONS_FLAGS_H_

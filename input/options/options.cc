@@ -35,6 +35,10 @@ absl::Status ValidateOptions(const InputOptions& options) {
   if (options.query && (!options.tables.empty() || !options.exclude_tables.empty())) {
     return absl::InvalidArgumentError("--query goes with neither --tables nor --exclude-tables");
   }
+  if (options.query && (options.where || !options.expressions.empty())) {
+    return absl::InvalidArgumentError(
+        "--query goes with neither --where nor --expr; write them into its SQL");
+  }
   return options.encoding ? CheckEncoding(*options.encoding) : absl::OkStatus();
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -67,6 +68,14 @@ struct InputOptions {
   std::vector<std::string> tables = {};  // None means all.
   std::vector<std::string> exclude_tables = {};
   bool one_table = false;
+
+  std::optional<std::string> where = {};
+  std::vector<std::pair<std::string, std::string>> expressions = {};  // Each after its column.
+  int connections = 1;
+  uint64_t max_rate = 0;  // In bytes a second, or 0 for no bound.
+  int lock_seconds = 30;
+  // For a stored digest, the names of the flags whose SQL shaped it. The SQL itself is not stored.
+  std::vector<std::string> made_with = {};
 
   // For a comparison with a digest that release 0.2 stored: leaves out what that did not read,
   // and takes the escapes of pgtext that it took.

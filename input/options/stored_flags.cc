@@ -81,6 +81,7 @@ void AddStoredFlags(const Flags& flags, Json& stored) {
       json[flag.name] = WordsJson(flag.shape, flags[flag]);
   }
   json["format"] = NameOf(flags.format());
+  if (const Words names = SqlFlagsOf(flags); !names.empty()) stored["made_with"] = names;
   if (HasCoverage(flags.format()) && !flags.is_on("narrow")) stored["coverage"] = 2;
 }
 
@@ -93,9 +94,11 @@ Flags ReadStoredFlags(const JsonCursor& stored) {
     if (flag == nullptr || flag->group == Flag::Group::kDerived)
       return value.Refuse("this version of curvesum has no such flag");
     if (flag->Is(Flag::kNeverStored))
-      return value.Refuse(absl::StrCat("a ", name, " is only ever taken from the command line"));
+      return value.Refuse(absl::StrCat(name == "query" ? "a query" : CommandName(*flag),
+                                       " is only ever taken from the command line"));
     ReadFlag(*flag, value, flags);
   });
+  if (stored["made_with"].present()) ReadFlag(*FlagNamed("made_with"), stored["made_with"], flags);
   if (const absl::Status status = flags.Validate(); !status.ok()) json.Refuse(status.message());
   if (HasCoverage(flags.format()) && !stored["coverage"].present()) flags.Set("narrow");
   return flags;

@@ -23,11 +23,11 @@ curvesum_library(
 curvesum_library(
     name = "typed",
     srcs = [
-        "part_queue.cc",
+        "stream_queue.cc",
         "typed_source.cc",
     ],
     hdrs = [
-        "part_queue.h",
+        "stream_queue.h",
         "typed_source.h",
     ],
     deps = [

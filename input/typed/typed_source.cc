@@ -16,7 +16,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/typed/part_queue.h"
+#include "curvesum/input/typed/stream_queue.h"
 #include "curvesum/input/workers.h"
 #include "curvesum/table/arrow/encoders.h"
 #include "curvesum/table/columns.h"
@@ -33,13 +33,12 @@ struct Encoders {
   size_t width = 0;  // Of a chunk.
   bool empty_as_null = false;
   bool numbered = false;  // Whether the rows have an order.
-  bool parts = false;     // Whether a reading can leave any out.
 };
 
 // One thread's part in a reading.
 class ThreadEncoder {
  public:
-  ThreadEncoder(const Encoders& encoders, PartQueue& queue, Sink sink, bool origins)
+  ThreadEncoder(const Encoders& encoders, StreamQueue& queue, Sink sink, bool origins)
       : encoders_(encoders), queue_(queue), sink_(std::move(sink)), origins_(origins) {}
   ThreadEncoder(const ThreadEncoder&) = delete;
   ThreadEncoder& operator=(const ThreadEncoder&) = delete;
@@ -49,7 +48,7 @@ class ThreadEncoder {
     chunk_.rows = 0;
     chunk_.spelled.Clear();
     chunk_.raw.clear();
-    const std::optional<uint64_t> rows_before = queue_.Next(part_, chunk_);
+    const std::optional<uint64_t> rows_before = queue_.Next(stream_, chunk_);
     const absl::Status status = rows_before ? Encode(*rows_before) : absl::OkStatus();
     chunk_.array = OwnedArray();
     // The sink's error stops every thread, whichever rows it has.
@@ -81,15 +80,14 @@ class ThreadEncoder {
 
   absl::Status Deliver(std::span<const std::string_view> records, std::span<uint64_t> rows) const {
     if (origins_ && !encoders_.numbered) std::ranges::fill(rows, 0);
-    return sink_({records, origins_ ? rows : std::span<uint64_t>(),
-                  encoders_.parts ? std::optional<uint64_t>(part_->number) : std::nullopt});
+    return sink_({records, origins_ ? rows : std::span<uint64_t>(), chunk_.part});
   }
 
   const Encoders& encoders_;
-  PartQueue& queue_;
+  StreamQueue& queue_;
   Sink sink_;
   bool origins_;
-  std::shared_ptr<PartQueue::Part> part_;
+  std::shared_ptr<StreamQueue::Stream> stream_;
   Chunk chunk_{encoders_.width};
   table::RecordBuffer records_{std::bind_front(&ThreadEncoder::Deliver, this)};
   table::TextRowEncoder text_encoder_{encoders_.columns, encoders_.empty_as_null, records_};
@@ -125,7 +123,6 @@ class TypedSource final : public Source {
                               ChooseColumns(description.names, choice, wording));
     CURVESUM_RETURN_IF_ERROR(Select(chosen, options.cells()));
     encoders_.numbered = description.unit != Origins::Unit::kNone;
-    encoders_.parts = description.rows_before_parts.size() > 1;
 
     schema_ = {.is_table = true,
                .key = ChosenKey(description, chosen),
@@ -147,7 +144,7 @@ class TypedSource final : public Source {
   const Schema& schema() const override { return schema_; }
 
   absl::StatusOr<ReadResult> Read(const ReadOptions& options, const NewSink& new_sink) override {
-    PartQueue queue(*table_, options);
+    StreamQueue queue(*table_, options);
     std::list<ThreadEncoder> workers;
     CURVESUM_RETURN_IF_ERROR(RunSteps(options.threads, [&]() -> Step {
       return std::bind_front(&ThreadEncoder::DoOneChunk,

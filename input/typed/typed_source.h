@@ -10,7 +10,7 @@
 
 namespace curvesum::input {
 
-// The rows of `table`. Threads take a part each, and share the last ones.
+// The rows of `table`. Threads take a stream each, and share the last ones.
 absl::StatusOr<std::unique_ptr<Source>> OpenTypedSource(std::unique_ptr<TypedTable> table,
                                                         const InputOptions& options);
 

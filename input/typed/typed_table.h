@@ -32,12 +32,14 @@ struct Chunk {
   explicit Chunk(size_t width) : spelled(width) {}
 
   uint64_t rows = 0;
+  uint64_t skipped = 0;          // The rows just before these that were not wanted.
+  std::optional<uint64_t> part;  // As in Batch.
   table::SpelledRows spelled;
   OwnedArray array;  // In place of `spelled`, if the layout is Arrow's.
   std::string raw;   // What Cursor::Fetch leaves for Cursor::Complete.
 };
 
-// One reading of one part of a table.
+// One reading of one stream of a table.
 class Cursor : public Interface {
  public:
   // Gets the next rows into an empty chunk, or none at the end. Calls do not overlap.
@@ -55,7 +57,8 @@ class TypedTable : public Interface {
     std::vector<std::string> key = {};
     // Why there may be more columns than these, which is an error unless the user lists some.
     absl::Status hidden_columns = {};
-    std::vector<uint64_t> rows_before_parts = {0};
+    // A stream is a run of rows that can be read beside the others.
+    std::vector<uint64_t> rows_before_streams = {0};
     Origins::Unit unit = Origins::Unit::kNone;
     bool may_be_empty = false;  // Without --allow-empty.
     std::vector<NotCompared> not_compared = {};
@@ -76,8 +79,10 @@ class TypedTable : public Interface {
   // offset.
   virtual void KeepOffsets(size_t /*cell*/) {}
 
-  // Calls for different parts may overlap. The cursor must not outlive the table.
-  virtual absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t part) = 0;
+  // Calls for different streams may overlap. The cursor must outlive neither the table nor
+  // `options`.
+  virtual absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t stream,
+                                                       const ReadOptions& options) = 0;
 
  protected:
   Description description_;

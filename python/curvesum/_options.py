@@ -46,7 +46,9 @@ def _words(option: str, shape: str, value: Any) -> list[str]:  # noqa: ANN401
         if isinstance(value, str):
             raise TypeError(f"{option} must be True or False, not {value!r:.100}")
         return ["true" if value else "false"]
-    if shape == "count":
+    if shape == "size" and isinstance(value, str):
+        return [value]
+    if shape in ("count", "size"):
         return [_count(option, value)]
     if shape == "text" or (
         shape == "texts" and (isinstance(value, str) or not isinstance(value, Iterable))

@@ -52,8 +52,8 @@ input::Flags FlagsOf(nb::handle words) {
 
 void BindOptions(nb::module_& module) {
   // In the order of input::Shape.
-  constexpr std::array kShapes = {"switch", "count", "text",  "text",   "texts",
-                                  "names",  "pairs", "pairs", "digits", "zones"};
+  constexpr std::array kShapes = {"switch", "count", "size",  "text",  "text",   "texts",
+                                  "names",  "pairs", "pairs", "pairs", "digits", "zones"};
   nb::list flags;
   for (const input::Flag& flag : input::kFlags) {
     if (flag.is_offered())

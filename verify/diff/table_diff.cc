@@ -127,6 +127,20 @@ class Differ {
                                    ": a sketch keeps the flags that it was made with, so those "
                                    "given here do not apply to it");
       }
+      if (stored && stored->flags) {
+        std::ranges::copy(HiddenBySql(*stored->flags, given_[1 - side].flags),
+                          std::back_inserter(result_.not_compared));
+      }
+      for (const std::string& name : SqlFlagsOf(given_[1 - side].flags)) {
+        const input::Flag& flag = *input::FlagNamed(name);
+        if (stored || !given_[1 - side].flags.is_shared(flag) ||
+            given_[side].flags.format() == input::Format::kDatabase)
+          continue;
+        result_.warnings.push_back(
+            absl::StrCat(sides_.names[side], ": it is no database, so it was read without ",
+                         CommandName(flag), "; if that is meant, write ",
+                         CommandName(flag, absl::StrCat(kSideNames[1 - side], "-"))));
+      }
       if (stored && !stored->has_schema) schemas[side] = {schemas[1 - side].is_table};
     }
     CURVESUM_ASSIGN_OR_RETURN(

@@ -54,21 +54,8 @@ absl::Status ReadThreads(const Words& words, DiffOptions& options) {
 // A number of bytes, or with K, M or G after it of their binary multiples.
 absl::Status ReadMemory(const Words& words, DiffOptions& options) {
   const std::string_view value = words[0];
-  const size_t digits = std::min(value.find_first_not_of("0123456789"), value.size());
-  const std::string unit = absl::AsciiStrToUpper(value.substr(digits));
-  std::optional<int> shift;
-  if (unit.empty()) shift = 0;
-  for (const auto& [letter, bits] : {std::pair<std::string, int>{"K", 10}, {"M", 20}, {"G", 30}}) {
-    if (unit == letter || unit == letter + "B" || unit == letter + "IB") shift = bits;
-  }
-  uint64_t count = 0;
-  if (!shift || !absl::SimpleAtoi(value.substr(0, digits), &count) ||
-      count > kMostMemory >> *shift || count << *shift < kLeastMemory) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("expected a size from 1M to 1024G, not ", Quoted(value)));
-  }
-  options.memory.total = count << *shift;
-  return absl::OkStatus();
+  options.memory.total = input::SizeIn(value).value_or(0);
+  return input::RequireWord(options.memory.total >= kLeastMemory, "a size from 1M to 1024G", value);
 }
 
 absl::Status ReadTolerances(const Words& words, DiffOptions& options) {

@@ -110,7 +110,8 @@ Flags Inherited(Flags stored, const Flags& given) {
   stored.Set("may_be_absent", std::move(may_be_absent));
   const bool other_format = given.has("format") && given.format() != stored.format();
   stored.EraseIf([&](const Flag& flag) {
-    return flag.group == Flag::Group::kSeveralTables ||
+    return flag.group == Flag::Group::kSeveralTables || flag.Is(Flag::kNeverStored) ||
+           flag.name == "made_with" ||
            (other_format && (flag.Is(Flag::kLayout) || !flag.AppliesTo(given.format())));
   });
   stored.Override(given);
@@ -157,10 +158,22 @@ absl::StatusOr<Flags> InheritFlags(const Operand& own, const Flags& stored) {
   return Inherited(stored, flags);
 }
 
+std::vector<input::NotCompared> HiddenBySql(const Flags& stored, const Flags& flags) {
+  std::vector<input::NotCompared> hidden;
+  for (const std::string& name : SqlFlagsOf(stored)) {
+    if (name == "where" && !flags.has("where"))
+      hidden.push_back({"any", "rows that --where left out of the stored digest", true});
+    if (name == "expr" && !flags.has("expr"))
+      hidden.push_back({"any", "values that --expr replaced in the stored digest", true});
+  }
+  return hidden;
+}
+
 bool ChangesTheValues(const Flags& stored, const Flags& flags, bool but_renames) {
   for (const auto& [flag, words] : flags.values()) {
     if (but_renames && flag->name == "rename") continue;
     if (!flag->Is(Flag::kShapesValues) || !flags.is_on(*flag)) continue;
+    if (std::ranges::count(stored["made_with"], flag->name) != 0) continue;
     const size_t size = WordsInItem(flag->shape);
     for (size_t i = 0; i < words.size(); i += size) {
       if (std::ranges::search(stored[*flag], std::span(words).subspan(i, size)).empty())

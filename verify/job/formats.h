@@ -3,6 +3,8 @@
 #ifndef CURVESUM_VERIFY_JOB_FORMATS_H_
 #define CURVESUM_VERIFY_JOB_FORMATS_H_
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/verify/job/operand.h"
@@ -24,6 +26,9 @@ absl::StatusOr<input::Flags> InheritFlags(const Operand& own, const input::Flags
 // Whether `flags` would give other columns or values than `stored` does. Renames do not count
 // if the other side can take them over.
 bool ChangesTheValues(const input::Flags& stored, const input::Flags& flags, bool but_renames);
+
+// What the SQL that shaped a stored digest kept out of it, unless `flags` show that the user knows.
+std::vector<input::NotCompared> HiddenBySql(const input::Flags& stored, const input::Flags& flags);
 
 }  // namespace curvesum::verify
 

@@ -111,6 +111,8 @@ struct EntryCheck {
       absl::StatusOr<input::Flags> flags =
           options.against ? InheritFlags(operand, *entry.flags) : *entry.flags;
       if (!flags.ok()) return At(input::InputName(name), flags.status());
+      std::ranges::copy(HiddenBySql(*entry.flags, options.flags),
+                        std::back_inserter(verdict.not_compared));
       operand.flags = *std::move(flags);
     }
     if (narrow) operand.flags.Set("narrow");

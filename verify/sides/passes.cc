@@ -40,7 +40,7 @@ absl::Status Pass::Run(bool origins, MultisetSum* sum,
       return thread.sink(batch, fingerprints);
     };
   };
-  input::ReadOptions options = {.threads = threads, .origins = origins};
+  input::ReadOptions options = {.threads = threads, .origins = origins, .parts = index != nullptr};
   if (parts != nullptr)
     options.wanted_parts = [this](uint64_t part) { return parts->contains(part); };
   CURVESUM_ASSIGN_OR_RETURN(read, source.Read(options, new_thread));

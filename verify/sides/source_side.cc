@@ -90,18 +90,22 @@ class SourceSide final : public Summariser, public RowFetcher, public RowStreame
     whole_.reset();
     fingerprints_.reset();
     Pass pass = NewPass();
-    const std::optional<PartIndex::Selection> selection = index_.Select(wanted);
-    if (selection) pass.parts = &selection->parts;
-    CURVESUM_ASSIGN_OR_RETURN(std::vector<Occurrences> occurrences, pass.Fetch(wanted, sink));
-    if (selection) {
-      if (pass.checksum != selection->checksum) return input::ChangedBetweenReadings();
-      if (!pass.read.needs_second_reading) return occurrences;
-      // The source was touched, so the other parts have to be checked too.
+    std::vector<bool> given(wanted.size());
+    const auto give_once = [&](size_t index, std::string_view element) {
+      if (given[index]) return absl::OkStatus();
+      given[index] = true;
+      return sink(index, element);
+    };
+    if (const std::optional<PartIndex::Selection> selection = index_.Select(wanted)) {
+      pass.parts = &selection->parts;
+      CURVESUM_ASSIGN_OR_RETURN(std::vector<Occurrences> found, pass.Fetch(wanted, give_once));
+      if (pass.checksum == selection->checksum && !pass.read.needs_second_reading) return found;
+      // The parts were not found again, or the source was touched. Only all of it can tell.
       pass.parts = nullptr;
-      CURVESUM_RETURN_IF_ERROR(pass.Cells({}, sketch::CellTable::kSubtables).status());
     }
+    CURVESUM_ASSIGN_OR_RETURN(std::vector<Occurrences> found, pass.Fetch(wanted, give_once));
     CURVESUM_RETURN_IF_ERROR(RequireUnchanged(pass));
-    return occurrences;
+    return found;
   }
 
   absl::Status ReadAll(const input::NewSink& new_sink) override {

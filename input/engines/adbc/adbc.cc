@@ -25,8 +25,8 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/engines/adbc/session.h"
-#include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/database.h"
+#include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/formats/arrow/stream.h"
 #include "curvesum/input/typed/typed_table.h"
 #include "curvesum/table/arrow/abi.h"
@@ -72,17 +72,21 @@ class AdbcTable final : public TypedTable {
     if (session_->is_duckdb()) description_.engine = table::Engine::kDuckdb;
   }
 
-  absl::Status Describe() {
-    CURVESUM_ASSIGN_OR_RETURN(
-        const ArrowStream none,
-        session_->Query(absl::StrCat("SELECT * FROM ", from_, " WHERE 1 = 0")));
-    for (const table::ArrowSchema* column :
-         std::span(none.schema().children, none.schema().n_children)) {
-      const std::string name =
-          QuotedName(description_.names.emplace_back(column->name != nullptr ? column->name : ""));
-      expressions_.push_back(ExpressionFor(name, *column));
+  absl::Status Describe(const InputOptions& options) {
+    CURVESUM_RETURN_IF_ERROR(ListColumns());
+    if (!UserSql::IsIn(options)) return absl::OkStatus();
+    const auto check = [&](const std::string& sql) { return session_->Query(sql).status(); };
+    CURVESUM_ASSIGN_OR_RETURN(const UserSql sql,
+                              UserSql::Of(options, from_, description_.names, check));
+    std::vector<std::string> list;
+    for (const std::string& each : std::exchange(description_.names, {})) {
+      const std::string name = QuotedName(each);
+      list.push_back(absl::StrCat(sql.Value(list.size(), name), " AS ", name));
     }
-    return absl::OkStatus();
+    from_ =
+        absl::StrCat("(SELECT ", absl::StrJoin(list, ", "), " FROM ", from_, sql.Where(), ") q");
+    expressions_.clear();
+    return ListColumns();
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
@@ -104,7 +108,8 @@ class AdbcTable final : public TypedTable {
     return schema;
   }
 
-  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
+  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*stream*/,
+                                               const ReadOptions& /*options*/) override {
     if (!first_) {
       CURVESUM_ASSIGN_OR_RETURN(first_, session_->Query(sql_));
       if (FormatsOf(first_->schema()) != formats_) return ChangedBetweenReadings();
@@ -113,6 +118,19 @@ class AdbcTable final : public TypedTable {
   }
 
  private:
+  absl::Status ListColumns() {
+    CURVESUM_ASSIGN_OR_RETURN(
+        const ArrowStream none,
+        session_->Query(absl::StrCat("SELECT * FROM ", from_, " WHERE 1 = 0")));
+    for (const table::ArrowSchema* column :
+         std::span(none.schema().children, none.schema().n_children)) {
+      const std::string name =
+          QuotedName(description_.names.emplace_back(column->name != nullptr ? column->name : ""));
+      expressions_.push_back(ExpressionFor(name, *column));
+    }
+    return absl::OkStatus();
+  }
+
   // It is empty for a column that cannot be read exactly.
   std::string ExpressionFor(const std::string& name, const table::ArrowSchema& column) const {
     if (Holds(column, "+u")) return "";
@@ -156,7 +174,7 @@ void ForEachItem(const JsonCursor& list, const std::function<void(const JsonCurs
 
 class Adbc final : public Database {
  public:
-  absl::Status Open(const DatabaseAddress& address) { return session_->Open(address); }
+  absl::Status Open(const ConnectOptions& options) { return session_->Open(options.address); }
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     const std::string current = session_->Option(ADBC_CONNECTION_OPTION_CURRENT_DB_SCHEMA);
@@ -196,24 +214,27 @@ class Adbc final : public Database {
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
-                                                        bool /*narrow*/) override {
+                                                        const InputOptions& options) override {
     return OpenFrom(absl::StrCat(table.schema.empty() ? "" : QuotedName(table.schema) + ".",
                                  QuotedName(table.name)),
-                    {.key = keys_[{table.schema, table.name}], .may_be_empty = true});
+                    {.key = keys_[{table.schema, table.name}], .may_be_empty = true}, options);
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
     // The line end closes a comment.
-    return OpenFrom(absl::StrCat("(", sql, "\n) q"), {});
+    return OpenFrom(absl::StrCat("(", sql, "\n) q"), {}, {});
   }
+
+  absl::Status Recover() override { return session_->Recover(); }
 
   void Interrupt() override { session_->Interrupt(); }
 
  private:
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenFrom(std::string from,
-                                                       TypedTable::Description description) const {
+                                                       TypedTable::Description description,
+                                                       const InputOptions& options) const {
     auto table = std::make_unique<AdbcTable>(session_, std::move(from), std::move(description));
-    CURVESUM_RETURN_IF_ERROR(table->Describe());
+    CURVESUM_RETURN_IF_ERROR(table->Describe(options));
     return table;
   }
 

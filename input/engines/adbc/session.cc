@@ -169,6 +169,14 @@ std::string AdbcSession::Vendor() {
   return std::string(texts->Bytes(texts->SlotOf(0)).value_or(""));
 }
 
+absl::Status AdbcSession::Recover() {
+  if (statement_.private_data != nullptr)
+    CURVESUM_RETURN_IF_ERROR(Call(AdbcStatementRelease, &statement_));
+  // A driver that has no transactions refuses this.
+  if (Call(AdbcConnectionRollback, &connection_).ok()) return absl::OkStatus();
+  return Query("SELECT 1").status();
+}
+
 void AdbcSession::Interrupt() {
   interrupted_ = true;
   // A query that is only about to start would forget a single request.

@@ -31,6 +31,9 @@ class AdbcSession {
   // one of its depths. A `table` that is not null leaves out those of other names.
   absl::StatusOr<std::vector<std::string>> Objects(int depth, const char* table);
 
+  // A failure may have spoiled the transaction, so this starts another.
+  absl::Status Recover();
+
   // Any thread may call it.
   void Interrupt();
 

@@ -17,6 +17,7 @@ curvesum_library(
         "connection.cc",
         "mysql.cc",
         "rules.cc",
+        "session.cc",
         "settings.cc",
         "statement.cc",
         "table.cc",
@@ -24,6 +25,7 @@ curvesum_library(
     hdrs = [
         "connection.h",
         "rules.h",
+        "session.h",
         "settings.h",
         "statement.h",
         "table.h",

@@ -35,9 +35,10 @@ constexpr std::array kSettings = {
     "SET NAMES utf8mb4",
     "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, sql_big_selects = 1, "
     "group_concat_max_len = 1073741824, sql_notes = 0, net_write_timeout = 3600, "
-    "wait_timeout = 2147483",
+    "wait_timeout = 2147483, lock_wait_timeout = 1",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
 };
+constexpr unsigned kStatementTimedOut = 3024;
 constexpr const char* kMysqlTimeouts = "SET max_execution_time = 0";
 constexpr const char* kMariadbTimeouts =
     "SET max_statement_time = 0, idle_transaction_timeout = 0, "
@@ -166,7 +167,10 @@ absl::StatusOr<bool> RequireRecentServer(MYSQL* mysql) {
 absl::Status MysqlFailure(unsigned number, std::string_view message) {
   if (number == CR_OUT_OF_MEMORY) return OutOfMemory();
   if (number == ER_TABLEACCESS_DENIED_ERROR || number == ER_COLUMNACCESS_DENIED_ERROR)
-    return absl::PermissionDeniedError(message);
+    return absl::PermissionDeniedError(absl::StrCat(message, "; grant SELECT on it"));
+  if (number == ER_LOCK_WAIT_TIMEOUT) return absl::DeadlineExceededError(message);
+  if (number == ER_LOCK_DEADLOCK) return absl::AbortedError(message);  // It ends the transaction.
+  if (number == kStatementTimedOut) return absl::CancelledError(message);
   if (number == CR_SERVER_LOST || number == CR_SERVER_GONE_ERROR)
     return absl::UnavailableError(absl::StrCat("the connection was lost: ", message));
   return absl::InvalidArgumentError(message);

@@ -19,12 +19,13 @@
 #include "absl/strings/str_join.h"
 #include "curvesum/base/descriptor.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/mysql/connection.h"
 #include "curvesum/input/engines/mysql/rules.h"
+#include "curvesum/input/engines/mysql/session.h"
 #include "curvesum/input/engines/mysql/statement.h"
 #include "curvesum/input/engines/mysql/table.h"
+#include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/typed/typed_table.h"
 
 namespace curvesum::input {
@@ -32,9 +33,9 @@ namespace {
 
 class Mysql final : public Database {
  public:
-  explicit Mysql(MysqlConnection connection)
-      : connection_(std::move(connection)),
-        socket_(fcntl(mysql_get_socket(connection_.get()), F_DUPFD_CLOEXEC, 0)) {}
+  explicit Mysql(std::shared_ptr<MysqlSession> session)
+      : session_(std::move(session)),
+        socket_(fcntl(mysql_get_socket(session_->handle()), F_DUPFD_CLOEXEC, 0)) {}
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     CURVESUM_ASSIGN_OR_RETURN(const MysqlRows current, Run("SELECT DATABASE()"));
@@ -68,27 +69,30 @@ class Mysql final : public Database {
   // A snapshot does not hide DROP PARTITION or RENAME TABLE. So the tables are locked against those
   // first, and the snapshot starts with the first row that is read from each engine.
   absl::Status Hold(const ChosenTables& tables) override {
-    CURVESUM_RETURN_IF_ERROR(Run("START TRANSACTION").status());
-    std::map<std::string, const CatalogueEntry*> first_of_engine;
-    for (const bool listed : {true, false}) {  // A view may read rows even so.
-      for (const CatalogueEntry& table : tables.read) {
-        if (table.listed != listed) continue;
-        CURVESUM_RETURN_IF_ERROR(Touch(table, 0));
-        if (listed) first_of_engine.emplace(engines_[table.name], &table);
-      }
+    absl::Status status = LockAndStart(tables.read);
+    // The server ends a deadlock by taking all our locks.
+    while (absl::IsAborted(status) &&
+           session_->waits().TryAgain("the tables", [] { return ""; }).ok())
+      status = LockAndStart(tables.read);
+    CURVESUM_RETURN_IF_ERROR(status);
+    std::vector<std::string> held;
+    for (const CatalogueEntry& table : tables.read) {
+      if (failures_[table.name].ok()) held.push_back(table.name);
     }
-    for (const auto& [engine, table] : first_of_engine) CURVESUM_RETURN_IF_ERROR(Touch(*table, 1));
-    return ListColumns(tables.read);
+    session_->WorkOn("the catalogue");
+    return ListColumns(held);
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
-                                                        bool /*narrow*/) override {
+                                                        const InputOptions& options) override {
+    CURVESUM_RETURN_IF_ERROR(failures_[table.name]);
     const std::string name = FullName(table);
+    MysqlReading reading = {SubjectOf(table), table.name, name};
+    session_->WorkOn(reading.subject, reading.table);
     TypedTable::Description description = {.may_be_empty = true};
     if (versioned_.contains(table.name)) description.not_compared = {{"history of", table.name}};
     // The catalogue shows invisible columns, which * leaves out, but hides those that are denied.
-    description.hidden_columns =
-        MysqlStatement::Prepare(connection_, "SELECT * FROM " + name).status();
+    description.hidden_columns = session_->Prepare("SELECT * FROM " + name).status();
     if (!absl::IsPermissionDenied(description.hidden_columns))
       CURVESUM_RETURN_IF_ERROR(description.hidden_columns);
     // So a denied column that is invisible shows only in that the table as a whole is denied.
@@ -97,69 +101,121 @@ class Mysql final : public Database {
           "the user has only some columns granted, so others may be denied unseen; list those to "
           "read with --columns");
     }
-    std::vector<MysqlColumn> columns;
     for (const std::vector<std::string>& row : columns_[table.name]) {
       description.names.push_back(row[1]);
       description.native_types.push_back(row[5]);
-      columns.push_back({row[4], row[3] == "vector"});
+      reading.columns.push_back({row[4], row[3] == "vector"});
       if (row[2] == "PRI") description.key.push_back(row[1]);
     }
-    return NewMysqlTable(connection_, name, std::move(columns), std::move(description));
+    if (UserSql::IsIn(options)) CURVESUM_RETURN_IF_ERROR(AddUserSql(options, reading, description));
+    return NewMysqlTable(session_, std::move(reading), std::move(description));
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
-    // Only without a character set for results does the server name each column's own.
-    CURVESUM_RETURN_IF_ERROR(Run("SET character_set_results = NULL").status());
-    CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<MysqlStatement> unconverted,
-                              MysqlStatement::Prepare(connection_, sql));
-    CURVESUM_RETURN_IF_ERROR(Run("SET character_set_results = utf8mb4").status());
-    if (unconverted->columns().empty()) return NotAQuery();
-    CURVESUM_ASSIGN_OR_RETURN(
-        const MysqlRows collations,
-        Run("SELECT id, character_set_name FROM information_schema.collations"));
-    std::map<std::string, std::string> charsets;
-    for (const std::vector<std::string>& row : collations) charsets[row[0]] = row[1];
-    std::vector<MysqlColumn> columns;
+    MysqlReading reading = {"a table of the query"};
+    session_->WorkOn(reading.subject);
     TypedTable::Description description;
-    for (const MysqlStatement::Column& column : unconverted->columns()) {
-      columns.push_back({charsets[absl::StrCat(column.collation)]});
-      description.names.push_back(column.name);
-    }
+    CURVESUM_ASSIGN_OR_RETURN(reading.columns, Describe(sql, description.names));
+    if (reading.columns.empty()) return NotAQuery();
     // The query takes its locks, and then its snapshot, when it is first run.
     CURVESUM_RETURN_IF_ERROR(Run("START TRANSACTION").status());
-    if (!std::ranges::all_of(columns, &MysqlColumn::converts_exactly)) {
-      // The line end closes a comment.
-      return NewMysqlTable(connection_, absl::StrCat("(", sql, "\n) AS q"), std::move(columns),
-                           std::move(description));
+    // The line end closes a comment.
+    reading.from = absl::StrCat("(", sql, "\n) AS q");
+    if (std::ranges::all_of(reading.columns, &MysqlColumn::converts_exactly)) {
+      CURVESUM_ASSIGN_OR_RETURN(reading.query, session_->Prepare(sql));
+      std::ranges::transform(reading.query->columns(), description.names.begin(),
+                             &MysqlStatement::Column::name);
     }
-    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<MysqlStatement> query,
-                              MysqlStatement::Prepare(connection_, sql));
-    return NewMysqlTable(connection_, std::move(query));
+    return NewMysqlTable(session_, std::move(reading), std::move(description));
   }
 
   absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
     if (!table.listed) return std::nullopt;
-    return rules_.Of(connection_.get(), table);
+    return rules_.Of(session_->handle(), table);
   }
 
   absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
-    return EstimateMysqlRows(connection_.get(), table);
+    return EstimateMysqlRows(session_->handle(), table);
   }
+
+  absl::Status Recover() override { return session_->Recover(); }
+
+  bool counts_its_bytes() const override { return true; }
 
   void Interrupt() override { shutdown(socket_.number(), SHUT_RDWR); }
 
  private:
-  absl::StatusOr<MysqlRows> Run(const std::string& sql) const {
-    return RunOnMysql(connection_.get(), sql);
+  absl::StatusOr<MysqlRows> Run(const std::string& sql) const { return session_->Run(sql); }
+
+  // Fails only if the transaction is lost.
+  absl::Status LockAndStart(std::span<const CatalogueEntry> tables) {
+    CURVESUM_RETURN_IF_ERROR(Run("START TRANSACTION").status());
+    const auto touch = [&](const CatalogueEntry& table, int rows) {
+      session_->WorkOn(SubjectOf(table), table.name);
+      const absl::Status& status = failures_[table.name] = session_->Touch(FullName(table), rows);
+      return absl::IsAborted(status) || absl::IsUnavailable(status) || absl::IsCancelled(status)
+                 ? status
+                 : absl::OkStatus();
+    };
+    for (const bool listed : {true, false}) {  // A view may read rows even so.
+      for (const CatalogueEntry& table : tables) {
+        if (table.listed == listed) CURVESUM_RETURN_IF_ERROR(touch(table, 0));
+      }
+    }
+    std::set<std::string> started;  // The engines.
+    for (const CatalogueEntry& table : tables) {
+      if (!table.listed || !failures_[table.name].ok() || started.contains(engines_[table.name]))
+        continue;
+      CURVESUM_RETURN_IF_ERROR(touch(table, 1));
+      if (failures_[table.name].ok()) started.insert(engines_[table.name]);
+    }
+    return absl::OkStatus();
+  }
+
+  // The columns of a statement, whose names are added to `names`.
+  absl::StatusOr<std::vector<MysqlColumn>> Describe(const std::string& sql,
+                                                    std::vector<std::string>& names) {
+    // Only without a character set for results does the server name each column's own.
+    CURVESUM_RETURN_IF_ERROR(Run("SET character_set_results = NULL").status());
+    const absl::StatusOr<std::shared_ptr<MysqlStatement>> unconverted = session_->Prepare(sql);
+    if (!Run("SET character_set_results = utf8mb4").ok()) Interrupt();
+    CURVESUM_RETURN_IF_ERROR(unconverted.status());
+    if (charsets_.empty()) {
+      CURVESUM_ASSIGN_OR_RETURN(
+          const MysqlRows collations,
+          Run("SELECT id, character_set_name FROM information_schema.collations"));
+      for (const std::vector<std::string>& row : collations) charsets_[row[0]] = row[1];
+    }
+    std::vector<MysqlColumn> columns;
+    for (const MysqlStatement::Column& column : (*unconverted)->columns()) {
+      columns.push_back({charsets_[absl::StrCat(column.collation)]});
+      names.push_back(column.name);
+    }
+    return columns;
+  }
+
+  absl::Status AddUserSql(const InputOptions& options, MysqlReading& reading,
+                          TypedTable::Description& description) {
+    const auto check = [&](const std::string& sql) { return session_->Prepare(sql).status(); };
+    CURVESUM_ASSIGN_OR_RETURN(reading.sql,
+                              UserSql::Of(options, reading.from, description.names, check));
+    for (const auto& [position, expression] : reading.sql.expressions()) {
+      std::vector<std::string> names;
+      CURVESUM_ASSIGN_OR_RETURN(
+          const std::vector<MysqlColumn> columns,
+          Describe(absl::StrCat("SELECT ", expression, " FROM ", reading.from), names));
+      reading.columns[position] = columns.at(0);
+      description.native_types[position].clear();
+    }
+    return absl::OkStatus();
   }
 
   // A query of the catalogue costs more than reading a small table does, so one serves many.
-  absl::Status ListColumns(std::span<const CatalogueEntry> tables) {
+  absl::Status ListColumns(std::span<const std::string> tables) {
     constexpr size_t kTablesInAQuery = 500;
     for (size_t first = 0; first < tables.size(); first += kTablesInAQuery) {
-      std::set<std::string> names;
-      for (size_t i = first; i < std::min(first + kTablesInAQuery, tables.size()); ++i)
-        names.insert(tables[i].name);
+      const auto some = tables.subspan(first, std::min(kTablesInAQuery, tables.size() - first));
+      const std::set<std::string> names(some.begin(), some.end());
       const auto add = [](std::string* out, const std::string& name) { *out += TextLiteral(name); };
       const std::string sql = absl::StrCat(R"(
           SELECT table_name, column_name, column_key, data_type, character_set_name, column_type,
@@ -179,23 +235,21 @@ class Mysql final : public Database {
     return absl::OkStatus();
   }
 
-  absl::Status Touch(const CatalogueEntry& table, int rows) const {
-    return AtTable(table,
-                   Run(absl::StrCat("SELECT 1 FROM ", FullName(table), " LIMIT ", rows)).status());
-  }
-
-  MysqlConnection connection_;
+  std::shared_ptr<MysqlSession> session_;
   Descriptor socket_;  // A copy, which stays valid when the library closes its own.
   std::string schema_;
-  std::map<std::string, std::string> engines_;  // Of each table.
-  std::map<std::string, MysqlRows> columns_;    // Of each table that is held.
+  std::map<std::string, std::string> engines_;    // Of each table.
+  std::map<std::string, MysqlRows> columns_;      // Of each table that is held.
+  std::map<std::string, absl::Status> failures_;  // Why each other one is not.
   std::set<std::string> versioned_;
   MysqlRules rules_;
+  std::map<std::string, std::string> charsets_;  // By the number of each collation.
 };
 
-absl::StatusOr<std::unique_ptr<Database>> Connect(const DatabaseAddress& address) {
-  CURVESUM_ASSIGN_OR_RETURN(MysqlConnection connection, ConnectToMysql(address));
-  return std::make_unique<Mysql>(std::move(connection));
+absl::StatusOr<std::unique_ptr<Database>> Connect(const ConnectOptions& options) {
+  CURVESUM_ASSIGN_OR_RETURN(MysqlConnection connection, ConnectToMysql(options.address));
+  return std::make_unique<Mysql>(
+      std::make_shared<MysqlSession>(std::move(connection), options.waits));
 }
 
 }  // namespace

@@ -12,11 +12,13 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/input/engines/keyed_table.h"
 #include "curvesum/table/spelled_rows.h"
 
 namespace curvesum::input {
@@ -68,24 +70,22 @@ absl::Status RefuseWarnings(MYSQL* mysql, bool converted) {
                                  : refuse("there are more warnings than it lists");
 }
 
-class MysqlTable final : public TypedTable {
+class MysqlTable final : public KeyedTable {
  public:
-  MysqlTable(MysqlConnection connection, std::string from, std::vector<MysqlColumn> columns,
-             Description description, std::unique_ptr<MysqlStatement> query)
-      : connection_(std::move(connection)),
-        from_(std::move(from)),
-        columns_(std::move(columns)),
-        statement_(std::move(query)) {
+  MysqlTable(std::shared_ptr<MysqlSession> session, MysqlReading reading, Description description)
+      : session_(std::move(session)), reading_(std::move(reading)), statement_(reading_.query) {
     description_ = std::move(description);
     description_.engine = table::Engine::kMysql;
   }
 
   absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
+    session_->WorkOn(reading_.subject, reading_.table);
     if (statement_ == nullptr) {
       CURVESUM_RETURN_IF_ERROR(Prepare(positions));
     } else {
       for (const size_t position : positions) selected_.push_back({position});
     }
+    whole_ = statement_;
     std::vector<std::optional<table::OwnType>> types;
     types.reserve(selected_.size());
     for (const SelectedColumn& column : selected_)
@@ -94,50 +94,104 @@ class MysqlTable final : public TypedTable {
     return types;
   }
 
-  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
-    CURVESUM_RETURN_IF_ERROR(statement_->Execute());
-    return std::make_unique<Rows>(*this);
+ private:
+  bool has_key() const override { return !key_.empty(); }
+
+  absl::Status Start(const std::optional<Range>& range) override {
+    session_->WorkOn(reading_.subject, reading_.table);
+    statement_ = whole_;
+    if (range) {
+      CURVESUM_ASSIGN_OR_RETURN(std::vector<std::string> conditions, ConditionsFor(*range));
+      CURVESUM_ASSIGN_OR_RETURN(statement_, session_->Prepare(absl::StrCat(
+                                                select_, reading_.sql.Where(std::move(conditions)),
+                                                " LIMIT ", range->rows)));
+    }
+    return session_->Execute(statement_);
   }
 
- private:
-  class Rows final : public Cursor {
-   public:
-    explicit Rows(MysqlTable& table) : table_(table) {}
-
-    absl::Status Fetch(Chunk& chunk) override {
-      for (; more_ && chunk.spelled.memory() < Chunk::kBytes; ++chunk.rows) {
-        CURVESUM_ASSIGN_OR_RETURN(more_, table_.statement_->Fetch());
-        if (!more_)
-          return RefuseWarnings(
-              table_.connection_.get(),
-              std::ranges::any_of(table_.selected_, [](const SelectedColumn& each) {
-                return each.own_bytes.has_value();
-              }));
-        CURVESUM_RETURN_IF_ERROR(table_.AddRow(chunk.spelled));
-      }
-      return absl::OkStatus();
+  absl::StatusOr<bool> AddNextRow(table::SpelledRows& rows) override {
+    CURVESUM_ASSIGN_OR_RETURN(const bool more, statement_->Fetch());
+    if (more) {
+      CURVESUM_RETURN_IF_ERROR(AddRow(rows));
+    } else if (statement_ == whole_) {  // The rows of a range are checked against the first ones.
+      const auto converted = [](const SelectedColumn& each) { return each.own_bytes.has_value(); };
+      CURVESUM_RETURN_IF_ERROR(
+          RefuseWarnings(session_->handle(), std::ranges::any_of(selected_, converted)));
     }
+    return more;
+  }
 
-   private:
-    MysqlTable& table_;
-    bool more_ = true;
-  };
+  std::optional<Key> KeyOfRow() override {
+    Key key;
+    for (const size_t position : key_) {
+      table::SpelledRows row(1);
+      row.AddRow();
+      statement_->Spell(position, 0, row);
+      const std::string_view value = row[0].cells[0];
+      const table::OwnType& type = statement_->columns()[position].type;
+      if (type.float_bits != 0 || value.data() == nullptr) return std::nullopt;
+      if (type.type == ValueType::kNumber) {
+        key.emplace_back(value);
+      } else {
+        key.push_back(type.type == ValueType::kHex
+                          ? absl::StrCat("X'", absl::BytesToHexString(value), "'")
+                          : TextLiteral(value));
+      }
+    }
+    return key;
+  }
+
+  absl::Status Pause() override { return session_->Pause(); }
+
+  // The server finds no range for a comparison of rows, so it is written out.
+  absl::StatusOr<std::vector<std::string>> ConditionsFor(const Range& range) {
+    const std::vector<std::string>& names = description_.key;
+    if (key_order_.empty()) {
+      CURVESUM_ASSIGN_OR_RETURN(const MysqlRows keys,
+                                session_->Run("SHOW KEYS FROM " + reading_.from));
+      // The first index is the one that holds the rows.
+      for (const std::vector<std::string>& row : keys) {
+        const size_t place = std::ranges::find(names, row[4]) - names.begin();
+        if (row[2] != keys[0][2] || place == names.size()) break;
+        key_order_.push_back(place);
+      }
+      if (key_order_.empty()) return absl::InvalidArgumentError("it has no index on its key");
+    }
+    const auto compare = [&](const Key* key, std::string_view before_last, std::string_view last) {
+      std::string sql;
+      for (size_t i = key_order_.size(); key != nullptr && i-- > 0;) {
+        const std::string name = MysqlName(names[key_order_[i]]);
+        const std::string& value = (*key)[key_order_[i]];
+        sql = sql.empty() ? absl::StrCat(name, last, value)
+                          : absl::StrCat("(", name, before_last, value, " OR ", name, " = ", value,
+                                         " AND ", sql, ")");
+      }
+      return sql;
+    };
+    return std::vector{compare(range.first, " > ", " >= "), compare(range.after, " < ", " < ")};
+  }
 
   absl::Status Prepare(std::span<const size_t> positions) {
     std::vector<std::string> list;
     for (const size_t position : positions) {
-      const MysqlColumn& column = columns_[position];
+      const MysqlColumn& column = reading_.columns[position];
       const std::string name = MysqlName(description_.names[position]);
+      const std::string& value = reading_.sql.Value(position, name);
       selected_.push_back({list.size()});
-      list.push_back(column.is_vector ? absl::StrCat("CAST(", name, " AS BINARY)") : name);
+      list.push_back(column.is_vector ? absl::StrCat("CAST(", value, " AS BINARY)") : value);
+      if (value != name) absl::StrAppend(&list.back(), " AS ", name);
       if (column.converts_exactly()) continue;
       selected_.back().own_bytes = list.size();
-      list.push_back(OwnBytesOf(name, column.charset));
+      list.push_back(OwnBytesOf(value, column.charset));
     }
+    for (const std::string& name : description_.key) key_.push_back(PlaceIn(list, MysqlName(name)));
+    select_ = absl::StrCat("SELECT ", absl::StrJoin(list, ", "), " FROM ", reading_.from);
+    // Another index that has every column would be no quicker, and has another order.
+    const bool in_order =
+        has_key() && !reading_.sql.filters() && positions.size() == description_.names.size();
     CURVESUM_ASSIGN_OR_RETURN(
-        statement_,
-        MysqlStatement::Prepare(
-            connection_, absl::StrCat("SELECT ", absl::StrJoin(list, ", "), " FROM ", from_)));
+        statement_, session_->Prepare(absl::StrCat(select_, in_order ? " USE INDEX ()" : "",
+                                                   reading_.sql.Where())));
     return absl::OkStatus();
   }
 
@@ -162,29 +216,23 @@ class MysqlTable final : public TypedTable {
     return absl::OkStatus();
   }
 
-  MysqlConnection connection_;
-  std::string from_;
-  std::vector<MysqlColumn> columns_;
-  std::unique_ptr<MysqlStatement> statement_;
+  std::shared_ptr<MysqlSession> session_;
+  MysqlReading reading_;
+  std::string select_;                         // Without its conditions.
+  std::shared_ptr<MysqlStatement> whole_;      // For all the rows.
+  std::shared_ptr<MysqlStatement> statement_;  // That, or one for a range.
   std::vector<SelectedColumn> selected_;
+  std::vector<size_t> key_;        // Where the description's key lies in the statement.
+  std::vector<size_t> key_order_;  // Places in that key, in the order of the index.
 };
 
 }  // namespace
 
-std::unique_ptr<TypedTable> NewMysqlTable(MysqlConnection connection, std::string from,
-                                          std::vector<MysqlColumn> columns,
+std::unique_ptr<TypedTable> NewMysqlTable(std::shared_ptr<MysqlSession> session,
+                                          MysqlReading reading,
                                           TypedTable::Description description) {
-  return std::make_unique<MysqlTable>(std::move(connection), std::move(from), std::move(columns),
-                                      std::move(description), nullptr);
-}
-
-std::unique_ptr<TypedTable> NewMysqlTable(MysqlConnection connection,
-                                          std::unique_ptr<MysqlStatement> query) {
-  TypedTable::Description description;
-  for (const MysqlStatement::Column& column : query->columns())
-    description.names.push_back(column.name);
-  return std::make_unique<MysqlTable>(std::move(connection), "", std::vector<MysqlColumn>(),
-                                      std::move(description), std::move(query));
+  return std::make_unique<MysqlTable>(std::move(session), std::move(reading),
+                                      std::move(description));
 }
 
 }  // namespace curvesum::input

@@ -8,11 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/input/engines/database.h"
-#include "curvesum/input/engines/mysql/connection.h"
+#include "curvesum/input/engines/mysql/session.h"
 #include "curvesum/input/engines/mysql/statement.h"
+#include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/typed/typed_table.h"
 
 namespace curvesum::input {
@@ -35,19 +35,21 @@ inline std::string FullName(const CatalogueEntry& table) {
   return absl::StrCat(MysqlName(table.schema), ".", MysqlName(table.name));
 }
 
-// As a literal, whatever the server makes of backslashes.
-inline std::string TextLiteral(std::string_view text) {
-  return absl::StrCat("_utf8mb4 X'", absl::BytesToHexString(text), "'");
-}
+// What is read.
+struct MysqlReading {
+  std::string subject;  // These two are as for MysqlSession::WorkOn.
+  std::string table = {};
+  std::string from = {};                  // What follows FROM.
+  std::vector<MysqlColumn> columns = {};  // One for each name of the description.
+  UserSql sql = {};
+  // In place of the last three, a query that is run as it stands, since its columns convert
+  // exactly.
+  std::shared_ptr<MysqlStatement> query = {};
+};
 
-// `from` is what follows FROM, and there is a column for each name of the description.
-std::unique_ptr<TypedTable> NewMysqlTable(MysqlConnection connection, std::string from,
-                                          std::vector<MysqlColumn> columns,
+std::unique_ptr<TypedTable> NewMysqlTable(std::shared_ptr<MysqlSession> session,
+                                          MysqlReading reading,
                                           TypedTable::Description description);
-
-// For a query that is run as it stands, since all its columns convert exactly.
-std::unique_ptr<TypedTable> NewMysqlTable(MysqlConnection connection,
-                                          std::unique_ptr<MysqlStatement> query);
 
 }  // namespace curvesum::input
 

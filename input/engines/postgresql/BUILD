@@ -20,13 +20,19 @@ curvesum_library(
     srcs = [
         "catalogue.cc",
         "connection.cc",
+        "copy_pool.cc",
         "postgresql.cc",
         "rules.cc",
+        "scan.cc",
+        "table.cc",
     ],
     hdrs = [
         "catalogue.h",
         "connection.h",
+        "copy_pool.h",
         "rules.h",
+        "scan.h",
+        "table.h",
     ],
     tags = ["manual"],
     deps = [

@@ -13,8 +13,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 #include "curvesum/base/status.h"
@@ -27,7 +27,10 @@ namespace {
 // have no column for a partition whose DETACH was left half done.
 constexpr const char* kRelations = R"(
     SELECT c.oid, nspname, relname, relkind, relispartition, inhparent,
-           to_jsonb(i) ->> 'inhdetachpending', nspname ~ '^(pg_|information_schema$)'
+           to_jsonb(i) ->> 'inhdetachpending', nspname ~ '^(pg_|information_schema$)',
+           relkind IN ('r', 'm') AND relam IN (0, 2),
+           has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND
+             NOT row_security_active(c.oid)
     FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
     LEFT JOIN pg_inherits i ON inhrelid = c.oid
     WHERE c.oid >= 16384 AND relkind IN ('r', 'p', 'v', 'm', 'f') AND relpersistence <> 't')";
@@ -38,19 +41,24 @@ constexpr const char* kKeys = R"(
     JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
     WHERE contype = 'p' AND c.oid >= 16384 ORDER BY array_position(conkey, attnum))";
 
+constexpr const char* kSizes = R"(
+    SELECT oid, pg_relation_size(oid) / page, coalesce(pg_relation_size(nullif(reltoastrelid, 0)), 0) / page
+    FROM pg_class, CAST(current_setting('block_size') AS int) AS page
+    WHERE oid IN (SELECT unnest($1::oid[])) AND relkind IN ('r', 'm'))";
+
 // The rows of pg_class are the snapshot's, while the functions and the casts see the present. `$0`
 // finds the partitions that a view or a query has lost.
 constexpr const char* kChanged = R"(
     WITH locked AS (SELECT relation AS oid FROM pg_locks
                     WHERE pid = pg_backend_pid() AND locktype = 'relation' AND relation >= 16384)
-    SELECT relname::text FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+    SELECT c.oid, relname::text FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
     WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND CASE
       WHEN c.oid IN (SELECT oid FROM locked)
       THEN relfilenode <> pg_relation_filenode(c.oid) OR
            c.oid::regclass::text NOT IN (format('%I.%I', nspname, relname), quote_ident(relname))
       ELSE c.oid IN (SELECT unnest($$1::oid[])) $0 END
     UNION ALL
-    SELECT oid::regclass::text FROM locked
+    SELECT oid, oid::regclass::text FROM locked
     WHERE NOT EXISTS (SELECT FROM pg_class c WHERE c.oid = locked.oid) AND pg_get_indexdef(oid) IS NULL)";
 constexpr const char* kLostPartition = R"(
     OR relispartition AND pg_partition_root(c.oid) IS NULL AND
@@ -91,9 +99,16 @@ absl::StatusOr<std::vector<CatalogueEntry>> PostgresCatalogue::Read(
     // Its parent no longer shows the rows of a half-detached partition.
     const bool detached = detaching == "true";
     if (!parent.empty() && !detached) children_.emplace(parent, oid);
-    if (!relations_.emplace(std::pair(schema, name), Relation{oid, letter == "v", letter == "p"})
-             .second)
-      continue;  // It has several parents.
+    const auto [relation, is_new] =
+        relations_.emplace(std::pair(schema, name),
+                           Relation{.oid = oid,
+                                    .is_view = letter == "v",
+                                    .is_partitioned = letter == "p",
+                                    .name = absl::StrCat(QuotedName(schema), ".", QuotedName(name)),
+                                    .is_heap = row[8] == "t",
+                                    .is_open = row[9] == "t"});
+    if (!is_new) continue;  // It has several parents.
+    by_oid_[oid] = &relation->second;
     const bool part = partition == "t" && !detached;
     const std::string kind = part ? "" : KindOfRelation(letter);
     tables.push_back({schema, name, false, !part && kind.empty(), kind, false,
@@ -137,15 +152,31 @@ std::set<std::string> PostgresCatalogue::DescendantsOf(const std::string& oid) c
   return all;
 }
 
-absl::Status RequireUnchanged(PostgresConnection& connection, const std::set<std::string>& oids) {
+void PostgresCatalogue::Measure(PostgresConnection& connection, const std::set<std::string>& oids) {
+  using Rows = PostgresConnection::Rows;
+  for (const std::vector<std::string>& row :
+       connection.Query(kSizes, OidArray(oids)).value_or(Rows())) {
+    Relation& relation = *by_oid_.at(row[0]);
+    if (absl::SimpleAtoi(row[1], &relation.pages) &&
+        absl::SimpleAtoi(row[2], &relation.pages_with_toast))
+      relation.pages_with_toast += relation.pages;
+  }
+}
+
+absl::StatusOr<std::map<std::string, std::string>> ChangedTables(
+    PostgresConnection& connection, const std::set<std::string>& oids) {
   const std::string sql = absl::Substitute(
       kChanged, connection.version() >= kVersionWithPartitionRoot ? kLostPartition : "");
-  CURVESUM_ASSIGN_OR_RETURN(
-      const PostgresConnection::Rows changed,
-      connection.Query(sql, absl::StrCat("{", absl::StrJoin(oids, ","), "}")));
-  if (changed.empty()) return absl::OkStatus();
+  CURVESUM_ASSIGN_OR_RETURN(const PostgresConnection::Rows rows,
+                            connection.Query(sql, OidArray(oids)));
+  std::map<std::string, std::string> changed;
+  for (const std::vector<std::string>& row : rows) changed.emplace(row[0], row[1]);
+  return changed;
+}
+
+absl::Status ChangedAfterSnapshot(std::string_view table) {
   return absl::AbortedError(absl::StrCat(
-      "the table ", Quoted(changed[0][0]),
+      "the table ", Quoted(table),
       " was truncated, rewritten, replaced or detached after the snapshot began; try again"));
 }
 

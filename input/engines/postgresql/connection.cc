@@ -1,14 +1,15 @@
 #include "curvesum/input/engines/postgresql/connection.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <chrono>
 #include <future>
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -33,7 +34,7 @@ constexpr int kVersionWithTransactionTimeout = 170000;
 // With row security off, a table whose policies would hide rows gives an error.
 constexpr const char* kSettings = R"(
     SET LOCAL statement_timeout = 0;
-    SET LOCAL lock_timeout = 0;
+    SET LOCAL lock_timeout = '1s';
     SET LOCAL idle_in_transaction_session_timeout = 0;
     SET LOCAL row_security = off;
     SET LOCAL TimeZone = 'UTC';
@@ -42,6 +43,20 @@ constexpr const char* kSettings = R"(
     SET LOCAL extra_float_digits = 3;
     SET LOCAL bytea_output = 'hex';
     SET LOCAL lc_monetary = 'C';)";
+
+constexpr const char* kHardlyWait = "SET LOCAL lock_timeout = '5ms'";
+constexpr const char* kKeepLocks = "SAVEPOINT curvesum";
+
+// Only this mode keeps a reader out, also while it is asked for. The lock may be on an index, or on
+// a table behind a view.
+constexpr const char* kBlocker = R"(
+    SELECT concat('process ', l.pid, ' (' || nullif(concat_ws(', ', 'user ' || usename,
+             nullif(application_name, ''), CASE backend_type WHEN 'startup' THEN 'the replay of the log' END), '') || ')',
+           CASE WHEN relation <> ALL ($1::oid[]) THEN ', it seems, through ' || relation::regclass::text END)
+    FROM pg_locks l LEFT JOIN pg_stat_activity a ON a.pid = l.pid
+    WHERE mode = 'AccessExclusiveLock' AND locktype = 'relation' AND l.pid IS NOT NULL AND
+          database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    ORDER BY relation = ANY ($1::oid[]) DESC, granted DESC LIMIT 1)";
 
 constexpr int kMostTypeDepth = 32;
 
@@ -65,27 +80,75 @@ bool IsParameterOfLibpq(std::string_view name) {
   return false;
 }
 
+// `connect` is one of libpq's functions for that.
+PostgresHandle ConnectWith(decltype(&PQconnectdbParams) connect,
+                           std::span<const std::pair<std::string, std::string>> parameters) {
+  std::vector<const char*> names;
+  std::vector<const char*> values;
+  for (const auto& [name, value] : parameters) {
+    names.push_back(name.c_str());
+    values.push_back(value.c_str());
+  }
+  names.push_back(nullptr);
+  PostgresHandle handle(connect(names.data(), values.data(), /*expand_dbname=*/1), PQfinish);
+  PQsetNoticeProcessor(handle.get(), [](void*, const char*) {}, nullptr);
+  return handle;
+}
+
+std::string_view WayRoundDenial(std::string_view message) {
+  if (absl::StrContains(message, "large object"))
+    return "; grant SELECT on it, or pass --exclude-tables pg_largeobject";
+  if (absl::StrContains(message, "row-level security")) return "; use a role that has BYPASSRLS";
+  if (absl::StrContains(message, "for schema")) return "; grant USAGE on it";
+  return absl::StrContains(message, "for function") ? "; grant EXECUTE on it"
+                                                    : "; grant SELECT on it";
+}
+
 }  // namespace
 
-absl::Status PostgresConnection::Connect(const DatabaseAddress& address) {
-  // libpq quotes a URL that it cannot parse, so the password goes beside it.
-  const std::string url = "postgresql://" + address.place;
-  std::vector<const char*> names = {"dbname", "fallback_application_name"};
-  std::vector<const char*> values = {url.c_str(), "curvesum"};
-  const auto add = [&](const char* name, const char* value) {
-    names.push_back(name);
-    values.push_back(value);
+absl::Status FailureOf(const PGresult* result, PGconn* handle) {
+  const auto field = [&](int code) -> std::string_view {
+    const char* const text = PQresultErrorField(result, code);
+    return text != nullptr ? text : "";
   };
-  add("dbname", address.database.c_str());
-  if (address.user) add("user", address.user->c_str());
-  if (address.password) add("password", address.password->c_str());
+  const std::string_view state = field(PG_DIAG_SQLSTATE);
+  const std::string_view primary = field(PG_DIAG_MESSAGE_PRIMARY);
+  const std::string message = OneLine(primary.empty() ? PQerrorMessage(handle) : primary);
+  // A connection that ends so may have its last words only among libpq's own.
+  if (state == "40001" || absl::StrContains(message, "conflict with recovery")) {
+    return absl::UnavailableError(
+        "the standby ended the snapshot, to replay a change that conflicts with it; turn on its "
+        "hot_standby_feedback and raise its max_standby_streaming_delay, or read the primary");
+  }
+  if (PQstatus(handle) != CONNECTION_OK || field(PG_DIAG_SEVERITY_NONLOCALIZED) == "FATAL")
+    return absl::UnavailableError("the connection was lost: " + message);
+  if (state == "55P03") return absl::DeadlineExceededError(message);
+  if (state == "42501")
+    return absl::PermissionDeniedError(absl::StrCat(message, WayRoundDenial(message)));
+  if (state == "0A000" && absl::StrContains(message, "during recovery"))
+    return absl::FailedPreconditionError(
+        message + "; a standby has no rows of an unlogged table, so read the primary");
+  return absl::InvalidArgumentError(message);
+}
+
+std::string OidArray(const std::set<std::string>& oids) {
+  return absl::StrCat("{", absl::StrJoin(oids, ","), "}");
+}
+
+absl::Status PostgresConnection::ListParameters(const DatabaseAddress& address) {
+  // libpq quotes a URL that it cannot parse, so the password goes beside it.
+  parameters_ = {{"dbname", "postgresql://" + address.place},
+                 {"fallback_application_name", "curvesum"},
+                 {"dbname", address.database}};
+  if (address.user) parameters_.emplace_back("user", *address.user);
+  if (address.password) parameters_.emplace_back("password", *address.password);
   int number = 0;
   for (const auto& [name, value] : address.parameters) {
     ++number;
     if (name == "ssl" && value == "true") {  // libpq knows this form only within a URL.
-      add("sslmode", "require");
+      parameters_.emplace_back("sslmode", "require");
     } else if (IsParameterOfLibpq(name)) {
-      add(name.c_str(), value.c_str());
+      parameters_.emplace_back(name, value);
     } else {
       return absl::InvalidArgumentError(
           absl::StrCat("parameter ", number,
@@ -93,33 +156,75 @@ absl::Status PostgresConnection::Connect(const DatabaseAddress& address) {
                        "and sslmode; in a password, write & as %26"));
     }
   }
-  add(nullptr, nullptr);
-  connection_.reset(PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
-  if (PQstatus(connection_.get()) != CONNECTION_OK)
-    return absl::UnavailableError(OneLine(PQerrorMessage(connection_.get())));
-  PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
-  socket_ = Descriptor(fcntl(PQsocket(connection_.get()), F_DUPFD_CLOEXEC, 0));
-  cancel_.reset(PQcancelCreate(connection_.get()), PQcancelFinish);
   return absl::OkStatus();
 }
 
-absl::Status PostgresConnection::Open(const DatabaseAddress& address) {
-  CURVESUM_RETURN_IF_ERROR(Connect(address));
+absl::Status PostgresConnection::Connect() {
+  connection_ = ConnectWith(PQconnectdbParams, parameters_);
+  if (PQstatus(connection_.get()) != CONNECTION_OK)
+    return absl::UnavailableError(OneLine(PQerrorMessage(connection_.get())));
+  socket_ = Descriptor(fcntl(PQsocket(connection_.get()), F_DUPFD_CLOEXEC, 0));
+  cancel_.reset(PQcancelCreate(connection_.get()), PQcancelFinish);
+  // The URL may have several hosts, and a name several addresses.
+  parameters_.insert(parameters_.end(), {{"host", PQhost(connection_.get())},
+                                         {"hostaddr", PQhostaddr(connection_.get())},
+                                         {"port", PQport(connection_.get())}});
+  return absl::OkStatus();
+}
+
+PostgresHandle PostgresConnection::StartAnother() const {
+  return ConnectWith(PQconnectStartParams, parameters_);
+}
+
+absl::Status PostgresConnection::Open(const ConnectOptions& options) {
+  waits_ = options.waits;
+  CURVESUM_RETURN_IF_ERROR(ListParameters(options.address));
+  CURVESUM_RETURN_IF_ERROR(Connect());
   if (version() < kOldestVersion) {
     return absl::UnimplementedError(
         absl::StrCat("the server is PostgreSQL ", version() / 10000, ".", version() / 100 % 100,
                      ", and curvesum reads 10 and later; compare an export that COPY wrote"));
   }
-  // A database in SQL_ASCII holds bytes of no known encoding, which are taken as they are. The
-  // SELECT starts the snapshot.
-  const std::string begin = absl::StrCat(
+  if (options.connections > 1) {
+    const absl::Status status = Begin(/*shared=*/true);
+    if (status.ok()) return status;
+    CURVESUM_RETURN_IF_ERROR(Run("ROLLBACK").status());
+    waits_->Say(absl::StrCat("using one connection, since the snapshot cannot be shared: ",
+                             status.message()));
+  }
+  return Begin(/*shared=*/false);
+}
+
+// A database in SQL_ASCII holds bytes of no known encoding, which are taken as they are.
+std::string PostgresConnection::SqlToBegin(std::string_view snapshot) const {
+  return absl::StrCat(
       "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;",
+      snapshot.empty() ? "" : absl::StrCat("SET TRANSACTION SNAPSHOT ", snapshot, ";"),
       version() >= kVersionWithTransactionTimeout ? "SET LOCAL transaction_timeout = 0;" : "",
       kSettings, "SET LOCAL client_encoding = '", encoding() == "SQL_ASCII" ? "SQL_ASCII" : "UTF8",
-      "'; SELECT pg_catalog.current_setting('search_path')");
-  CURVESUM_ASSIGN_OR_RETURN(const Result path, Checked(PQexec(connection_.get(), begin.c_str())));
-  search_path_ = PQgetvalue(path.get(), 0, 0);
-  return absl::OkStatus();
+      "';");
+}
+
+absl::Status PostgresConnection::Begin(bool shared) {
+  // The SELECT starts the snapshot.
+  const std::string begin =
+      absl::StrCat(SqlToBegin(""), "SELECT pg_catalog.current_setting('search_path')",
+                   shared ? ", pg_catalog.pg_backend_pid(), "
+                            "pg_catalog.quote_literal(pg_catalog.pg_export_snapshot()), "
+                            "pg_catalog.quote_literal(pg_catalog.current_setting('search_path'))"
+                          : "");
+  CURVESUM_ASSIGN_OR_RETURN(const Result result, Checked(PQexec(connection_.get(), begin.c_str())));
+  const auto value = [&](int column) { return std::string(PQgetvalue(result.get(), 0, column)); };
+  search_path_ = value(0);
+  if (shared) {
+    // More connections would wait for a pooler's few, or take them from others.
+    if (value(1) != absl::StrCat(PQbackendPID(connection_.get())))
+      return absl::UnimplementedError("the server is behind a pooler");
+    sql_to_join_ =
+        absl::StrCat(SqlToBegin(value(2)), "SELECT pg_catalog.set_config('search_path', ", value(3),
+                     ", true);", kHardlyWait, ";", kKeepLocks);
+  }
+  return Run(kKeepLocks).status();
 }
 
 std::string_view PostgresConnection::encoding() const {
@@ -139,34 +244,49 @@ void PostgresConnection::Interrupt() {
 absl::StatusOr<PostgresConnection::Result> PostgresConnection::Checked(PGresult* result) const {
   Result owned(result, PQclear);
   const ExecStatusType status = PQresultStatus(result);
-  if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_COPY_OUT ||
-      status == PGRES_EMPTY_QUERY)
+  if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY)
     return owned;
-  const char* const primary = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-  const std::string message =
-      OneLine(primary != nullptr ? primary : PQerrorMessage(connection_.get()));
-  if (PQstatus(connection_.get()) != CONNECTION_OK)
-    return absl::UnavailableError("the connection was lost: " + message);
-  const char* const state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-  if (state == nullptr || std::string_view(state) != "42501")
-    return absl::InvalidArgumentError(message);
-  return absl::PermissionDeniedError(
-      absl::StrCat(message, absl::StrContains(message, "large object")
-                                ? "; grant SELECT on it, or pass --exclude-tables pg_largeobject"
-                                : ""));
+  return FailureOf(result, connection_.get());
 }
 
 absl::Status PostgresConnection::Use(Path path) {
+  if (PQtransactionStatus(connection_.get()) == PQTRANS_INERROR) {
+    CURVESUM_RETURN_IF_ERROR(Run(kUndoFailure).status());
+    path_ = Path::kUser;
+    hardly_waits_ = false;
+  }
+  if (!waits_->has_time_for_locks() && !std::exchange(hardly_waits_, true))
+    CURVESUM_RETURN_IF_ERROR(Run(kHardlyWait).status());
   if (std::exchange(path_, path) == path) return absl::OkStatus();
   return Run("SELECT pg_catalog.set_config('search_path', $1, true)",
              path == Path::kUser ? search_path_ : "pg_catalog, pg_temp")
       .status();
 }
 
+template <typename Attempt>
+auto PostgresConnection::Patiently(Path path, Attempt attempt) -> decltype(attempt()) {
+  return waits_->ForLocks(
+      subject_, [this] { return Blocker(); },
+      [&]() -> decltype(attempt()) {
+        CURVESUM_RETURN_IF_ERROR(Use(path));
+        return attempt();
+      });
+}
+
+absl::Status PostgresConnection::TryAgain() {
+  return waits_->TryAgain(subject_, [this] { return Blocker(); });
+}
+
+std::string PostgresConnection::Blocker() {
+  // Or else the list of sessions would be the one that this transaction saw first.
+  if (!Use(Path::kCatalogue).ok() || !Run("SELECT pg_stat_clear_snapshot()").ok()) return "";
+  const Rows found = Run(kBlocker, OidArray(subject_oids_)).value_or(Rows());
+  return found.empty() ? "" : found[0][0];
+}
+
 absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Query(
     const std::string& sql, const std::optional<std::string>& parameter) {
-  CURVESUM_RETURN_IF_ERROR(Use(Path::kCatalogue));
-  return Run(sql, parameter);
+  return Patiently(Path::kCatalogue, [&] { return Run(sql, parameter); });
 }
 
 absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Run(
@@ -183,13 +303,32 @@ absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Run(
   return rows;
 }
 
+// All of it takes one round trip.
+absl::StatusOr<PostgresResult> PostgresConnection::DescribeAndKeepLocks(const std::string& sql) {
+  PGconn* const handle = connection_.get();
+  const auto send = [&](const char* statement) {
+    return PQsendQueryParams(handle, statement, 0, nullptr, nullptr, nullptr, nullptr, 0) == 1;
+  };
+  const bool sent = PQenterPipelineMode(handle) == 1 &&
+                    PQsendPrepare(handle, "", sql.c_str(), 0, nullptr) == 1 &&
+                    PQsendDescribePrepared(handle, "") == 1 && send("RELEASE SAVEPOINT curvesum") &&
+                    send(kKeepLocks) && PQpipelineSync(handle) == 1;
+  if (!sent) return FailureOf(nullptr, handle);
+  std::array<absl::StatusOr<Result>, 4> results;
+  for (absl::StatusOr<Result>& result : results) {
+    result = Checked(PQgetResult(handle));
+    PQclear(PQgetResult(handle));  // A null follows each.
+  }
+  PQclear(PQgetResult(handle));  // That of the end.
+  PQexitPipelineMode(handle);
+  for (const absl::StatusOr<Result>& result : results) CURVESUM_RETURN_IF_ERROR(result.status());
+  return std::move(results[1]);
+}
+
 absl::StatusOr<std::vector<PostgresConnection::Column>> PostgresConnection::Describe(
     const std::string& sql) {
-  CURVESUM_RETURN_IF_ERROR(Use(Path::kUser));
-  CURVESUM_RETURN_IF_ERROR(
-      Checked(PQprepare(connection_.get(), "", sql.c_str(), 0, nullptr)).status());
   CURVESUM_ASSIGN_OR_RETURN(const Result result,
-                            Checked(PQdescribePrepared(connection_.get(), "")));
+                            Patiently(Path::kUser, [&] { return DescribeAndKeepLocks(sql); }));
   std::vector<std::string> calls;
   std::set<std::string> unknown;
   for (int i = 0; i < PQnfields(result.get()); ++i) {
@@ -257,33 +396,12 @@ absl::StatusOr<PostgresType> PostgresConnection::LookUpType(Oid oid, int depth) 
 }
 
 absl::StatusOr<PostgresConnection::Rows> PostgresConnection::QueryAsUser(const std::string& sql) {
+  return Patiently(Path::kUser, [&] { return Run(sql); });
+}
+
+absl::StatusOr<PGconn*> PostgresConnection::Lend() {
   CURVESUM_RETURN_IF_ERROR(Use(Path::kUser));
-  return Run(sql);
-}
-
-absl::Status PostgresConnection::StartCopy(const std::string& select) {
-  // The line end closes a comment.
-  return QueryAsUser(absl::StrCat("COPY (", select, "\n) TO STDOUT")).status();
-}
-
-absl::StatusOr<bool> PostgresConnection::AppendCopiedRow(std::string& text) {
-  char* row = nullptr;
-  int size = PQgetCopyData(connection_.get(), &row, /*async=*/1);
-  if (size == 0) {
-    // The server pays for waking us at each 8 KiB that it sends, so let a few of those gather.
-    pollfd socket = {.fd = PQsocket(connection_.get()), .events = POLLIN, .revents = 0};
-    if (poll(&socket, 1, 0) == 0) std::this_thread::sleep_for(std::chrono::microseconds(150));
-    size = PQgetCopyData(connection_.get(), &row, /*async=*/0);
-  }
-  const std::unique_ptr<char, decltype(&PQfreemem)> owned(row, PQfreemem);
-  if (size >= 0) {
-    text.append(row, size);
-    return true;
-  }
-  // Only the last message shows whether the rows were all.
-  CURVESUM_RETURN_IF_ERROR(Checked(size == -1 ? PQgetResult(connection_.get()) : nullptr).status());
-  PQclear(PQgetResult(connection_.get()));
-  return false;
+  return connection_.get();
 }
 
 }  // namespace curvesum::input

@@ -5,18 +5,30 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/descriptor.h"
-#include "curvesum/input/engines/address.h"
+#include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/postgresql/values.h"
+#include "curvesum/input/engines/waits.h"
 #include "libpq-fe.h"
 
 namespace curvesum::input {
+
+using PostgresHandle = std::unique_ptr<PGconn, decltype(&PQfinish)>;
+using PostgresResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+// The error in a result, which may be null. It is kDeadlineExceeded for a lock that was not had.
+absl::Status FailureOf(const PGresult* result, PGconn* handle);
+
+// Undoes a failed statement, but keeps the snapshot and the locks on what has been described.
+inline constexpr const char* kUndoFailure = "ROLLBACK TO SAVEPOINT curvesum";
 
 // A session of libpq, whose settings make the server print each value whole and in one way.
 class PostgresConnection {
@@ -30,7 +42,19 @@ class PostgresConnection {
   using Rows = std::vector<std::vector<std::string>>;
 
   // Starts the snapshot.
-  absl::Status Open(const DatabaseAddress& address);
+  absl::Status Open(const ConnectOptions& options);
+
+  // Starts to connect to the same server, without waiting. Such a connection joins the snapshot by
+  // `sql_to_join`, which is empty if none can. It hardly waits for a lock, since it would wait
+  // behind statements that wait for this one.
+  PostgresHandle StartAnother() const;
+  const std::string& sql_to_join() const { return sql_to_join_; }
+
+  // Names what the next statements are about, for the message if one has to wait for a lock.
+  void WorkOn(std::string subject, std::set<std::string> oids = {}) {
+    subject_ = std::move(subject);
+    subject_oids_ = std::move(oids);
+  }
 
   int version() const { return PQserverVersion(connection_.get()); }
   std::string_view encoding() const;
@@ -45,37 +69,55 @@ class PostgresConnection {
   // The next three run under the user's search path, which queries, views and the text of a
   // regclass depend on. So whatever we add to their SQL must name its schema, operators too.
 
-  // The columns of one statement, which is not run.
+  // The columns of one statement, which is not run. The locks so far are then kept for good.
   absl::StatusOr<std::vector<Column>> Describe(const std::string& sql);
   absl::StatusOr<Rows> QueryAsUser(const std::string& sql);
-  absl::Status StartCopy(const std::string& select);
-
-  // Appends a row in the text format of COPY. Returns false after the last.
-  absl::StatusOr<bool> AppendCopiedRow(std::string& text);
+  // For a caller that sends its own statements. It must take all their results before any other
+  // call.
+  absl::StatusOr<PGconn*> Lend();
+  // For that caller: as Waits::TryAgain.
+  absl::Status TryAgain();
 
   // As Database::Interrupt. The server is asked to drop the statement too.
   void Interrupt();
 
  private:
-  using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+  using Result = PostgresResult;
   enum class Path : uint8_t { kUser, kCatalogue };
 
-  absl::Status Connect(const DatabaseAddress& address);
+  absl::Status ListParameters(const DatabaseAddress& address);
+  absl::Status Connect();
+  std::string SqlToBegin(std::string_view snapshot) const;
+  absl::Status Begin(bool shared);
   absl::StatusOr<Result> Checked(PGresult* result) const;
   absl::Status Use(Path path);
+  // Returns attempt(), which runs under that path, and again if it has to wait for a lock.
+  template <typename Attempt>
+  auto Patiently(Path path, Attempt attempt) -> decltype(attempt());
+  std::string Blocker();
   absl::StatusOr<Rows> Run(const std::string& sql,
                            const std::optional<std::string>& parameter = {});
+  absl::StatusOr<Result> DescribeAndKeepLocks(const std::string& sql);
   absl::StatusOr<PostgresType> TypeOf(Oid oid, int depth);
   absl::StatusOr<PostgresType> LookUpType(Oid oid, int depth);
 
-  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
+  std::vector<std::pair<std::string, std::string>> parameters_;
+  PostgresHandle connection_{nullptr, PQfinish};
+  std::shared_ptr<Waits> waits_;
+  std::string subject_ = "the catalogue";
+  std::set<std::string> subject_oids_;
+  std::string sql_to_join_;
   Descriptor socket_;  // A copy, which stays valid when libpq closes its own.
   std::shared_ptr<PGcancelConn> cancel_;
   std::string search_path_;
   Path path_ = Path::kUser;
+  bool hardly_waits_ = false;
   std::map<Oid, PostgresType> types_;
   std::map<std::string, std::string> type_names_;  // By the call of format_type that gives each.
 };
+
+// As the text of an array.
+std::string OidArray(const std::set<std::string>& oids);
 
 }  // namespace curvesum::input
 

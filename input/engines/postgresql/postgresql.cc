@@ -3,39 +3,32 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/substitute.h"
 #include "curvesum/base/status.h"
-#include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/postgresql/catalogue.h"
 #include "curvesum/input/engines/postgresql/connection.h"
 #include "curvesum/input/engines/postgresql/rules.h"
-#include "curvesum/input/engines/postgresql/values.h"
-#include "curvesum/input/formats/delimited/dialect.h"
-#include "curvesum/input/formats/delimited/row_reader.h"
+#include "curvesum/input/engines/postgresql/scan.h"
+#include "curvesum/input/engines/postgresql/table.h"
+#include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/typed/typed_table.h"
-#include "curvesum/table/text_row_encoder.h"
 
 namespace curvesum::input {
 namespace {
 
 using Column = PostgresConnection::Column;
-using Rows = PostgresConnection::Rows;
 
 // Each large object is a row for every 256 KiB that it has begun, and has at least one.
 constexpr const char* kPiecesOfLargeObjects = R"((
@@ -46,129 +39,19 @@ constexpr const char* kPiecesOfLargeObjects = R"((
       WHERE pg_catalog.lo_get(loid, start OPERATOR(pg_catalog.+) 262144, 1) OPERATOR(pg_catalog.<>) '')
     SELECT loid, start, pg_catalog.lo_get(loid, start, 262144) AS data FROM pieces) AS objects)";
 
-// These have two codes for some characters, and both become the same UTF-8.
-absl::Status RequireExactText(PostgresConnection& connection, const std::string& select) {
-  const std::string_view encoding = connection.encoding();
-  if (encoding != "EUC_JP" && encoding != "EUC_JIS_2004" && encoding != "EUC_TW")
-    return absl::OkStatus();
-  CURVESUM_ASSIGN_OR_RETURN(const Rows lossy,
-                            connection.QueryAsUser(absl::Substitute(R"(
-      SELECT FROM (SELECT pg_catalog.convert_to(ROW(q.*)::pg_catalog.text, '$0') AS own FROM ($1
-      ) AS q) AS texts
-      WHERE pg_catalog.convert(pg_catalog.convert(own, '$0', 'UTF8'), 'UTF8', '$0') OPERATOR(pg_catalog.<>) own
-      LIMIT 1)",
-                                                                    encoding, select)));
-  if (lossy.empty()) return absl::OkStatus();
-  return absl::DataLossError(
-      absl::StrCat("it has a character that ", encoding,
-                   " writes in two ways, which UTF-8 cannot tell apart; "
-                   "read that column's bytes with --query and convert_to(column, '",
-                   encoding, "')"));
-}
-
-// Which cells of the rows that COPY sends are wanted.
-struct Selection {
-  std::string select;
-  size_t width = 0;
-  bool held = false;  // Whether all the tables behind it were checked before.
-  std::vector<std::pair<size_t, PostgresType>> cells = {};
-};
-
-class CopyCursor final : public Cursor {
- public:
-  CopyCursor(PostgresConnection& connection, const Selection& selection)
-      : connection_(connection), selection_(selection) {}
-
-  absl::Status Fetch(Chunk& chunk) override {
-    while (more_ && chunk.raw.size() < Chunk::kBytes) {
-      CURVESUM_ASSIGN_OR_RETURN(more_, connection_.AppendCopiedRow(chunk.raw));
-      chunk.rows += more_ ? 1 : 0;
-      if (!more_ && !selection_.held) return RequireUnchanged(connection_);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status Complete(Chunk& chunk) const override {
-    RowReader reader(chunk.raw, dialect_);
-    std::vector<std::string_view> cells(selection_.width);
-    std::string nested;
-    for (uint64_t row = 0; row < chunk.rows; ++row) {
-      if (reader.done() || reader.Next(cells) != cells.size())
-        return absl::DataLossError("the server sent a malformed row");
-      CURVESUM_RETURN_IF_ERROR(reader.Decode(cells));
-      chunk.spelled.AddRow();
-      for (size_t i = 0; i < selection_.cells.size(); ++i) {
-        const auto& [position, type] = selection_.cells[i];
-        const std::string_view text = cells[position];
-        if (table::IsNull(text)) continue;
-        if (type.kind != PostgresType::Kind::kScalar) {
-          chunk.spelled.Set(
-              i, SpellNested(type, text, nested, chunk.spelled.room_in_row()).value_or(text));
-        } else {
-          chunk.spelled.RespellOrSet(i, type.integer ? ValueType::kText : type.value_type, text);
-        }
-      }
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  PostgresConnection& connection_;
-  const Selection& selection_;
-  Dialect dialect_ = {.format = Format::kPgText, .delimiter = '\t', .null = {"\\N"}};
-  bool more_ = true;
-};
-
-class PostgresTable final : public TypedTable {
- public:
-  // `from` is what follows FROM for a table, and empty for a query.
-  PostgresTable(std::shared_ptr<PostgresConnection> connection, Selection all, std::string from,
-                std::vector<Column> columns, Description description)
-      : connection_(std::move(connection)),
-        from_(std::move(from)),
-        columns_(std::move(columns)),
-        selection_(std::move(all)) {
-    description_ = std::move(description);
-    description_.engine = table::Engine::kPostgresql;
-    for (const Column& column : columns_) {
-      description_.names.push_back(column.name);
-      description_.native_types.push_back(column.native_type);
-    }
-  }
-
-  absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
-    if (!from_.empty())
-      selection_ = {
-          absl::StrCat("SELECT ", SelectList(description_.names, positions), " FROM ", from_),
-          positions.size(), selection_.held};
-    CURVESUM_RETURN_IF_ERROR(RequireExactText(*connection_, selection_.select));
-    std::vector<std::optional<table::OwnType>> types;
-    for (const size_t position : positions) {
-      selection_.cells.emplace_back(from_.empty() ? position : types.size(),
-                                    columns_[position].type);
-      types.emplace_back(columns_[position].type.own_type(columns_[position].modifier));
-    }
-    return types;
-  }
-
-  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
-    CURVESUM_RETURN_IF_ERROR(connection_->StartCopy(selection_.select));
-    return std::make_unique<CopyCursor>(*connection_, selection_);
-  }
-
- private:
-  std::shared_ptr<PostgresConnection> connection_;
-  std::string from_;
-  std::vector<Column> columns_;
-  Selection selection_;
-};
+// For each helper.
+constexpr size_t kTablesAhead = 8;
 
 class Postgres final : public Database {
  public:
-  absl::Status Open(const DatabaseAddress& address) { return connection_->Open(address); }
+  absl::Status Open(const ConnectOptions& options) {
+    session_ = std::make_shared<PostgresSession>(options);
+    session_->most_ahead = kTablesAhead * (options.connections - 1);
+    return connection().Open(options);
+  }
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
-    return catalogue_.Read(*connection_);
+    return catalogue_.Read(connection());
   }
 
   absl::Status Hold(const ChosenTables& tables) override {
@@ -178,39 +61,63 @@ class Postgres final : public Database {
       }
     }
     std::set<std::string> locked;
-    for (const CatalogueEntry& table : tables.read)
-      CURVESUM_RETURN_IF_ERROR(AtTable(table, Lock(table, locked)));
-    return RequireUnchanged(*connection_, locked);
+    for (const CatalogueEntry& table : tables.read) {
+      const absl::Status status = (columns_[KeyOf(table)] = Lock(table)).status();
+      if (absl::IsUnavailable(status) || absl::IsCancelled(status)) return status;
+      if (status.ok()) locked.merge(MembersOf(table));
+    }
+    connection().WorkOn("the catalogue");
+    CURVESUM_ASSIGN_OR_RETURN(const auto changed, ChangedTables(connection(), locked));
+    for (const auto& [oid, name] : changed) session_->changed.insert(oid);
+    for (const CatalogueEntry& table :
+         changed.empty() ? std::span<const CatalogueEntry>() : tables.read) {
+      for (const std::string& oid : MembersOf(table)) {
+        if (!changed.contains(oid)) continue;
+        columns_[KeyOf(table)] = ChangedAfterSnapshot(changed.at(oid));
+        locked.erase(oid);
+      }
+    }
+    catalogue_.Measure(connection(), locked);
+    return absl::OkStatus();
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
-                                                        bool narrow) override {
-    const Relation* const relation = catalogue_.Find(table);
+                                                        const InputOptions& options) override {
+    CURVESUM_ASSIGN_OR_RETURN(PostgresReading reading, ReadingOf(table, options));
     TypedTable::Description description = {.key = {"loid", "start"}, .may_be_empty = true};
-    std::string from = kPiecesOfLargeObjects;
-    if (relation != nullptr) {
+    if (const Relation* const relation = catalogue_.Find(table)) {
       description.key = relation->key;
-      description.can_be_narrowed = !relation->is_partitioned && HasOwnHeirs(*relation);
-      if (narrow && description.can_be_narrowed)
+      description.can_be_narrowed = !relation->is_partitioned && MembersOf(table).size() > 1;
+      if (options.narrow && description.can_be_narrowed)
         description.not_compared = {{"inheriting tables of", table.shown(), true}};
-      from = narrow && !relation->is_partitioned ? "ONLY " + NameOf(table)
-                                                 : FromClause(table, *relation);
     }
-    std::vector<Column> columns = columns_[NameOf(table)];
-    if (columns.empty()) {  // Its rows still count, and a record needs a field.
-      columns = {{"(no columns)", {}}};
-      from = absl::StrCat("(SELECT NULL AS \"(no columns)\" FROM ", from, ") AS rows");
+    if (UserSql::IsIn(options)) CURVESUM_RETURN_IF_ERROR(AddUserSql(options, reading));
+    return NewPostgresTable(session_, std::move(reading), std::move(description));
+  }
+
+  void Expect(std::span<const ExpectedTable> tables, const InputOptions& options) override {
+    if (!session_->pool.has_helpers()) return;
+    const absl::StatusOr<UserSql> sql = UserSql::Of(
+        {.where = options.where}, "", {}, [](const std::string&) { return absl::OkStatus(); });
+    if (!sql.ok()) return;
+    session_->expected_where = sql->Where();
+    for (const auto& [table, positions] : tables) {
+      absl::StatusOr<PostgresReading> reading = ReadingOf(table, options);
+      if (!reading.ok()) continue;
+      reading->sql = *sql;
+      if (reading->scan.is_small() && !reading->may_reach_further() &&
+          positions.back() < reading->values.size())
+        session_->expected.push_back(reading->Select(positions));
+      session_->next_expected[reading->subject] = session_->expected.size();
     }
-    return std::make_unique<PostgresTable>(
-        connection_, Selection{.select = "", .held = relation == nullptr || !relation->is_view},
-        from, std::move(columns), std::move(description));
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
-    CURVESUM_ASSIGN_OR_RETURN(const std::vector<Column> columns, connection_->Describe(sql));
-    if (columns.empty()) return NotAQuery();
-    return std::make_unique<PostgresTable>(connection_, Selection{sql, columns.size()}, "", columns,
-                                           TypedTable::Description());
+    PostgresReading reading = {.subject = "a table of the query", .query = sql};
+    connection().WorkOn(reading.subject);
+    CURVESUM_ASSIGN_OR_RETURN(reading.columns, connection().Describe(sql));
+    if (reading.columns.empty()) return NotAQuery();
+    return NewPostgresTable(session_, std::move(reading), {});
   }
 
   absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
@@ -218,71 +125,113 @@ class Postgres final : public Database {
     if (!table.kind.empty()) return std::nullopt;
     if (relation == nullptr) return TableRules();
     CURVESUM_ASSIGN_OR_RETURN(TableRules rules,
-                              rules_.Of(*connection_, relation->oid, NameOf(table)));
+                              rules_.Of(connection(), relation->oid, relation->name));
     rules.key = relation->key;
     return rules;
   }
 
   absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
-    const Relation* const relation = catalogue_.Find(table);
-    if (relation == nullptr) return 0;
-    std::set<std::string> oids = catalogue_.DescendantsOf(relation->oid);
-    oids.insert(relation->oid);
-    CURVESUM_ASSIGN_OR_RETURN(const Rows sum,
-                              connection_->Query(R"(
+    CURVESUM_ASSIGN_OR_RETURN(const PostgresConnection::Rows sum,
+                              connection().Query(R"(
         SELECT sum(greatest(reltuples::int8, pg_stat_get_live_tuples(oid))) FROM pg_class
         WHERE oid = ANY ($1::oid[]) AND relkind <> 'p')",
-                                                 "{" + absl::StrJoin(oids, ",") + "}"));
+                                                 OidArray(MembersOf(table))));
     return CountIn(sum);
   }
 
-  void Interrupt() override { connection_->Interrupt(); }
+  absl::Status Recover() override {
+    CURVESUM_RETURN_IF_ERROR(session_->pool.Settle());
+    return connection().Query("SELECT").status();
+  }
+
+  bool counts_its_bytes() const override { return true; }
+
+  void Interrupt() override { connection().Interrupt(); }
 
  private:
   using Relation = PostgresCatalogue::Relation;
+  using Key = std::pair<std::string, std::string>;
 
-  static std::string NameOf(const CatalogueEntry& table) {
-    return absl::StrCat(QuotedName(table.schema), ".", QuotedName(table.name));
-  }
+  static Key KeyOf(const CatalogueEntry& table) { return {table.schema, table.name}; }
 
-  // Whether any table inherits from it and is read through it.
-  bool HasOwnHeirs(const Relation& relation) const {
-    return !std::ranges::includes(accounted_for_, catalogue_.DescendantsOf(relation.oid));
-  }
+  PostgresConnection& connection() const { return session_->connection; }
 
   // A table has the rows that SELECT gives, less those of heirs that count by themselves.
-  std::string FromClause(const CatalogueEntry& table, const Relation& relation) const {
-    if (relation.is_partitioned) return NameOf(table);
-    if (!HasOwnHeirs(relation)) return "ONLY " + NameOf(table);
-    std::vector<std::string> apart;
-    std::ranges::set_intersection(catalogue_.DescendantsOf(relation.oid), accounted_for_,
-                                  std::back_inserter(apart));
-    return absl::StrCat(NameOf(table), " WHERE tableoid OPERATOR(pg_catalog.<>) ALL ('{",
-                        absl::StrJoin(apart, ","), "}'::pg_catalog.oid[])");
+  std::set<std::string> MembersOf(const CatalogueEntry& table, bool narrow = false) const {
+    const Relation* const relation = catalogue_.Find(table);
+    if (relation == nullptr) return {};
+    std::set<std::string> members = catalogue_.DescendantsOf(relation->oid);
+    if (!relation->is_partitioned)
+      std::erase_if(members,
+                    [&](const std::string& oid) { return narrow || accounted_for_.contains(oid); });
+    members.insert(relation->oid);
+    return members;
+  }
+
+  PostgresScan ScanOf(const CatalogueEntry& table, const std::set<std::string>& members,
+                      bool with_sql) const {
+    const Relation* const relation = catalogue_.Find(table);
+    if (relation == nullptr) return {.whole = {kPiecesOfLargeObjects}, .held = true};
+    return PostgresScan::Of(catalogue_, *relation, members, with_sql);
   }
 
   // Describing a statement locks the table that it names, and planning one locks the descendants.
   // LOCK TABLE would need more than a grant on some columns.
-  absl::Status Lock(const CatalogueEntry& table, std::set<std::string>& locked) {
-    const Relation* const relation = catalogue_.Find(table);
-    const std::string from =
-        relation != nullptr ? FromClause(table, *relation) : kPiecesOfLargeObjects;
-    CURVESUM_ASSIGN_OR_RETURN(columns_[NameOf(table)],
-                              connection_->Describe("SELECT * FROM " + from));
-    if (relation == nullptr) return absl::OkStatus();
-    locked.insert(relation->oid);
-    if (!relation->is_partitioned && !HasOwnHeirs(*relation)) return absl::OkStatus();
-    locked.merge(catalogue_.DescendantsOf(relation->oid));
-    return connection_->QueryAsUser(absl::StrCat("SELECT FROM ", NameOf(table), " LIMIT 0"))
-        .status();
+  absl::StatusOr<std::vector<Column>> Lock(const CatalogueEntry& table) {
+    const std::set<std::string> members = MembersOf(table);
+    const std::string from = ScanOf(table, members, /*with_sql=*/false).whole.from;
+    connection().WorkOn(SubjectOf(table), members);
+    if (members.size() > 1)
+      CURVESUM_RETURN_IF_ERROR(
+          connection().QueryAsUser(absl::StrCat("SELECT FROM ", from, " LIMIT 0")).status());
+    return connection().Describe("SELECT * FROM " + from);
   }
 
-  std::shared_ptr<PostgresConnection> connection_ = std::make_shared<PostgresConnection>();
+  // Without the user's SQL.
+  absl::StatusOr<PostgresReading> ReadingOf(const CatalogueEntry& table,
+                                            const InputOptions& options) {
+    PostgresReading reading = {SubjectOf(table), MembersOf(table, options.narrow)};
+    CURVESUM_RETURN_IF_ERROR(columns_[KeyOf(table)].status());
+    reading.columns = *columns_[KeyOf(table)];
+    reading.scan = ScanOf(table, reading.oids, UserSql::IsIn(options));
+    for (const Column& column : reading.columns) reading.values.push_back(QuotedName(column.name));
+    if (reading.columns.empty()) {  // Its rows still count, and a record needs a field.
+      reading.columns = {{"(no columns)", {}}};
+      reading.values = {"NULL"};
+    }
+    return reading;
+  }
+
+  absl::Status AddUserSql(const InputOptions& options, PostgresReading& reading) const {
+    std::vector<std::string> names(reading.columns.size());
+    std::ranges::transform(reading.columns, names.begin(), &Column::name);
+    connection().WorkOn(reading.subject, reading.oids);
+    const auto check = [&](const std::string& sql) { return connection().Describe(sql).status(); };
+    CURVESUM_ASSIGN_OR_RETURN(reading.sql,
+                              UserSql::Of(options, reading.scan.whole.from, names, check));
+    std::vector<size_t> positions;
+    for (const auto& [position, expression] : reading.sql.expressions()) {
+      reading.values[position] = expression;
+      positions.push_back(position);
+    }
+    if (positions.empty()) return absl::OkStatus();
+    CURVESUM_ASSIGN_OR_RETURN(const std::vector<Column> columns,
+                              connection().Describe(reading.Select(positions)));
+    if (columns.size() != positions.size())
+      return absl::InvalidArgumentError("--expr must give one value");
+    for (size_t i = 0; i < positions.size(); ++i) {
+      reading.columns[positions[i]] = columns[i];
+      reading.columns[positions[i]].name = names[positions[i]];
+    }
+    return absl::OkStatus();
+  }
+
+  std::shared_ptr<PostgresSession> session_;
   PostgresCatalogue catalogue_;
   PostgresRules rules_;
   // The oids that are read, or left out, under their own names.
   std::set<std::string> accounted_for_;
-  std::map<std::string, std::vector<Column>> columns_;
+  std::map<Key, absl::StatusOr<std::vector<Column>>> columns_;  // Or why the table is not held.
 };
 
 }  // namespace

@@ -16,8 +16,12 @@ curvesum_library(
     srcs = [
         "connection.cc",
         "sqlite.cc",
+        "table.cc",
     ],
-    hdrs = ["connection.h"],
+    hdrs = [
+        "connection.h",
+        "table.h",
+    ],
     tags = ["manual"],
     deps = [
         ":modules",

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -19,7 +20,7 @@
 namespace curvesum::input {
 namespace {
 
-constexpr int kBusyMilliseconds = 30'000;
+constexpr int kBusyMilliseconds = 1000;
 constexpr int kStepsBetweenChecks = 10'000;
 
 // Stands in for a collation that only the file's application has. A plain scan never calls it.
@@ -35,9 +36,11 @@ void SupplyCollation(void* used, sqlite3* handle, int /*encoding*/, const char* 
 
 }  // namespace
 
-absl::Status SqliteConnection::Open(const std::string& path) {
+absl::Status SqliteConnection::Open(const std::string& path, Waits& waits) {
   // No path then has a meaning of its own, as :memory: and file: have.
-  const absl::Status status = Start(path.starts_with('/') ? path : "./" + path, 0, "");
+  const absl::Status status = waits.ForLocks(
+      "the database", [] { return "a writer"; },
+      [&] { return Start(path.starts_with('/') ? path : "./" + path, 0, ""); });
   const int code = sqlite3_extended_errcode(handle_.get());
   const bool opened = sqlite3_db_readonly(handle_.get(), "main") == 1 && !IsMissing(path);
   const bool no_index = code == SQLITE_READONLY_DIRECTORY || (opened && code == SQLITE_CANTOPEN);
@@ -88,8 +91,17 @@ absl::Status SqliteConnection::Failure() const {
   const int code = sqlite3_errcode(handle_.get());
   if (code == SQLITE_NOMEM) return OutOfMemory();
   const std::string_view message = sqlite3_errmsg(handle_.get());
+  if (code == SQLITE_BUSY) return absl::DeadlineExceededError(message);
   const int cause = code == SQLITE_CANTOPEN ? sqlite3_system_errno(handle_.get()) : 0;
   return cause != 0 ? absl::ErrnoToStatus(cause, message) : absl::InvalidArgumentError(message);
+}
+
+absl::Status SqliteConnection::Recover() {
+  used_unknown_collation_ = false;
+  // Some errors, such as those of the disk, end the transaction.
+  return sqlite3_get_autocommit(handle_.get()) == 0
+             ? absl::OkStatus()
+             : absl::AbortedError("the snapshot was lost; try again");
 }
 
 absl::Status SqliteConnection::Execute(const std::string& sql) {
@@ -113,7 +125,7 @@ absl::StatusOr<bool> SqliteConnection::Step(sqlite3_stmt* statement) {
   const int code = sqlite3_step(statement);
   if (code == SQLITE_ROW) return true;
   if (code != SQLITE_DONE) return Failure();
-  if (used_unknown_collation_) {
+  if (std::exchange(used_unknown_collation_, false)) {
     return absl::InvalidArgumentError(
         "it compares text by a collation that only the file's application has; read the table "
         "itself, or add COLLATE BINARY to the query");

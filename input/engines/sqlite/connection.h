@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/input/engines/waits.h"
 #include "curvesum/input/storage/file.h"
 #include "sqlite3.h"
 
@@ -25,7 +26,7 @@ class SqliteConnection {
   SqliteConnection(const SqliteConnection&) = delete;
   SqliteConnection& operator=(const SqliteConnection&) = delete;
 
-  absl::Status Open(const std::string& path);
+  absl::Status Open(const std::string& path, Waits& waits);
 
   // Refuses all but one statement that only reads.
   absl::StatusOr<Statement> Prepare(const std::string& sql);
@@ -33,6 +34,9 @@ class SqliteConnection {
   absl::StatusOr<bool> Step(sqlite3_stmt* statement);
   absl::StatusOr<Rows> Query(const std::string& sql);
   absl::Status Execute(const std::string& sql);
+
+  // As Database::Recover.
+  absl::Status Recover();
 
   // Any thread may call it.
   void Interrupt() { interrupted_ = true; }

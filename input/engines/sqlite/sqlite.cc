@@ -2,13 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -19,180 +16,26 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
-#include "curvesum/base/text.h"
-#include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/sqlite/connection.h"
 #include "curvesum/input/engines/sqlite/modules.h"
+#include "curvesum/input/engines/sqlite/table.h"
+#include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/typed/typed_table.h"
-#include "curvesum/record/spelling.h"
-#include "curvesum/table/spelled_rows.h"
-#include "sqlite3.h"
 
 namespace curvesum::input {
 namespace {
 
-using Connection = std::shared_ptr<SqliteConnection>;
-using Statement = SqliteConnection::Statement;
-
-// A declared type is any text. The rules at the end are those of SQLite's affinities.
-std::optional<table::OwnType> TypeDeclaredAs(const char* declared) {
-  using enum ValueType;
-  const std::string upper = absl::AsciiStrToUpper(declared != nullptr ? declared : "");
-  const std::string_view word = std::string_view(upper).substr(0, upper.find_first_of(" ("));
-  const std::pair<std::string_view, ValueType> words[] = {
-      {"BOOL", kBool},          {"BOOLEAN", kBool},        {"DATE", kDate},
-      {"DATETIME", kTimestamp}, {"TIMESTAMP", kTimestamp}, {"TIMESTAMPTZ", kTimestamp},
-      {"TIME", kTime},          {"INTERVAL", kInterval},   {"UUID", kUuid},
-      {"JSON", kJson},          {"NUMERIC", kNumber},      {"DECIMAL", kNumber}};
-  for (const auto& [name, type] : words) {
-    if (word == name) return table::OwnType{type};
-  }
-  if (absl::StrContains(upper, "INT")) return table::OwnType{kNumber, true};
-  const std::pair<std::string_view, ValueType> parts[] = {
-      {"CHAR", kText},   {"CLOB", kText},   {"TEXT", kText},  {"BLOB", kHex},
-      {"REAL", kNumber}, {"FLOA", kNumber}, {"DOUB", kNumber}};
-  for (const auto& [part, type] : parts) {
-    if (!absl::StrContains(upper, part)) continue;
-    return type == kNumber ? table::OwnType{kNumber, false, 64} : table::OwnType{type};
-  }
-  return std::nullopt;
-}
-
-// In a file in UTF-16, SQLite joins half of a surrogate pair with whatever follows it.
-bool ConvertsExactly(sqlite3_value* value) {
-  if (sqlite3_value_type(value) != SQLITE_TEXT || sqlite3_value_encoding(value) == SQLITE_UTF8)
-    return true;
-  const auto* const units = static_cast<const char*>(sqlite3_value_text16(value));
-  const size_t bytes = sqlite3_value_bytes16(value);
-  bool after_high = false;
-  for (size_t i = 0; i < bytes / 2; ++i) {
-    char16_t unit = 0;
-    std::memcpy(&unit, units + 2 * i, sizeof unit);
-    if (after_high != (unit >> 10 == 0xdc00 >> 10)) return false;
-    after_high = unit >> 10 == 0xd800 >> 10;
-  }
-  return !after_high && bytes % 2 == 0;
-}
-
-// Any column can hold any value. The declared type applies only to those that are of it.
-void Spell(sqlite3_value* value, ValueType declared, size_t cell, table::SpelledRows& rows) {
-  switch (sqlite3_value_type(value)) {
-    case SQLITE_INTEGER:
-      if (const int64_t number = sqlite3_value_int64(value);
-          declared == ValueType::kBool && (number == 0 || number == 1)) {
-        rows.Set(cell, record::SpellBool(number == 1));
-      } else {
-        rows.SetNumber(cell, number);
-      }
-      break;
-    case SQLITE_FLOAT:
-      rows.SetNumber(cell, sqlite3_value_double(value));
-      break;
-    case SQLITE_TEXT:
-      rows.RespellOrSet(cell,
-                        declared == ValueType::kNumber || declared == ValueType::kHex
-                            ? ValueType::kText
-                            : declared,
-                        BytesOf(value));
-      break;
-    case SQLITE_BLOB:
-      if (const std::string_view bytes = BytesOf(value);
-          declared == ValueType::kUuid && bytes.size() == record::kUuidBytes) {
-        rows.Spell(cell, record::kSpellingRoom,
-                   [&](char* out) { return record::SpellUuid(bytes.data(), out); });
-      } else {
-        rows.Set(cell, bytes);
-      }
-      break;
-    default:
-      break;
-  }
-}
-
-// The place of each wanted column in the statement, and its declared type.
-using Selection = std::vector<std::pair<int, ValueType>>;
-
-class SqliteCursor final : public Cursor {
- public:
-  SqliteCursor(SqliteConnection& connection, sqlite3_stmt* statement, const Selection& selection)
-      : connection_(connection), statement_(statement), selection_(selection) {}
-  ~SqliteCursor() override { sqlite3_reset(statement_); }
-
-  absl::Status Fetch(Chunk& chunk) override {
-    for (; more_ && chunk.spelled.memory() < Chunk::kBytes; ++chunk.rows) {
-      CURVESUM_ASSIGN_OR_RETURN(more_, connection_.Step(statement_));
-      if (!more_) break;
-      chunk.spelled.AddRow();
-      for (size_t i = 0; i < selection_.size(); ++i) {
-        const auto [column, declared] = selection_[i];
-        sqlite3_value* const value = sqlite3_column_value(statement_, column);
-        if (!ConvertsExactly(value)) {
-          return absl::DataLossError(
-              absl::StrCat("column ", Quoted(sqlite3_column_name(statement_, column)),
-                           " has half of a surrogate pair, which UTF-8 cannot hold; read it with "
-                           "--query and CAST(column AS BLOB)"));
-        }
-        Spell(value, declared, i, chunk.spelled);
-      }
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  SqliteConnection& connection_;
-  sqlite3_stmt* statement_;
-  const Selection& selection_;
-  bool more_ = true;
-};
-
-class SqliteTable final : public TypedTable {
- public:
-  SqliteTable(Connection connection, Statement statement, Description description)
-      : connection_(std::move(connection)), statement_(std::move(statement)) {
-    description_ = std::move(description);
-    description_.engine = table::Engine::kSqlite;
-    for (int i = 0; i < sqlite3_column_count(statement_.get()); ++i) {
-      description_.names.emplace_back(sqlite3_column_name(statement_.get(), i));
-      const char* const declared = sqlite3_column_decltype(statement_.get(), i);
-      description_.native_types.emplace_back(declared != nullptr ? declared : "");
-    }
-  }
-
-  absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
-    std::vector<std::optional<table::OwnType>> types;
-    for (const size_t position : positions) {
-      const int column = static_cast<int>(position);
-      const auto& type =
-          types.emplace_back(TypeDeclaredAs(sqlite3_column_decltype(statement_.get(), column)));
-      selection_.emplace_back(column, type ? type->type : ValueType::kText);
-    }
-    return types;
-  }
-
-  void KeepOffsets(size_t cell) override {
-    if (selection_[cell].second == ValueType::kTimestamp)
-      selection_[cell].second = ValueType::kText;
-  }
-
-  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
-    return std::make_unique<SqliteCursor>(*connection_, statement_.get(), selection_);
-  }
-
- private:
-  Connection connection_;
-  Statement statement_;
-  Selection selection_;
-};
-
 class Sqlite final : public Database {
  public:
-  absl::Status Open(const DatabaseAddress& address) { return connection_->Open(address.place); }
+  absl::Status Open(const ConnectOptions& options) {
+    return connection_->Open(options.address.place, *options.waits);
+  }
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
     CURVESUM_ASSIGN_OR_RETURN(
         const Rows list,
-        connection_->Query("SELECT name, type FROM pragma_table_list WHERE schema = 'main'"));
+        connection_->Query("SELECT name, type, wr FROM pragma_table_list WHERE schema = 'main'"));
     CURVESUM_ASSIGN_OR_RETURN(
         const Rows made,
         connection_->Query("SELECT lower(name), sql FROM main.sqlite_schema WHERE type = 'table'"));
@@ -204,6 +47,7 @@ class Sqlite final : public Database {
       const bool mistaken =
           row[1] == "shadow" && !VirtualTable::Parse(statements_[name.substr(0, last)])
                                      .Owns(name.substr(last + 1), statements_[name]);
+      if (row[1] == "table" || row[1] == "shadow") has_rowid_[row[0]] = row[2] == "0";
       const bool own = (row[1] == "table" || row[1] == "virtual") && !name.starts_with("sqlite_");
       tables.push_back({.schema = "main",
                         .name = row[0],
@@ -216,7 +60,7 @@ class Sqlite final : public Database {
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
-                                                        bool narrow) override {
+                                                        const InputOptions& options) override {
     CURVESUM_ASSIGN_OR_RETURN(const Rows columns, ColumnsOf(table.name));
     std::map<int, std::string> key;
     for (const std::vector<std::string>& column : columns) {
@@ -224,26 +68,29 @@ class Sqlite final : public Database {
     }
     TypedTable::Description description = {.may_be_empty = true};
     for (const auto& [place, name] : key) description.key.push_back(name);
-    std::string sql = "SELECT * FROM main." + QuotedName(table.name);
+    SqliteReading reading = {.from = "main." + QuotedName(table.name)};
+    if (const auto rowid = has_rowid_.find(table.name); rowid != has_rowid_.end())
+      (rowid->second ? reading.by_rowid : reading.by_key) = true;
     const std::string& made = statements_[absl::AsciiStrToLower(table.name)];
     const VirtualTable index =
         made.starts_with("CREATE VIRTUAL") ? VirtualTable::Parse(made) : VirtualTable();
     description.can_be_narrowed = index.is_contentless() || index.stores_its_text();
-    if (description.can_be_narrowed && narrow) {
+    if (description.can_be_narrowed && options.narrow) {
       description.not_compared = {
           {index.is_contentless() ? "terms of" : "hidden columns of", table.name, true}};
     } else if (description.can_be_narrowed) {
-      CURVESUM_ASSIGN_OR_RETURN(sql, index.is_contentless() ? SelectTerms(table.name, index)
-                                                            : SelectDocuments(table.name, index));
+      CURVESUM_ASSIGN_OR_RETURN(reading.query, index.is_contentless()
+                                                   ? SelectTerms(table.name, index)
+                                                   : SelectDocuments(table.name, index));
+      reading.from = UserSql::IsIn(options)
+                         ? absl::StrCat("(", reading.query, ") AS ", QuotedName(table.name))
+                         : "";
     }
-    CURVESUM_ASSIGN_OR_RETURN(Statement statement, connection_->Prepare(sql));
-    return std::make_unique<SqliteTable>(connection_, std::move(statement), std::move(description));
+    return OpenSqliteTable(connection_, std::move(reading), std::move(description), options);
   }
 
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenQuery(const std::string& sql) override {
-    CURVESUM_ASSIGN_OR_RETURN(Statement statement, connection_->Prepare(sql));
-    return std::make_unique<SqliteTable>(connection_, std::move(statement),
-                                         TypedTable::Description());
+    return OpenSqliteTable(connection_, {.query = sql}, {}, {});
   }
 
   // A new rowid is always past the largest, so no counter is ever late.
@@ -265,6 +112,8 @@ class Sqlite final : public Database {
     return CountIn(
         connection_->Query("SELECT count(*) FROM main." + QuotedName(table.name)).value_or(Rows()));
   }
+
+  absl::Status Recover() override { return connection_->Recover(); }
 
   void Interrupt() override { connection_->Interrupt(); }
 
@@ -308,9 +157,10 @@ class Sqlite final : public Database {
                         index.Has("columnsize", "0") ? "" : documents);
   }
 
-  Connection connection_ = std::make_shared<SqliteConnection>();
+  std::shared_ptr<SqliteConnection> connection_ = std::make_shared<SqliteConnection>();
   // The statement that made each table, by its name in lower case.
   std::map<std::string, std::string> statements_;
+  std::map<std::string, bool> has_rowid_;  // For each ordinary table.
 };
 
 }  // namespace

@@ -134,7 +134,8 @@ class TreeTable final : public TypedTable {
                                                       table::OwnType{ValueType::kText});
   }
 
-  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*part*/) override {
+  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*stream*/,
+                                               const ReadOptions& /*options*/) override {
     auto cursor = std::make_unique<TreeCursor>(root_, fields_);
     CURVESUM_RETURN_IF_ERROR(cursor->Enter(""));
     return cursor;

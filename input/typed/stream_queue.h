@@ -1,5 +1,5 @@
-#ifndef CURVESUM_INPUT_TYPED_PART_QUEUE_H_
-#define CURVESUM_INPUT_TYPED_PART_QUEUE_H_
+#ifndef CURVESUM_INPUT_TYPED_STREAM_QUEUE_H_
+#define CURVESUM_INPUT_TYPED_STREAM_QUEUE_H_
 
 #include <atomic>
 #include <cstddef>
@@ -15,11 +15,11 @@
 
 namespace curvesum::input {
 
-// Hands out the chunks of a table's parts to threads, and keeps the error that comes first.
-class PartQueue {
+// Hands out the chunks of a table's streams to threads, and keeps the error that comes first.
+class StreamQueue {
  public:
-  // A part that is being read.
-  struct Part {
+  // A stream that is being read.
+  struct Stream {
     size_t number = 0;
     std::mutex mutex;  // Guards the rest.
     std::unique_ptr<Cursor> cursor;
@@ -28,11 +28,11 @@ class PartQueue {
   };
 
   // Both arguments must outlive it.
-  PartQueue(TypedTable& table, const ReadOptions& options) : table_(table), options_(options) {}
+  StreamQueue(TypedTable& table, const ReadOptions& options) : table_(table), options_(options) {}
 
-  // Fills the empty `chunk` from `part`, or from another that it puts there. Returns the number of
-  // rows before it, or none if the thread has nothing more to do.
-  std::optional<uint64_t> Next(std::shared_ptr<Part>& part, Chunk& chunk);
+  // Fills the empty `chunk` from `stream`, or from another that it puts there. Returns the number
+  // of rows before it, or none if the thread has nothing more to do.
+  std::optional<uint64_t> Next(std::shared_ptr<Stream>& stream, Chunk& chunk);
 
   // Only the rows before this one are still read.
   void Fail(uint64_t row, const absl::Status& status);
@@ -41,19 +41,19 @@ class PartQueue {
   const absl::Status& status() const { return status_; }
 
  private:
-  std::shared_ptr<Part> Take(const std::shared_ptr<Part>& finished);
-  absl::Status Fetch(Part& part, Chunk& chunk);
+  std::shared_ptr<Stream> Take(const std::shared_ptr<Stream>& finished);
+  absl::Status Fetch(Stream& stream, Chunk& chunk);
 
   TypedTable& table_;
   const ReadOptions& options_;
   std::atomic<uint64_t> failed_row_ = UINT64_MAX;
 
   std::mutex mutex_;  // Guards the rest.
-  size_t next_part_ = 0;
-  std::vector<std::shared_ptr<Part>> open_;
+  size_t next_stream_ = 0;
+  std::vector<std::shared_ptr<Stream>> open_;
   absl::Status status_;
 };
 
 }  // namespace curvesum::input
 
-#endif  // CURVESUM_INPUT_TYPED_PART_QUEUE_H_
+#endif  // CURVESUM_INPUT_TYPED_STREAM_QUEUE_H_

@@ -1,0 +1,239 @@
+#include "curvesum/input/engines/postgresql/table.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/substitute.h"
+#include "curvesum/base/status.h"
+#include "curvesum/input/engines/postgresql/catalogue.h"
+#include "curvesum/input/engines/postgresql/values.h"
+#include "curvesum/input/formats/delimited/dialect.h"
+#include "curvesum/input/formats/delimited/row_reader.h"
+#include "curvesum/table/text_row_encoder.h"
+
+namespace curvesum::input {
+namespace {
+
+using Column = PostgresConnection::Column;
+using Rows = PostgresConnection::Rows;
+
+constexpr int kVersionWithPageRanges = 140000;
+
+// These have two codes for some characters, and both become the same UTF-8.
+absl::Status RequireExactText(PostgresConnection& connection, const std::string& select) {
+  const std::string_view encoding = connection.encoding();
+  if (encoding != "EUC_JP" && encoding != "EUC_JIS_2004" && encoding != "EUC_TW")
+    return absl::OkStatus();
+  CURVESUM_ASSIGN_OR_RETURN(const Rows lossy,
+                            connection.QueryAsUser(absl::Substitute(R"(
+      SELECT FROM (SELECT pg_catalog.convert_to(ROW(q.*)::pg_catalog.text, '$0') AS own FROM ($1
+      ) AS q) AS texts
+      WHERE pg_catalog.convert(pg_catalog.convert(own, '$0', 'UTF8'), 'UTF8', '$0') OPERATOR(pg_catalog.<>) own
+      LIMIT 1)",
+                                                                    encoding, select)));
+  if (lossy.empty()) return absl::OkStatus();
+  return absl::DataLossError(
+      absl::StrCat("it has a character that ", encoding,
+                   " writes in two ways, which UTF-8 cannot tell apart; "
+                   "read that column's bytes with --query and convert_to(column, '",
+                   encoding, "')"));
+}
+
+std::string TextOf(const UserSql& sql) {
+  std::string text = sql.Where();
+  for (const auto& [position, expression] : sql.expressions()) text += expression;
+  return text;
+}
+
+// Which cells of the rows that COPY sends are wanted.
+struct Selection {
+  size_t width = 0;
+  std::vector<std::pair<size_t, PostgresType>> cells = {};
+};
+
+class CopyCursor final : public Cursor {
+ public:
+  CopyCursor(PostgresSession& session, const PostgresReading& reading, const Selection& selection)
+      : session_(session), reading_(reading), selection_(selection) {}
+  ~CopyCursor() override { session_.pool.Drop(); }
+
+  absl::Status Fetch(Chunk& chunk) override {
+    CURVESUM_RETURN_IF_ERROR(session_.pool.Fetch(chunk));
+    if (chunk.rows > 0 || (reading_.scan.held && !reading_.may_reach_further()))
+      return absl::OkStatus();
+    CURVESUM_ASSIGN_OR_RETURN(const auto changed, ChangedTables(session_.connection));
+    for (const auto& [oid, name] : changed) {
+      // A table that has failed already is no reason to fail each other one that calls a function.
+      if (!reading_.can_be_shared() || !session_.changed.contains(oid))
+        return ChangedAfterSnapshot(name);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Complete(Chunk& chunk) const override {
+    RowReader reader(chunk.raw, dialect_);
+    std::vector<std::string_view> cells(selection_.width);
+    std::string nested;
+    for (uint64_t row = 0; row < chunk.rows; ++row) {
+      if (reader.done() || reader.Next(cells) != cells.size())
+        return absl::DataLossError("the server sent a malformed row");
+      CURVESUM_RETURN_IF_ERROR(reader.Decode(cells));
+      chunk.spelled.AddRow();
+      for (size_t i = 0; i < selection_.cells.size(); ++i) {
+        const auto& [position, type] = selection_.cells[i];
+        const std::string_view text = cells[position];
+        if (table::IsNull(text)) continue;
+        if (type.kind != PostgresType::Kind::kScalar) {
+          chunk.spelled.Set(
+              i, SpellNested(type, text, nested, chunk.spelled.room_in_row()).value_or(text));
+        } else {
+          chunk.spelled.RespellOrSet(i, type.integer ? ValueType::kText : type.value_type, text);
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  PostgresSession& session_;
+  const PostgresReading& reading_;
+  const Selection& selection_;
+  Dialect dialect_ = {.format = Format::kPgText, .delimiter = '\t', .null = {"\\N"}};
+};
+
+class PostgresTable final : public TypedTable {
+ public:
+  PostgresTable(std::shared_ptr<PostgresSession> session, PostgresReading reading,
+                Description description)
+      : session_(std::move(session)), reading_(std::move(reading)) {
+    description_ = std::move(description);
+    description_.engine = table::Engine::kPostgresql;
+    for (const Column& column : reading_.columns) {
+      description_.names.push_back(column.name);
+      description_.native_types.push_back(column.native_type);
+    }
+  }
+
+  absl::StatusOr<Layout> Select(std::span<const size_t> positions) override {
+    const bool is_query = !reading_.query.empty();
+    positions_.assign(positions.begin(), positions.end());
+    select_ = is_query ? reading_.query : reading_.Select(positions);
+    selection_.width = is_query ? reading_.columns.size() : positions.size();
+    session_->connection.WorkOn(reading_.subject, reading_.oids);
+    CURVESUM_RETURN_IF_ERROR(RequireExactText(session_->connection, select_));
+    std::vector<std::optional<table::OwnType>> types;
+    for (const size_t position : positions) {
+      const Column& column = reading_.columns[position];
+      selection_.cells.emplace_back(is_query ? position : types.size(), column.type);
+      types.emplace_back(column.type.own_type(column.modifier));
+    }
+    return types;
+  }
+
+  absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*stream*/,
+                                               const ReadOptions& options) override {
+    session_->connection.WorkOn(reading_.subject, reading_.oids);
+    const bool by_ranges = options.parts || options.wanted_parts || session_->pool.has_helpers();
+    if (by_ranges && !ranges_) {
+      CURVESUM_ASSIGN_OR_RETURN(ranges_, FindRanges());
+    }
+    std::vector<CopyPool::Request> requests;
+    if (!by_ranges || ranges_->empty()) requests.push_back({select_});
+    for (size_t i = 0; by_ranges && i < ranges_->size(); ++i) {
+      if (options.Wants(i)) requests.push_back({reading_.Select(positions_, &(*ranges_)[i]), i});
+    }
+    session_->pool.Start(std::move(requests), reading_.can_be_shared(), TablesAhead());
+    return std::make_unique<CopyCursor>(*session_, reading_, selection_);
+  }
+
+ private:
+  absl::StatusOr<std::vector<PostgresScan::Range>> FindRanges() const {
+    std::vector<PostgresScan::Range> ranges;
+    if (reading_.can_be_shared() && session_->connection.version() >= kVersionWithPageRanges)
+      ranges = reading_.scan.Ranges();
+    if (ranges.empty() || !reading_.sql.filters()) return ranges;
+    // If an index finds the rows, each range would go through it again.
+    CURVESUM_ASSIGN_OR_RETURN(const Rows plan,
+                              session_->connection.QueryAsUser("EXPLAIN " + select_));
+    if (std::ranges::any_of(
+            plan, [](const auto& line) { return absl::StrContains(line[0], "Index Cond:"); }))
+      ranges.clear();
+    return ranges;
+  }
+
+  // The filter in them is sound only if it is this table's, which has been checked.
+  std::span<const std::string> TablesAhead() const {
+    const auto next = session_->next_expected.find(reading_.subject);
+    if (next == session_->next_expected.end() || reading_.sql.Where() != session_->expected_where)
+      return {};
+    const std::span<const std::string> rest = std::span(session_->expected).subspan(next->second);
+    return rest.first(std::min(rest.size(), session_->most_ahead));
+  }
+
+  std::shared_ptr<PostgresSession> session_;
+  PostgresReading reading_;
+  std::vector<size_t> positions_;
+  std::string select_;  // Of all the rows.
+  Selection selection_;
+  std::optional<std::vector<PostgresScan::Range>> ranges_;
+};
+
+}  // namespace
+
+std::string PostgresReading::Select(std::span<const size_t> positions,
+                                    const PostgresScan::Range* range) const {
+  const auto add = [&](std::string* out, size_t position) { *out += values[position]; };
+  return absl::StrCat(
+      "SELECT ", absl::StrJoin(positions, ", ", add), " FROM ",
+      range != nullptr ? range->from : scan.whole.from,
+      sql.Where(range != nullptr ? range->conditions : std::vector{scan.whole.condition}));
+}
+
+bool PostgresReading::may_reach_further() const {
+  // Each piece has one parenthesis of ours.
+  return std::cmp_greater(std::ranges::count(TextOf(sql), '('),
+                          sql.expressions().size() + (sql.filters() ? 1 : 0)) ||
+         !can_be_shared();
+}
+
+bool PostgresReading::can_be_shared() const {
+  // A subquery would be run for each range, and each connection has a `now` of its own.
+  static const std::set<std::string_view> kWords = {"select",
+                                                    "table",
+                                                    "now",
+                                                    "today",
+                                                    "yesterday",
+                                                    "tomorrow",
+                                                    "age",
+                                                    "current_date",
+                                                    "current_time",
+                                                    "current_timestamp",
+                                                    "localtime",
+                                                    "localtimestamp",
+                                                    "transaction_timestamp",
+                                                    "statement_timestamp"};
+  std::string text = absl::AsciiStrToLower(TextOf(sql));
+  std::ranges::replace_if(text, [](char c) { return !absl::ascii_isalnum(c) && c != '_'; }, ' ');
+  const std::vector<std::string_view> words = absl::StrSplit(text, ' ');
+  return scan.held &&
+         std::ranges::none_of(words, [](std::string_view word) { return kWords.contains(word); });
+}
+
+std::unique_ptr<TypedTable> NewPostgresTable(std::shared_ptr<PostgresSession> session,
+                                             PostgresReading reading,
+                                             TypedTable::Description description) {
+  return std::make_unique<PostgresTable>(std::move(session), std::move(reading),
+                                         std::move(description));
+}
+
+}  // namespace curvesum::input
