@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bench import timing
 from bench.calls.sections import latency, small_calls
-from bench.cli.diff import diff, spark_diff
+from bench.cli.diff import diff, spark_diff, tolerance
 from bench.cli.many_tables import many_tables
 from bench.cli.sections import lines, small_files, tables
 from bench.cli.sources import databases, files, tree
@@ -49,6 +49,7 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "python": python,
     "spark": spark,
     "spark-diff": spark_diff,
+    "tolerance": tolerance,
     "suites": suites,
     "inversion": inversion,
     "euclid": euclid,

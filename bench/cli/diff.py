@@ -114,7 +114,7 @@ def tolerance(run: Run) -> None:
     measure("write_pairs", 1, run.scratch)()
     os.sync()
     left, few, every = (run.scratch / f"{name}.csv" for name in ("left", "few", "all"))
-    keyed = [*DIFF, "--key=id", left]
+    keyed: list[str | Path] = [*DIFF, "--key=id", left]
     within = [*keyed, every, "--tolerance=placed=3600"]
     beyond = [*keyed, every, "--tolerance=placed=3599"]
     times = run.measure_alone(
@@ -128,8 +128,8 @@ def tolerance(run: Run) -> None:
         ("within", "every row within it"),
         ("beyond", "every row beyond it"),
     ):
-        work += f" ({times[name] / 1e9:.2f} s), against two digests"
-        row(work, times[name] / times["digests"], "x their time")
+        took = f"{times[name] / 1e9:.2f} s"
+        row(f"{work} ({took}), against two digests", times[name] / times["digests"], "x their time")
     for work, arguments in (("within", within), ("beyond", beyond)):
         row(f"peak memory, every row {work} it", peak_megabytes(arguments), "MB", 256 * 2**20 / 1e6)
     small = peak_megabytes([*within, "--max-memory=32M"])

@@ -26,6 +26,7 @@ REPORT = [
     "  ~ id=9  note: NULL -> ''",
     "  ~ id=10  total: 234.66 -> 234.67",
     "  - id=777  total=9.5  note='gift'  seen='b'",
+    "  Changed rows by column: total 1; note 1",
     "Not compared: view totals.",
     "1 of 3 tables differs. These are all the differences: the digests confirm it.",
 ]
