@@ -14,6 +14,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/input/storage/encoding.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/table/carried_rule.h"
 #include "curvesum/table/time_zone.h"
 #include "curvesum/verify/diff/side_pair.h"
 
@@ -129,9 +130,10 @@ absl::StatusOr<table::Cell> RemedyRule::Apply(size_t side, size_t column, table:
       (!cell->empty() && std::ranges::count(own.null, *cell) != 0))
     return table::Cell();
   if (own.decimal_comma && IsReadAsNumbers(read)) {
-    return table::CellRule::Carrying(read.carried_type.value_or(table::OwnType{ValueType::kNumber}),
-                                     std::nullopt, {.decimal_comma = true})
-        .Apply(*cell, rooms_[side]);
+    table::CarriedRule rule(read.carried_type.value_or(table::OwnType{ValueType::kNumber}),
+                            std::nullopt, {.decimal_comma = true});
+    CURVESUM_ASSIGN_OR_RETURN(const std::string_view number, rule.Apply(*cell));
+    return rooms_[side][0] = number;
   }
   if (column != remedy_.column) return cell;
   CURVESUM_RETURN_IF_ERROR(of_its_column_[side].status());
