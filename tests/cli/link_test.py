@@ -5,7 +5,7 @@ import unittest
 from contextlib import closing
 
 from tests.cli.harness import CommandTest, record
-from tests.cli.link import columns_of, find, flags, replies_to
+from tests.cli.link import VERSION, columns_of, find, flags, replies_to
 
 CSV = {"format": [b"csv"]}
 OPEN = {"open": {"flags": flags(**CSV)}}
@@ -53,7 +53,7 @@ class LinkTest(CommandTest):
     def test_another_version_or_an_unknown_flag_is_named(self):
         _, reply = self.replies(find("t.csv"), {"open": {"flags": flags(new=[b"true"])}})
         self.assertIn(b"has no flag 'new'", reply.failure.message)
-        (reply,) = self.replies(find("t.csv", version=4), OPEN)
+        (reply,) = self.replies(find("t.csv", version=VERSION + 1), OPEN)
         self.assertIn(b"the calling curvesum is newer", reply.failure.message)
 
     def test_a_bad_request_is_the_last(self):
