@@ -75,3 +75,27 @@ def test_bad_settings_are_named_as_keywords():
         both(limit=-1)
     with pytest.raises(TypeError, match="two sides"):
         diff_tables("old.db")
+
+
+def test_a_tolerance_and_the_counts_by_column():
+    left = pa.table({"id": [1, 2, 3], "v": [0.1, 100.0, 5.0], "w": ["a", "b", "c"]})
+    right = pa.table({"id": [1, 2, 3], "v": [0.4, 101.0, 5.0], "w": ["a", "b", "C"]})
+    result = diff(left, right, key="id", tolerance={"v": 0.3})
+    assert (result.same, result.within_tolerance, result.changed) == (False, 1, 2)
+    assert (result.changed_by_column, result.pairs_counted) == ({"v": 1, "w": 1}, 2)
+    result = diff(left, right, key="id", tolerance={"v": "75%"}, exclude_columns=["w"])
+    assert str(result) == "3 rows: same, with 2 within tolerance"
+    with pytest.raises(ValueError, match=r"^tolerance needs a key"):
+        diff(left, right, tolerance={"v": 1})
+
+
+def test_a_hint_of_several_flags_is_one_set_of_keywords():
+    Path("a.csv").write_text('id,v\n1,"1,5"\n2,NA\n3,\n')
+    Path("b.csv").write_text("id,v\n1,1.5\n2,\n3,\n")
+    options = {
+        "types": {"v": "number"},
+        "left_options": {"null": ["NA", ""], "decimal_comma": True},
+    }
+    keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    assert str(diff("a.csv", "b.csv")).endswith(" Try " + keywords)
+    assert diff("a.csv", "b.csv", **options).same

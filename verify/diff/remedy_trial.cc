@@ -226,11 +226,17 @@ class Trial {
         tried.push_back(i);
     }
     if (tried.empty()) return absl::OkStatus();
+    // A zone fails on just the cells that are no timestamps, which is quicker to see.
+    std::vector<Remedy> remedies;
+    for (const size_t i : tried) {
+      Remedy::ForSide& own = remedies.emplace_back(lists_[i].front()).sides[side];
+      if (!for_equal_rows && !std::exchange(own.zone, "").empty()) own.type = ValueType::kTimestamp;
+    }
     std::list<Worker> workers;
     return table_.sides[side].all_rows->ReadAll([&] {
       Worker& worker = workers.emplace_back(Worker{MultisetWorkspace(table_.empty)});
-      for (const size_t i : tried)
-        worker.rules.emplace_back(i, RemedyRule(lists_[i].front(), table_.readings));
+      for (size_t i = 0; i < tried.size(); ++i)
+        worker.rules.emplace_back(tried[i], RemedyRule(remedies[i], table_.readings));
       return [&, &worker = worker](const input::Batch& batch) {
         worker.rules.remove_if([&](auto& entry) {
           std::optional<Objection> objection =

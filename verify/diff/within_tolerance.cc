@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <list>
 #include <mutex>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -20,111 +22,10 @@
 #include "curvesum/record/record_layout.h"
 #include "curvesum/verify/diff/close_pairs.h"
 #include "curvesum/verify/diff/collect.h"
+#include "curvesum/verify/diff/grouped_rows.h"
 
 namespace curvesum::verify {
 namespace {
-
-// What is kept of a row. The fields that have a tolerance follow it.
-struct GroupedHead {
-  Fingerprint group;       // Of all its other fields.
-  CountedFingerprint row;  // The right side's copies count as negative.
-  size_t size;
-};
-
-// Rows of both sides, in buckets by their group.
-class GroupedRows {
- public:
-  GroupedRows(std::span<const ColumnTolerance> tolerances, uint64_t rows, MemoryLimits memory)
-      : tolerances_(tolerances), stores_{NewStore(rows, memory), NewStore(rows, memory)} {}
-
-  // One for each thread.
-  class Writer {
-   public:
-    Writer(GroupedRows& rows, size_t side, const MultisetSum& like)
-        : rows_(rows), side_(side), workspace_(like) {}
-
-    // Adds that many copies of each.
-    absl::Status Add(std::span<const std::string_view> records, int64_t count) {
-      if (records.empty()) return absl::OkStatus();
-      Split(records);
-      fingerprints_.resize(2 * records.size());
-      workspace_.FindFingerprints(records, fingerprints_.data());
-      workspace_.FindFingerprints(exact_, &fingerprints_[records.size()]);
-      BucketStore& store = rows_.stores_[side_];
-      const std::scoped_lock lock(rows_.mutexes_[side_]);
-      for (size_t i = 0; i < records.size(); ++i) {
-        const GroupedHead head = {
-            fingerprints_[records.size() + i], {fingerprints_[i], count}, tolerant_[i].size()};
-        CURVESUM_RETURN_IF_ERROR(
-            store.Append(head.group.words[1] % store.buckets(), head, tolerant_[i]));
-      }
-      return absl::OkStatus();
-    }
-
-   private:
-    void Split(std::span<const std::string_view> records) {
-      size_t bytes = 0;
-      for (const std::string_view record : records) bytes += record.size();
-      room_.resize(std::max(room_.size(), 2 * bytes));
-      char* exact = room_.data();
-      char* tolerant = exact + bytes;
-      exact_.clear();
-      tolerant_.clear();
-      for (std::string_view record : records) {
-        const std::array<char*, 2> starts = {exact, tolerant};
-        size_t column = 0;
-        for (const ColumnTolerance& each : rows_.tolerances_) {
-          const char* const before = record.data();
-          for (; column < each.column; ++column) record::TakeField(record);
-          exact = std::copy(before, record.data(), exact);
-          tolerant = std::ranges::copy(record::TakeField(record), tolerant).out;
-          ++column;
-        }
-        exact = std::ranges::copy(record, exact).out;
-        exact_.emplace_back(starts[0], exact);
-        tolerant_.emplace_back(starts[1], tolerant);
-      }
-    }
-
-    GroupedRows& rows_;
-    size_t side_;
-    MultisetWorkspace workspace_;
-    std::string room_;
-    std::vector<std::string_view> exact_;
-    std::vector<std::string_view> tolerant_;
-    std::vector<Fingerprint> fingerprints_;
-  };
-
-  size_t buckets() const { return stores_[0].buckets(); }
-
-  template <typename Visit>
-  absl::Status ForEach(size_t bucket, Visit visit) const {
-    for (const BucketStore& store : stores_) {
-      CURVESUM_RETURN_IF_ERROR(store.Read(bucket, [&](std::string_view entries) {
-        while (!entries.empty()) {
-          const auto head = BucketStore::Take<GroupedHead>(entries);
-          CURVESUM_RETURN_IF_ERROR(visit(head, entries.substr(0, head.size)));
-          entries.remove_prefix(head.size);
-        }
-        return absl::OkStatus();
-      }));
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  // Buckets that fit in the cache are the fastest, unless they are written in short pieces.
-  static BucketStore NewStore(uint64_t rows, MemoryLimits memory) {
-    constexpr uint64_t kRowsOfABucket = 1 << 14;
-    const uint64_t wanted = rows / std::min<uint64_t>(kRowsOfABucket, memory.total >> 13) + 1;
-    const size_t buckets = std::min<uint64_t>(wanted, memory.list_bytes() / 512);
-    return {buckets, memory.list_bytes()};
-  }
-
-  std::span<const ColumnTolerance> tolerances_;
-  std::array<BucketStore, 2> stores_;
-  std::array<std::mutex, 2> mutexes_;
-};
 
 // One thread's part in pairing the rows of each group.
 class GroupPairer {
@@ -155,7 +56,7 @@ class GroupPairer {
 
  private:
   struct Held {
-    GroupedHead head;
+    GroupedRows::Head head;
     size_t offset;  // Of its fields.
   };
 
@@ -167,7 +68,7 @@ class GroupPairer {
     held_.clear();
     fields_.clear();
     CURVESUM_RETURN_IF_ERROR(
-        shared_.rows.ForEach(bucket, [&](const GroupedHead& head, std::string_view fields) {
+        shared_.rows.ForEach(bucket, [&](const GroupedRows::Head& head, std::string_view fields) {
           if (!part.Holds(head.group)) return absl::OkStatus();
           held_.push_back({head, fields_.size()});
           fields_ += fields;
@@ -183,23 +84,33 @@ class GroupPairer {
     return shared_.control.Check();
   }
 
-  // Leaves each row once, and none that the sides have equally often.
+  // Leaves each row once, and none that the sides have equally often. The groups are hashes, so
+  // their top bits all but sort them.
   void SortAndCancel() {
-    order_.clear();
-    for (const Held& each : held_) order_.emplace_back(each.head.group.words[2], &each);
-    std::ranges::sort(order_, [](const auto& a, const auto& b) {
-      if (a.first != b.first) return a.first < b.first;
-      const GroupedHead& x = a.second->head;
-      const GroupedHead& y = b.second->head;
-      return std::tie(x.group, x.row.fingerprint) < std::tie(y.group, y.row.fingerprint);
-    });
+    const int shift = std::countl_zero(uint64_t{held_.size()} | 1);
+    const auto slot_of = [shift](const Held& each) { return each.head.group.words[2] >> shift; };
+    ends_.assign((UINT64_MAX >> shift) + 1, 0);
+    for (const Held& each : held_) ++ends_[slot_of(each)];
+    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), size_t{0});
+    order_.resize(held_.size());
+    for (const Held& each : held_) order_[ends_[slot_of(each)]++] = &each;
+    size_t start = 0;
+    for (const size_t end : ends_) {
+      if (end - start > 1) {
+        std::ranges::sort(std::span(order_).subspan(start, end - start), {}, [](const Held* each) {
+          return std::tie(each->head.group, each->head.row.fingerprint);
+        });
+      }
+      start = end;
+    }
     sorted_.clear();
-    for (const auto& [word, each] : order_) {
+    for (const Held* const each : order_) {
       if (sorted_.empty() || sorted_.back().head.row.fingerprint != each->head.row.fingerprint) {
         sorted_.push_back(*each);
-      } else if ((sorted_.back().head.row.count += each->head.row.count) == 0) {
-        sorted_.pop_back();
+        continue;
       }
+      sorted_.back().head.row.count += each->head.row.count;
+      if (sorted_.back().head.row.count == 0) sorted_.pop_back();
     }
     held_.swap(sorted_);
   }
@@ -258,7 +169,8 @@ class GroupPairer {
   bool proves_;
   std::vector<Held> held_;
   std::string fields_;
-  std::vector<std::pair<uint64_t, const Held*>> order_;
+  std::vector<size_t> ends_;  // Of each slot, in the order.
+  std::vector<const Held*> order_;
   std::vector<Held> sorted_;
 };
 
