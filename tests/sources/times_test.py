@@ -70,6 +70,20 @@ class TimesTest(EachEngineTest):
         for flag in ("--left-type", "--type"):
             self.assertEqual(self.changed(f"{flag}=v=epoch-ms", counted, written), [2])
 
+    def test_a_hint_names_the_epoch_or_the_zone(self):
+        instants = self.table("postgres", "timestamptz", [f"'{each}Z'" for each in TIMES.values()])
+        local = self.table("mysql", "datetime(6)", [f"'{each}'" for each in TIMES])
+        counted = self.table("sqlite", "DATETIME", ["1769850300120"])
+        written = self.table("postgres", "timestamptz", ["'2026-01-31 09:05:00.12Z'"])
+        for flags, *sides in (
+            (["--left-time-zone", f"v={BERLIN}"], local, instants),
+            (["--right-time-zone", f"v={BERLIN}"], "ssh://h/" + instants, local),
+            (["--left-type", "v=epoch-ms"], counted, written),
+        ):
+            (finding,) = self.diff("--rsh=./rsh", *sides)[1]["differing_columns"]
+            self.assertEqual(finding["flags"], flags)
+            self.assertEqual(self.changed(*flags, *sides), [])
+
     def test_local_times_are_shifted_and_instants_are_not(self):
         local = [f"'{each}'" for each in TIMES]
         instants = self.table("postgres", "timestamptz", [f"'{each}Z'" for each in TIMES.values()])

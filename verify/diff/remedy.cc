@@ -14,7 +14,6 @@
 #include "curvesum/base/text.h"
 #include "curvesum/input/storage/encoding.h"
 #include "curvesum/record/type_names.h"
-#include "curvesum/table/carried_rule.h"
 #include "curvesum/table/time_zone.h"
 #include "curvesum/verify/diff/side_pair.h"
 
@@ -110,6 +109,13 @@ RemedyRule::RemedyRule(const Remedy& remedy, const std::array<SideReading, 2>& r
     may_fail_[side] = loses_nulls_[side] || !own.encoding.empty() || own.decimal_comma ||
                       (own.type && own.type != type) ||
                       (!own.zone.empty() && type != ValueType::kTimestamp);
+    for (size_t i = 0; own.decimal_comma && i < readings[side].columns.size(); ++i) {
+      const SideReading::Column& column = readings[side].columns[i];
+      if (!IsReadAsNumbers(column)) continue;
+      with_comma_[side].try_emplace(
+          i, column.carried_type.value_or(table::OwnType{ValueType::kNumber}), std::nullopt,
+          table::TextHabits{.decimal_comma = true});
+    }
     for_table |= !own.null.empty() || !own.encoding.empty() || own.decimal_comma;
   }
   if (!for_table) return;
@@ -129,12 +135,8 @@ absl::StatusOr<table::Cell> RemedyRule::Apply(size_t side, size_t column, table:
   if ((remedy_.empty_as_null && cell->empty()) ||
       (!cell->empty() && std::ranges::count(own.null, *cell) != 0))
     return table::Cell();
-  if (own.decimal_comma && IsReadAsNumbers(read)) {
-    table::CarriedRule rule(read.carried_type.value_or(table::OwnType{ValueType::kNumber}),
-                            std::nullopt, {.decimal_comma = true});
-    CURVESUM_ASSIGN_OR_RETURN(const std::string_view number, rule.Apply(*cell));
-    return rooms_[side][0] = number;
-  }
+  if (const auto number = with_comma_[side].find(column); number != with_comma_[side].end())
+    return number->second.Apply(*cell);
   if (column != remedy_.column) return cell;
   CURVESUM_RETURN_IF_ERROR(of_its_column_[side].status());
   return of_its_column_[side]->Apply(*cell, rooms_[side]);

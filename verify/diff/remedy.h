@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/record/value_type.h"
+#include "curvesum/table/carried_rule.h"
 #include "curvesum/table/cell_rule.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/diff/side_reading.h"
@@ -64,6 +66,7 @@ class RemedyRule {
   std::array<bool, 2> may_fail_ = {};
   std::array<bool, 2> loses_nulls_ = {};
   std::array<absl::StatusOr<table::CellRule>, 2> of_its_column_;
+  std::array<std::map<size_t, table::CarriedRule>, 2> with_comma_;  // By column of numbers.
   std::array<table::CellRule::Room, 2> rooms_;
   std::array<std::string, 2> converted_;
 };
