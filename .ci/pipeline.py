@@ -106,6 +106,7 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         steps["arm"] = partial(_test, *plain, "--config=arm", "//tests/cpus:arm_test")
         steps["pip"] = partial(_test_outside_bazel, "tests.install.pip_check.CloneTest")
         steps["mariadb"] = partial(_test, *plain, "//tests/sources:mariadb_test")
+        steps["pooler"] = partial(_test, *plain, "//tests/sources:pooler_test")
         steps["includes"] = _check_includes
         steps["msan"] = partial(_test, "--config=msan", "//tests/constant_time:msan_test")
         steps["pip-git"] = partial(_test_outside_bazel, "tests.install.pip_check.GitUrlTest")

@@ -54,6 +54,7 @@ def test_repositories():
     conda_libraries(name = "diff_peers", packages = "//bench/cli:peers.yml")
     conda_libraries(name = "databases", packages = "//tests/support:databases.yml")
     _debian_packages(name = "mariadb", packages = ["mariadb-client-core", "mariadb-server-core"])
+    _debian_packages(name = "pgbouncer", packages = ["pgbouncer"])
     conda_libraries(name = "openssh", packages = "//tests/cli:openssh.yml")
     conda_libraries(name = "shells", packages = "//tests/cli:shells.yml")
     conda_libraries(name = "spark_java", packages = "//tests/python:java.yml")

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "curvesum/base/name_pairs.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/record/record_layout.h"
@@ -42,6 +43,9 @@ size_t PositionOf(const std::string& name, std::span<const std::string> names,
     if (position == names.size() && record::NormalizeName(to) == record::NormalizeName(name))
       position = find(from);
   }
+  // The other side of a diff may spell it so.
+  if (position == names.size() && std::ranges::count(names, LooseName(name), LooseName) == 1)
+    position = std::ranges::find(names, LooseName(name), LooseName) - names.begin();
   return position;
 }
 

@@ -94,6 +94,9 @@ READINGS = [
     ("spark.csv", {"escape": "\\"}, {"a": ['"']}),
     ("comma.csv", {"decimal_comma": True, "types": {"a": "number"}}, {"a": ["1.5"], "b": ["x"]}),
     ("a.db", {"query": "SELECT b FROM t"}, {"b": ["é"]}),
+    ("a.db#t", {"where": "a = 2", "lock_timeout": 1}, {"a": []}),
+    ("a.db#t", {"expr": {"a": "a = 2"}, "max_rate": 1 << 20}, {"a": ["0"], "b": ["é"]}),
+    ("a.db#t", {"connections": 2, "max_rate": "1M"}, AB),
     ("folder", {"one_table": True}, {"a": ["1", "2"]}),
 ]
 

@@ -106,7 +106,44 @@ py_library(
     ],
 )
 
-# MariaDB comes from Debian's archive, so only .ci/full runs these.
+py_library(
+    name = "databases",
+    testonly = True,
+    srcs = ["databases.py"],
+    deps = [
+        "//tests/cli:harness",
+        "//tests/support:servers",
+    ],
+)
+
+[
+    py_test(
+        name = name,
+        timeout = "long",
+        srcs = [name + ".py"],
+        deps = [":databases"],
+    )
+    for name in [
+        "connections_test",
+        "recovery_test",
+        "second_pass_test",
+        "user_sql_test",
+    ]
+]
+
+# PgBouncer and MariaDB come from Debian's archive, so only .ci/full runs these.
+py_test(
+    name = "pooler_test",
+    timeout = "long",
+    srcs = ["pooler_test.py"],
+    data = ["@pgbouncer//:prefix.txt"],
+    tags = ["manual"],
+    deps = [
+        "//tests/cli:harness",
+        "//tests/support:servers",
+    ],
+)
+
 [
     py_test(
         name = "mariadb_" + name,
@@ -136,7 +173,10 @@ test_suite(
     tests = [
         ":mariadb_exports_test",
         ":mariadb_mysql_test",
+        ":mariadb_recovery_test",
+        ":mariadb_second_pass_test",
         ":mariadb_tls_test",
+        ":mariadb_user_sql_test",
     ],
 )
 

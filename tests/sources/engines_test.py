@@ -322,7 +322,7 @@ class EnginesTest(CommandTest):
             "ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON t USING (a = 1)",
         )
         url = self.url("postgres", "u:p@%2FSECRET")
-        self.assert_error("table 't': query would be affected by row", "digest", "--columns=a", url)
+        self.assert_error("#t: query would be affected by row", "digest", "--columns=a", url)
 
     def test_a_query_cannot_write(self):
         for engine in ("postgres", "mysql", "duckdb"):

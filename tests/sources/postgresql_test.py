@@ -2,9 +2,7 @@
 
 import json
 import subprocess
-import time
 import unittest
-from contextlib import contextmanager
 
 from tests.cli.harness import CURVESUM, CommandTest
 from tests.cli.link import columns_of
@@ -16,22 +14,6 @@ PG = None
 def setUpModule():
     global PG  # noqa: PLW0603
     PG = unittest.enterModuleContext(servers.postgres())
-
-
-def wait_for(sql):
-    while not PG.run(sql):
-        time.sleep(0.02)
-
-
-@contextmanager
-def session(database, sql):
-    """Another client, which has run `sql` and takes more on its standard input."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*PG.client, database], bufsize=1, **pipes) as client:
-        client.stdin.write(f"{sql};\n\\echo done\n")
-        while client.stdout.readline() not in ("done\n", ""):
-            pass
-        yield client.stdin
 
 
 class PostgresqlTest(CommandTest):
@@ -153,7 +135,7 @@ class PostgresqlTest(CommandTest):
         """A digest that has its snapshot, and waits for a lock."""
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         process = self.enterContext(subprocess.Popen([CURVESUM, "digest", *arguments], **pipes))
-        wait_for("SELECT 1 FROM pg_locks WHERE NOT granted")
+        PG.wait_for("SELECT 1 FROM pg_locks WHERE NOT granted")
         return process
 
     def test_a_change_that_the_snapshot_does_not_hide_is_an_error(self):
@@ -173,7 +155,7 @@ class PostgresqlTest(CommandTest):
             ways = [[""], [f"#{table}"], ["", f"--query=TABLE {table}"], ["#v"]]
             for suffix, *flags in ways[: 3 if "DROP VIEW" in change or "CASCADE" in change else 4]:
                 url = self.database(self.PARTITIONED)
-                with session(self.last, f"BEGIN; {change}") as writer:
+                with PG.session(f"BEGIN; {change}", self.last) as writer:
                     process = self.waiting(url + suffix, *flags)
                     writer.write("COMMIT;\n")
                 out, err = process.communicate()
@@ -182,7 +164,7 @@ class PostgresqlTest(CommandTest):
 
     def test_partitions_are_locked_from_the_start(self):
         url = self.database(self.PARTITIONED)
-        with session(self.last, "BEGIN; LOCK t"):
+        with PG.session("BEGIN; LOCK t", self.last):
             process = self.waiting(url)
             with self.assertRaisesRegex(RuntimeError, "could not obtain lock"):
                 PG.run("BEGIN; LOCK p1 NOWAIT", self.last)
@@ -190,14 +172,17 @@ class PostgresqlTest(CommandTest):
 
     def test_an_error_on_one_side_does_not_wait_for_a_lock_on_the_other(self):
         url = self.database(self.PARTITIONED)
-        with session(self.last, "BEGIN; LOCK t"):
+        with PG.session("BEGIN; LOCK t", self.last):
             self.assert_error("none.csv: cannot open", "diff", url + "#t", "none.csv")
             self.assert_error("no table 'none'", "diff", url + "#t", url + "#none")
 
     def test_a_half_detached_partition_is_a_table(self):
         url = self.database(self.PARTITIONED)
         detach = "SET statement_timeout = 500; ALTER TABLE p DETACH PARTITION p1 CONCURRENTLY"
-        with session(self.last, "BEGIN; TABLE p"), self.assertRaisesRegex(RuntimeError, "timeout"):
+        with (
+            PG.session("BEGIN; TABLE p", self.last),
+            self.assertRaisesRegex(RuntimeError, "timeout"),
+        ):
             PG.run(detach, self.last)
         lines = map(json.loads, self.output("digest", "--json", url).splitlines())
         rows = {each["table"]: each["elements"] for each in lines}

@@ -71,7 +71,7 @@ class SqliteTest(CommandTest):
                 [self.diff(first, other)[1]["same"] for other in others], [True, False, False]
             )
         old = self.database("old", "CREATE VIRTUAL TABLE t USING fts4(a, content='')")
-        self.assert_error("table 't': it is a contentless", "diff", old, old)
+        self.assertIn("it is a contentless", self.summaries(old, old)["t"]["error"])
 
     def test_a_collation_of_the_application(self):
         with closing(sqlite3.connect(self.folder / "a")) as database:

@@ -80,7 +80,11 @@ py_library(
 
 py_library(
     name = "servers",
-    srcs = ["servers.py"],
+    srcs = [
+        "proxy.py",
+        "servers.py",
+        "traffic.py",
+    ],
     data = ["@databases//:prefix.txt"],
     visibility = [
         "//bench:__subpackages__",

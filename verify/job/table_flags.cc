@@ -135,7 +135,10 @@ void AssumeNamedColumns(std::span<TableOutline> files, std::span<const NamedColu
 absl::Status RequireKnownColumns(std::span<const TableScope> tables,
                                  std::span<const NamedColumn> named, const input::Flags& choice) {
   for (const auto& [flag, name] : named) {
-    const auto has_it = [&](const TableScope& table) { return NameFor(table, name).has_value(); };
+    const auto has_it = [&](const TableScope& table) {
+      return NameFor(table, name).has_value() ||
+             (table.own->columns.empty() && !table.own->is_file);
+    };
     const auto is_its = [&](const TableScope& table) {
       return ColumnIn(name, table.own).has_value();
     };
