@@ -32,6 +32,7 @@ py_binary(
         "//bench/calls:sections.py",
         "//bench/cli:diff.py",
         "//bench/cli:many_tables.py",
+        "//bench/cli:ranges.py",
         "//bench/cli:sections.py",
         "//bench/cli:sources.py",
         "//bench/cli:values.py",

@@ -15,6 +15,7 @@ from bench import timing
 from bench.calls.sections import latency, small_calls
 from bench.cli.diff import diff, spark_diff, tolerance
 from bench.cli.many_tables import many_tables
+from bench.cli.ranges import connections, second_pass
 from bench.cli.sections import lines, small_files, tables
 from bench.cli.sources import databases, files, tree
 from bench.cli.values import values
@@ -45,6 +46,8 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "files": files,
     "values": values,
     "databases": databases,
+    "second-pass": second_pass,
+    "connections": connections,
     "tree": tree,
     "python": python,
     "spark": spark,

@@ -1,6 +1,7 @@
 exports_files([
     "diff.py",
     "many_tables.py",
+    "ranges.py",
     "run_reladiff.py",
     "sections.py",
     "sources.py",

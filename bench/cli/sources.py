@@ -20,7 +20,7 @@ COLUMNS = """(id bigint PRIMARY KEY, customer int, name varchar(12), price decim
 FEW = "CREATE TABLE few {columns}; INSERT INTO few SELECT * FROM orders WHERE id < 1000000;"
 
 
-def faster(work: str, times: Times, ours: str, theirs: str, at_least: float) -> None:
+def faster(work: str, times: Times, ours: str, theirs: str, at_least: float | None) -> None:
     seconds = f"{times[ours] / 1e9:.2f} s against {times[theirs] / 1e9:.2f} s"
     row(f"{work} ({seconds})", times[theirs] / times[ours], "x faster", at_least=at_least)
 
@@ -53,20 +53,28 @@ def files(run: Run) -> None:
         row("  at ten times the rows", peak_megabytes([*arguments[:-1], folder]), "MB", 256)
 
 
-def _load(postgres: servers.Postgres, mysql: servers.Mysql, csv: Path) -> None:
-    columns = COLUMNS.format(timestamp="timestamp")
-    postgres.run(f"""CREATE UNLOGGED TABLE orders {columns};
-\\copy orders FROM '{csv}' (FORMAT csv, HEADER)
-        {FEW.format(columns=columns)}
-        UPDATE few SET price = price + 0.01 WHERE id % 200000 = 7; VACUUM (FREEZE, ANALYZE)""")
-    columns = COLUMNS.format(timestamp="datetime")
-    mysql.run("INSTALL COMPONENT 'file://component_classic_hashing'")  # MD5, for reladiff.
-    mysql.run(f"""ALTER INSTANCE DISABLE INNODB REDO_LOG; CREATE DATABASE shop; USE shop;
-        CREATE TABLE orders {columns};
-        LOAD DATA INFILE '{csv}' INTO TABLE orders FIELDS TERMINATED BY ',' IGNORE 1 LINES
+def load_postgres(postgres: servers.Postgres, table: str, csv: Path) -> None:
+    postgres.run(f"""CREATE UNLOGGED TABLE {table} {COLUMNS.format(timestamp="timestamp")};
+\\copy {table} FROM '{csv}' (FORMAT csv, HEADER)
+        VACUUM (FREEZE, ANALYZE) {table}""")
+
+
+def load_mysql(mysql: servers.Mysql, table: str, csv: Path) -> None:
+    mysql.run(f"""ALTER INSTANCE DISABLE INNODB REDO_LOG;
+        CREATE DATABASE IF NOT EXISTS shop; USE shop;
+        CREATE TABLE {table} {COLUMNS.format(timestamp="datetime")};
+        LOAD DATA INFILE '{csv}' INTO TABLE {table} FIELDS TERMINATED BY ',' IGNORE 1 LINES
             (id, customer, name, price, @paid, day, placed, weight)
-            SET paid = NULLIF(@paid, '') = 'true';
-        {FEW.format(columns=columns)}""")
+            SET paid = NULLIF(@paid, '') = 'true'""")
+
+
+def _load(postgres: servers.Postgres, mysql: servers.Mysql, csv: Path) -> None:
+    load_postgres(postgres, "orders", csv)
+    postgres.run(f"""{FEW.format(columns=COLUMNS.format(timestamp="timestamp"))}
+        UPDATE few SET price = price + 0.01 WHERE id % 200000 = 7; VACUUM (FREEZE, ANALYZE) few""")
+    load_mysql(mysql, "orders", csv)
+    mysql.run(FEW.format(columns=COLUMNS.format(timestamp="datetime")), "shop")
+    mysql.run("INSTALL COMPONENT 'file://component_classic_hashing'")  # MD5, for reladiff.
 
 
 def _reladiff(postgres: servers.Postgres, mysql: servers.Mysql) -> Probe:
@@ -91,7 +99,7 @@ def databases(run: Run) -> None:
         )
         slower("PostgreSQL, COPY", times, "PostgreSQL", "COPY", 1.2)
         slower("MySQL, its client", times, "MySQL", "mysql", 1.2)
-        faster("5 rows in a million, reladiff", times, "diff", "reladiff", 3)
+        faster("5 rows in a million, reladiff", times, "diff", "reladiff", 4)
         ten_times = "--query=" + " UNION ALL ".join(["SELECT * FROM orders"] * 10)
         for name, url in urls.items():
             row(f"peak memory, {name}", peak_megabytes([*DIGEST, url + "#orders"]), "MB", 256)

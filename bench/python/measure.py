@@ -161,6 +161,18 @@ def write_sources(_: int) -> None:
     print("{}")
 
 
+def write_ten_changed(_: int) -> None:
+    """As pyarrow writes by default, with a million rows in a group."""
+    changed = ", ".join(map(str, random.Random(1).sample(range(10_000_000), 10)))
+    with duckdb.connect() as database:
+        database.execute("SET enable_progress_bar = false").execute(TABLE)
+        for name in ("before", "after"):
+            pa.parquet.write_table(pa.table(database.sql("FROM orders")), f"{name}.parquet")
+            database.execute(f"COPY orders TO '{name}.csv'")
+            database.execute(f"UPDATE orders SET name = 'changed' WHERE id IN ({changed})")
+    print("{}")
+
+
 def md5_of_files(rounds: int) -> None:
     def of_file(name: str) -> object:
         with duckdb.connect(config={"threads": 2}) as database:

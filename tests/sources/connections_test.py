@@ -90,9 +90,10 @@ class ConnectionsTest(DatabasesTest):
             command = [CURVESUM, "digest", "--connections=3", url]
             pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
             with subprocess.Popen(command, **pipes) as process:
-                self.postgres.wait_for(f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-                    WHERE datname = '{self.name}' AND query LIKE 'COPY%' AND
-                      pid > (SELECT min(pid) FROM pg_stat_activity WHERE datname = '{self.name}')""")
+                ours = f"FROM pg_stat_activity WHERE datname = '{self.name}'"
+                self.postgres.wait_for(f"""SELECT pg_terminate_backend(pid) {ours}
+                    AND query ~ 'COPY'
+                    AND backend_start > (SELECT min(backend_start) {ours})""")
                 out, err = process.communicate()
         self.assertIn("the connection was lost", err)
         self.assertIn((process.returncode, out.split()[:1]), [(2, []), (0, [expected])])
