@@ -11,22 +11,22 @@ from tests.cli.harness import CURVESUM
 from tests.sources.databases import ENGINES, DatabasesTest, numbers
 from tests.support.proxy import proxy_to
 
-LARGE = """CREATE TABLE {} AS SELECT i, md5(i::text) AS v FROM generate_series(1, 100000) AS i;"""
+LARGE = """CREATE TABLE {} AS SELECT i, md5(i::text) AS v FROM generate_series(1, 30000) AS i;"""
 SMALL = "".join(
     f"CREATE TABLE s{n:02} AS SELECT i, {n} AS n FROM generate_series(1, {n * 50}) AS i;"
     for n in range(60)
 )
 PARTITIONED = """CREATE TABLE p (i int, v text) PARTITION BY RANGE (i);
-    CREATE TABLE p1 PARTITION OF p FOR VALUES FROM (0) TO (90000);
-    CREATE TABLE p2 PARTITION OF p FOR VALUES FROM (90000) TO (100001);
-    INSERT INTO p SELECT i, md5(i::text) FROM generate_series(1, 100000) AS i;"""
+    CREATE TABLE p1 PARTITION OF p FOR VALUES FROM (0) TO (25000);
+    CREATE TABLE p2 PARTITION OF p FOR VALUES FROM (25000) TO (30001);
+    INSERT INTO p SELECT i, md5(i::text) FROM generate_series(1, 30000) AS i;"""
 
 
 class ConnectionsTest(DatabasesTest):
     def test_any_number_gives_the_same_digests(self):
         odd = """CREATE TABLE e (); CREATE VIEW v AS TABLE t; SELECT lo_from_bytea(0, 'x');
-            CREATE TABLE long AS SELECT repeat(i::text, 300000) FROM generate_series(1, 30) AS i;
-            DELETE FROM t WHERE i BETWEEN 20000 AND 60000; VACUUM t;"""
+            CREATE TABLE long AS SELECT repeat(i::text, 300000) FROM generate_series(1, 9) AS i;
+            DELETE FROM t WHERE i BETWEEN 5000 AND 15000; VACUUM t;"""
         url = self.database("postgres", LARGE.format("t") + SMALL + PARTITIONED + odd)
         for flags in (
             [],
@@ -43,7 +43,7 @@ class ConnectionsTest(DatabasesTest):
     def test_the_connections_share_the_work(self):
         for script in (LARGE.format("t"), PARTITIONED, SMALL):
             self.database("postgres", script)
-            with proxy_to(self.postgres, rate=500_000 if script == SMALL else 2e6) as proxy:
+            with proxy_to(self.postgres, rate=500_000 if script == SMALL else 1e6) as proxy:
                 self.output("digest", "--connections=4", "--threads=1", proxy.url(self.name))
                 shares = proxy.take_counts()[0]
             self.assertEqual(len(shares), 4)
@@ -84,7 +84,7 @@ class ConnectionsTest(DatabasesTest):
 
     def test_a_helper_that_is_lost_halfway_gives_no_digest(self):
         self.database("postgres", LARGE.format("t"))
-        with proxy_to(self.postgres, rate=1e6) as proxy:
+        with proxy_to(self.postgres, rate=3e5) as proxy:
             url = proxy.url(self.name)
             expected = self.output("digest", self.postgres.url(self.name)).split()[0]
             command = [CURVESUM, "digest", "--connections=3", url]
@@ -102,7 +102,7 @@ class ConnectionsTest(DatabasesTest):
         grant = "CREATE USER one PASSWORD 'x' CONNECTION LIMIT 1; GRANT SELECT ON t TO one;"
         url = self.database("postgres", LARGE.format("t") + grant)
         limited = self.postgres.url(self.name, "one:x")
-        status, _, err = self.run_command("diff", "--connections=4", "--max-rate=8M", limited, url)
+        status, _, err = self.run_command("diff", "--connections=4", "--max-rate=3M", limited, url)
         self.assertEqual((status, err.count("fewer connections")), (0, 1), err)
 
     def test_a_snapshot_that_may_not_be_exported(self):

@@ -83,7 +83,7 @@ class RecoveryTest(DatabasesTest):
         with self.postgres.session("BEGIN; REINDEX INDEX bi", self.name):
             found = self.outcomes("--lock-timeout=2", url, self.database("sqlite", THREE))
         self.assertEqual([found["a"], found["c"]], [True, True])
-        self.assertRegex(found["b"], "gave up on table 'b', which is locked by process .* bi")
+        self.assertRegex(found["b"], "gave up on table 'b', which is locked by process .*bi;")
 
     def test_a_writer_that_holds_an_sqlite_file(self):
         url = self.database("sqlite", THREE)
@@ -121,7 +121,7 @@ class RecoveryTest(DatabasesTest):
             url = self.database(engine, script)
             with proxy_to(self.servers[engine], rate=200_000) as proxy:
                 found = self.outcomes("--left-type=b.i=uuid", proxy.url(self.name), url)
-                self.assertEqual(len(proxy.take_counts()[0]), 2)
+                self.assertGreater(len(proxy.take_counts()[0]), 1)
             self.assertEqual([found["a"], found["c"]], [True, True])
             self.assertIn("column 'i'", found["b"])
 

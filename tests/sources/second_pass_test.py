@@ -32,7 +32,8 @@ class SecondPassTest(DatabasesTest):
     def cost(self, engine, script, *flags):
         """The bytes that a diff reads from the database, over those that a digest does."""
         url = self.database(engine, script + FILL) + "#t"
-        self.assert_found(*flags, url)
+        own = [flag.replace("--", "--left-") for flag in flags]
+        self.assert_found(*own, url)
         if engine == "sqlite":
             self.output("sketch", "--output=s", "t.csv")
             work = [CURVESUM, "diff", *flags, url, "s"], [CURVESUM, "digest", *flags, url]
@@ -40,7 +41,6 @@ class SecondPassTest(DatabasesTest):
         with proxy_to(self.servers[engine]) as proxy:
             self.output("digest", *flags, proxy.url(self.name) + "#t")
             once = sum(proxy.take_counts()[0])
-            own = [flag.replace("--", "--left-") for flag in flags]
             self.assert_found(*own, proxy.url(self.name) + "#t")
             return sum(proxy.take_counts()[0]) / once
 

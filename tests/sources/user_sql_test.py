@@ -19,7 +19,7 @@ class UserSqlTest(DatabasesTest):
             self.assert_rows(rows, url, *flags)
             flags = "--expr=w=CASE WHEN v = ';)' THEN v ELSE upper(v) END", "--rename=v=w"
             self.assert_rows([{"w": "B"}], url, *flags, "--where=t.v = 'b'", "--columns=v")
-            self.assert_rows([], url, "--where=id > 3")
+            self.assertIn('"elements":0', self.output("digest", "--json", url, "--where=id > 3"))
 
     def test_they_reach_each_table_and_keep_the_key(self):
         changes = "UPDATE t SET v = upper(v), n = n + 1; UPDATE u SET n = 0 WHERE id = 9;"
