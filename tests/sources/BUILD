@@ -154,6 +154,7 @@ py_test(
         main = name + ".py",
         tags = ["manual"],
         deps = [
+            ":databases",
             ":each_engine",
             "//tests/cli:harness",
             "//tests/cli:link",
@@ -163,7 +164,10 @@ py_test(
     for name in [
         "exports_test",
         "mysql_test",
+        "recovery_test",
+        "second_pass_test",
         "tls_test",
+        "user_sql_test",
     ]
 ]
 

@@ -53,7 +53,7 @@ class ConnectionsTest(DatabasesTest):
         tables = LARGE.format("t") + PARTITIONED + SMALL + "CREATE TABLE x (LIKE p);"
         os.mkfifo(pipe := self.folder / "pipe")
         for change in (
-            "UPDATE t SET v = 'x'; DELETE FROM p; INSERT INTO s05 TABLE s06; VACUUM",
+            "UPDATE t SET v = 'x'; DELETE FROM p; INSERT INTO s05 TABLE s06; VACUUM (TRUNCATE off)",
             "TRUNCATE t",
             "TRUNCATE s05",
             "ALTER TABLE p ALTER i SET NOT NULL, ALTER v TYPE varchar(40)",
