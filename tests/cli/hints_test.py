@@ -162,6 +162,28 @@ class HintsTest(CommandTest):
         self.write("b.csv", "id,v,w\n1,Zoë,x\n2,a,é\n")
         self.assertEqual(self.hints("a.csv", "b.csv"), "")
 
+    def test_columns_that_share_a_flag_stand_or_fall_together(self):
+        def table(text, last):
+            return "id,u,v,w\n" + "".join(f"{i},{text},{text},x\n" for i in ROWS) + last
+
+        for last, expected in (
+            ("99,a,b,c\n", "--left-null NA --left-null NA"),
+            ("99,a,b,NA\n", ""),
+        ):
+            self.write("a.csv", table("NA", last))
+            self.write("b.csv", table("", last))
+            self.assertEqual(self.hints("a.csv", "b.csv"), expected)
+        self.write("a.csv", table("é", "").encode("latin1"))
+        self.write("b.csv", table("é", ""))
+        self.assert_cured_by("--left-encoding windows-1252", "a.csv", "b.csv")
+        self.write("a.csv", table('"1,5"', ""))
+        self.write("b.csv", table("1.5", ""))
+        both = " ".join(f"--type {name}=number --left-decimal-comma" for name in "uv")
+        self.assert_cured_by(both, "a.csv", "b.csv")
+        self.write("a.csv", table('""', ""))
+        self.write("b.csv", table("", ""))
+        self.assert_cured_by("--empty-as-null --empty-as-null", "a.csv", "b.csv")
+
     def test_a_cause_is_named_even_if_no_flag_is(self):
         report = self.report(*self.pair([*cells("{}.50"), "1"], [*cells("{}.5"), "2"]))
         self.assertEqual(

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,22 +30,80 @@ bool AreAPattern(const DiffResult& result) {
          });
 }
 
+// Tries remedies on the examined pairs.
+class ExaminedPairs {
+ public:
+  ExaminedPairs(const ChangedRows& changed, const std::array<SideReading, 2>& readings)
+      : changed_(changed), readings_(readings), pairs_(changed.Sample()) {}
+
+  size_t size() const { return pairs_.size(); }
+
+  std::vector<const CellPairs*> DifferingIn(size_t column) const {
+    std::vector<const CellPairs*> differing;
+    for (const CellPairs& pair : pairs_) {
+      if (changed_.Differ(column, pair[0][column], pair[1][column])) differing.push_back(&pair);
+    }
+    return differing;
+  }
+
+  bool Cures(RemedyRule& rule, const CellPairs& pair, size_t column) const {
+    const absl::StatusOr<table::Cell> left = rule.Apply(0, column, pair[0][column]);
+    const absl::StatusOr<table::Cell> right = rule.Apply(1, column, pair[1][column]);
+    return left.ok() && right.ok() && !changed_.Differ(column, *left, *right);
+  }
+
+  // Whether it makes them all equal in its column, and does them no harm in another.
+  bool Accept(const Remedy& remedy) {
+    RemedyRule rule(remedy, readings_);
+    if (!std::ranges::all_of(
+            pairs_, [&](const CellPairs& pair) { return Cures(rule, pair, remedy.column); }))
+      return false;
+    const std::optional<Remedy> part = remedy.PartForTable();
+    if (!part) return true;
+    const auto known = std::ranges::find(parts_, *part, &std::pair<Remedy, bool>::first);
+    return known != parts_.end() ? known->second
+                                 : parts_.emplace_back(*part, IsHarmless(*part)).second;
+  }
+
+ private:
+  // A column may go on differing, but a file has only one encoding.
+  bool IsHarmless(const Remedy& part) const {
+    RemedyRule rule(part, readings_);
+    for (const CellPairs& pair : pairs_) {
+      for (size_t column = 0; column < pair[0].size(); ++column) {
+        if (Cures(rule, pair, column)) continue;
+        if (!changed_.Differ(column, pair[0][column], pair[1][column])) return false;
+        for (const size_t side : {0, 1}) {
+          const absl::StatusOr<table::Cell> cell = rule.Apply(side, column, pair[side][column]);
+          if (!cell.ok() || (!part.sides[side].encoding.empty() && *cell != pair[side][column]))
+            return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  const ChangedRows& changed_;
+  const std::array<SideReading, 2>& readings_;
+  std::vector<CellPairs> pairs_;
+  std::vector<std::pair<Remedy, bool>> parts_;  // Flags for the whole table, and if harmless.
+};
+
 // What the examined pairs say about one column.
 class ColumnCauses {
  public:
-  ColumnCauses(size_t column, std::span<const CellPairs> pairs, const ChangedRows& changed,
-               const ComparedTable& table)
-      : column_(column), pairs_(pairs), changed_(changed), table_(table) {
-    for (const CellPairs& pair : pairs) {
-      if (changed.Differ(column, pair[0][column], pair[1][column])) differing_.push_back(&pair);
-    }
-    is_pattern_ = differing_.size() >= 2 && AreAPattern(table.result);
+  ColumnCauses(size_t column, ExaminedPairs& pairs, const ComparedTable& table)
+      : column_(column),
+        table_(table),
+        differing_(pairs.DifferingIn(column)),
+        is_pattern_(differing_.size() >= 2 && AreAPattern(table.result)) {
     for (Remedy& idea : RemedyIdeas(column, differing_, table.readings)) {
-      if (is_pattern_ || idea.is_conclusive) Try(std::move(idea));
+      if (is_pattern_ || idea.is_conclusive) Try(std::move(idea), pairs);
     }
   }
 
-  // Those that make all the pairs equal in this column, and do them no harm in another.
+  size_t pairs() const { return differing_.size(); }
+  // Those that the pairs accept.
   const std::vector<Remedy>& remedies() const { return remedies_; }
 
   // Without its flags.
@@ -64,22 +123,6 @@ class ColumnCauses {
   }
 
  private:
-  bool Cures(RemedyRule& rule, const CellPairs& pair, size_t column) const {
-    const absl::StatusOr<table::Cell> left = rule.Apply(0, column, pair[0][column]);
-    const absl::StatusOr<table::Cell> right = rule.Apply(1, column, pair[1][column]);
-    return left.ok() && right.ok() && !changed_.Differ(column, *left, *right);
-  }
-
-  // Another column may go on differing, but a file has only one encoding.
-  bool Spares(RemedyRule& rule, const CellPairs& pair, size_t column, bool converts) const {
-    if (Cures(rule, pair, column)) return true;
-    if (!changed_.Differ(column, pair[0][column], pair[1][column])) return false;
-    return std::ranges::all_of(std::array<size_t, 2>{0, 1}, [&](size_t side) {
-      const absl::StatusOr<table::Cell> cell = rule.Apply(side, column, pair[side][column]);
-      return cell.ok() && (!converts || *cell == pair[side][column]);
-    });
-  }
-
   // A --null on the command line would win over the one that a hint puts in a config file.
   bool CanBeGiven(const Remedy& idea) const {
     if (!table_.result.table || table_.result.table->count == 1) return true;
@@ -87,21 +130,16 @@ class ColumnCauses {
            (idea.sides[1].null.empty() || table_.readings[1].options.null.empty());
   }
 
-  void Try(Remedy idea) {
+  void Try(Remedy idea, ExaminedPairs& pairs) {
     RemedyRule rule(idea, table_.readings);
     const size_t cured = std::ranges::count_if(
-        differing_, [&](const CellPairs* pair) { return Cures(rule, *pair, column_); });
+        differing_, [&](const CellPairs* pair) { return pairs.Cures(rule, *pair, column_); });
     if (cured > most_cured_) {
       most_cured_ = cured;
       likeliest_cause_ = idea.cause;
     }
-    if (cured < differing_.size() || !CanBeGiven(idea)) return;
-    const bool converts = !idea.sides[0].encoding.empty() || !idea.sides[1].encoding.empty();
-    for (const CellPairs& pair : pairs_) {
-      for (const size_t column : rule.columns())
-        if (!Spares(rule, pair, column, converts)) return;
-    }
-    remedies_.push_back(std::move(idea));
+    if (cured == differing_.size() && CanBeGiven(idea) && pairs.Accept(idea))
+      remedies_.push_back(std::move(idea));
   }
 
   std::pair<size_t, std::string> CommonestRemark() const {
@@ -119,11 +157,10 @@ class ColumnCauses {
   }
 
   size_t column_;
-  std::span<const CellPairs> pairs_;
-  const ChangedRows& changed_;
+
   const ComparedTable& table_;
   std::vector<const CellPairs*> differing_;
-  bool is_pattern_ = false;
+  bool is_pattern_;
   std::vector<Remedy> remedies_;
   size_t most_cured_ = 0;  // By any one idea.
   std::string likeliest_cause_;
@@ -148,25 +185,33 @@ void ShareTextsForNull(std::span<std::optional<Remedy>> remedies) {
 
 absl::Status FindCauses(const ChangedRows& changed, const ComparedTable& table,
                         DiffResult& result) {
-  const std::vector<CellPairs> pairs = changed.Sample();
+  ExaminedPairs pairs(changed, table.readings);
   result.pairs_examined = pairs.size();
   std::vector<ColumnCauses> columns;
   std::vector<std::vector<Remedy>> lists;
   for (size_t column = 0; column < changed.by_column().size(); ++column) {
     if (changed.by_column()[column] == 0) continue;
-    lists.push_back(columns.emplace_back(column, pairs, changed, table).remedies());
+    lists.push_back(columns.emplace_back(column, pairs, table).remedies());
     CURVESUM_RETURN_IF_ERROR(table.sides.control.Check());
   }
   CURVESUM_ASSIGN_OR_RETURN(std::vector<std::optional<Remedy>> remedies,
                             SafeRemedies(std::move(lists), table));
   if (result.table) ShareTextsForNull(remedies);
-  for (size_t i = 0; i < columns.size(); ++i) {
-    std::optional<Finding> finding = columns[i].FindingWith(remedies[i]);
+  std::vector<size_t> order(columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return columns[i].pairs(); });
+  std::array<bool, 2> has_encoding = {};  // The command takes only one, so the first hint has it.
+  for (const size_t i : order) {
+    std::optional<Remedy>& remedy = remedies[i];
+    std::optional<Finding> finding = columns[i].FindingWith(remedy);
     if (!finding) continue;
-    if (remedies[i]) remedies[i]->SpellInto(*finding, result.table);
+    for (size_t side = 0; side < 2 && remedy; ++side) {
+      std::string& encoding = remedy->sides[side].encoding;
+      if (!encoding.empty() && std::exchange(has_encoding[side], true)) encoding.clear();
+    }
+    if (remedy) remedy->SpellInto(*finding, result.table);
     result.findings.push_back(*std::move(finding));
   }
-  std::ranges::stable_sort(result.findings, std::greater(), &Finding::pairs);
   if (result.findings.empty()) result.pairs_examined = 0;
   return absl::OkStatus();
 }

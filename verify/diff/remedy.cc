@@ -1,7 +1,6 @@
 #include "curvesum/verify/diff/remedy.h"
 
 #include <algorithm>
-#include <numeric>
 #include <string_view>
 #include <utility>
 
@@ -62,6 +61,15 @@ absl::StatusOr<table::CellRule> RuleOfColumn(const Remedy::ForSide& own, const S
 
 }  // namespace
 
+std::optional<Remedy> Remedy::PartForTable() const {
+  Remedy part = {.sides = sides, .empty_as_null = empty_as_null};
+  for (ForSide& side : part.sides) {
+    side.type.reset();
+    side.zone.clear();
+  }
+  return part == Remedy() ? std::nullopt : std::optional(std::move(part));
+}
+
 void Remedy::SpellInto(Finding& finding, const std::optional<TableInSet>& table) const {
   const std::string name = absl::StrCat(table ? table->name + "." : "", finding.column, "=");
   const auto add = [&](std::string_view side, std::string_view flag, const std::string& value) {
@@ -98,8 +106,7 @@ void Remedy::SpellInto(Finding& finding, const std::optional<TableInSet>& table)
 }
 
 RemedyRule::RemedyRule(const Remedy& remedy, const std::array<SideReading, 2>& readings)
-    : remedy_(remedy), readings_(readings), columns_{remedy.column} {
-  bool for_table = remedy.empty_as_null;
+    : remedy_(remedy), readings_(readings) {
   for (const size_t side : {0, 1}) {
     const Remedy::ForSide& own = remedy.sides[side];
     const std::optional<ValueType> type = readings[side].columns[remedy.column].source.type();
@@ -116,11 +123,7 @@ RemedyRule::RemedyRule(const Remedy& remedy, const std::array<SideReading, 2>& r
           i, column.carried_type.value_or(table::OwnType{ValueType::kNumber}), std::nullopt,
           table::TextHabits{.decimal_comma = true});
     }
-    for_table |= !own.null.empty() || !own.encoding.empty() || own.decimal_comma;
   }
-  if (!for_table) return;
-  columns_.resize(readings[0].columns.size());
-  std::iota(columns_.begin(), columns_.end(), 0);
 }
 
 absl::StatusOr<table::Cell> RemedyRule::Apply(size_t side, size_t column, table::Cell cell) {

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +37,9 @@ struct Remedy {
   bool empty_as_null = false;
   bool is_conclusive = false;  // Whether one row is enough, since damage does not look like this.
 
+  // Only its flags for the whole table, if it has any. Many columns' remedies may share those.
+  std::optional<Remedy> PartForTable() const;
+
   // Sets the finding's flags. Among many tables they name this one, and those that cannot go into
   // lines for a config file.
   void SpellInto(Finding& finding, const std::optional<TableInSet>& table) const;
@@ -51,8 +53,6 @@ class RemedyRule {
   // The arguments must outlive it.
   RemedyRule(const Remedy& remedy, const std::array<SideReading, 2>& readings);
 
-  // Those that it may change, in order.
-  std::span<const size_t> columns() const { return columns_; }
   // Whether some cell of this side could make the diff fail.
   bool may_fail(size_t side) const { return may_fail_[side]; }
 
@@ -62,7 +62,7 @@ class RemedyRule {
  private:
   const Remedy& remedy_;
   const std::array<SideReading, 2>& readings_;
-  std::vector<size_t> columns_;
+
   std::array<bool, 2> may_fail_ = {};
   std::array<bool, 2> loses_nulls_ = {};
   std::array<absl::StatusOr<table::CellRule>, 2> of_its_column_;

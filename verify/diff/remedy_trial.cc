@@ -3,23 +3,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <list>
-#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "curvesum/base/status.h"
 #include "curvesum/hash/multiset_workspace.h"
-#include "curvesum/input/dataset.h"
 #include "curvesum/record/record_layout.h"
-#include "curvesum/record/spelling.h"
-#include "curvesum/record/text_cursor.h"
+#include "curvesum/verify/diff/plain_cells.h"
 
 namespace curvesum::verify {
 namespace {
@@ -44,12 +38,13 @@ class DifferingRowFilter {
 
 enum class Effect : uint8_t { kHarmless, kBreaksItIfEqual, kFails };
 
-Effect EffectOn(std::string_view record, size_t side, RemedyRule& rule, bool may_be_equal) {
+// On one column, or else on all.
+Effect EffectOn(std::string_view record, size_t side, RemedyRule& rule, std::optional<size_t> only,
+                bool may_be_equal) {
   Effect effect = Effect::kHarmless;
-  size_t next = 0;
-  for (const size_t column : rule.columns()) {
-    for (; next < column; ++next) record::TakeField(record);
-    ++next;
+  for (size_t skipped = 0; skipped < only.value_or(0); ++skipped) record::TakeField(record);
+  for (size_t column = only.value_or(0); !record.empty() && column <= only.value_or(column);
+       ++column) {
     const table::Cell cell = record::ValueIn(record::TakeField(record));
     const absl::StatusOr<table::Cell> own = rule.Apply(side, column, cell);
     if (!own.ok()) return Effect::kFails;
@@ -57,67 +52,6 @@ Effect EffectOn(std::string_view record, size_t side, RemedyRule& rule, bool may
       effect = Effect::kBreaksItIfEqual;
   }
   return effect;
-}
-
-// The text of a file, as it is before types and zones spell it anew.
-class PlainColumn {
- public:
-  PlainColumn(const ComparedTable& table, size_t side, size_t column)
-      : table_(table), side_(side), column_(table.readings[side].columns[column].source) {}
-
-  // Whether `wanted` holds for one of the first cells, with these texts for NULL. It is false if
-  // the side is no file of text that can be opened again.
-  bool Has(const std::vector<std::string>& null,
-           const std::function<bool(std::string_view)>& wanted) const {
-    constexpr uint64_t kMostRows = 100'000;
-    input::InputOptions options = table_.readings[side_].options;
-    if (!table_.sides.is_local(side_) || options.format > input::Format::kJsonLines) return false;
-    const std::string path = table_.sides[side_].dataset->name();
-    std::error_code error;
-    if (path == "-" || !(std::filesystem::is_regular_file(path, error) ||
-                         std::filesystem::is_directory(path, error)))
-      return false;
-    options.choice = {.columns = {column_.own_name}};
-    if (!null.empty()) options.null = null;
-    const auto dataset = input::Dataset::AtPath(path, {});
-    if (!dataset.ok()) return false;
-    const auto source = (*dataset)->Open(options, 1);
-    if (!source.ok()) return false;
-    bool found = false;
-    uint64_t rows = 0;
-    const auto look = [&](const input::Batch& batch) {
-      for (const std::string_view record : batch.elements) {
-        const table::Cell cell = record::ValueIn(record);
-        found |= cell && wanted(*cell);
-      }
-      rows += batch.elements.size();
-      return found || rows >= kMostRows ? absl::CancelledError() : absl::OkStatus();
-    };
-    (*source)->Read({}, [&] { return look; }).IgnoreError();
-    return found;
-  }
-
- private:
-  const ComparedTable& table_;
-  size_t side_;
-  const input::SourceColumn& column_;
-};
-
-// A spelling does not show that a timestamp had an offset, which a zone leaves alone, or that a
-// text stood in quotes, which --null does.
-bool MissesItsCells(const Remedy& remedy, size_t side, const ComparedTable& table) {
-  const Remedy::ForSide& own = remedy.sides[side];
-  const SideReading& reading = table.readings[side];
-  const PlainColumn plain(table, side, remedy.column);
-  if (!own.zone.empty() && reading.columns[remedy.column].is_respelled() &&
-      plain.Has({}, [](std::string_view cell) {
-        const auto time = record::ReadTimestamp(record::WithoutSpacesAround(cell));
-        return time && time->has_offset;
-      }))
-    return true;
-  return !own.null.empty() && plain.Has(own.null, [&](std::string_view cell) {
-    return !cell.empty() && std::ranges::count(own.null, cell) != 0;
-  });
 }
 
 class Trial {
@@ -154,9 +88,16 @@ class Trial {
     bool is_equal;
   };
 
+  // What a remedy does to its own column, or what several do to the whole table.
+  struct Check {
+    Remedy remedy;
+    std::optional<size_t> column;
+    std::vector<size_t> lists;
+  };
+
   struct Worker {
     MultisetWorkspace workspace;
-    std::list<std::pair<size_t, RemedyRule>> rules = {};  // Each after the number of its list.
+    std::list<std::pair<const Check*, RemedyRule>> rules = {};
     std::vector<std::string_view> doubtful = {};
     std::vector<Fingerprint> fingerprints = {};
   };
@@ -181,7 +122,8 @@ class Trial {
         const bool loses_nulls =
             !is_read(side) && has_unexamined_rows(side) &&
             !RemedyRule(remedy, table_.readings).Apply(side, remedy.column, std::nullopt).ok();
-        if (loses_nulls || MissesItsCells(remedy, side, table_)) return false;
+        if (loses_nulls || MissesItsCells(remedy, side, table_.sides[side], table_.readings[side]))
+          return false;
       }
       return true;
     };
@@ -190,7 +132,7 @@ class Trial {
 
   bool IsRefuted(const Remedy& remedy, const Objection& objection) const {
     RemedyRule rule(remedy, table_.readings);
-    return EffectOn(objection.record, objection.side, rule, objection.is_equal) !=
+    return EffectOn(objection.record, objection.side, rule, std::nullopt, objection.is_equal) !=
            Effect::kHarmless;
   }
 
@@ -213,37 +155,55 @@ class Trial {
     return statuses[0].ok() && statuses[1].ok();
   }
 
+  // For the first remedy of each list.
+  std::vector<Check> ChecksOn(size_t side, bool for_equal_rows) const {
+    std::vector<Check> checks;
+    for (size_t i = 0; i < lists_.size(); ++i) {
+      if (lists_[i].empty()) continue;
+      Remedy remedy = lists_[i].front();
+      if (const std::optional<Remedy> part = remedy.PartForTable()) {
+        const auto known = std::ranges::find(checks, *part, &Check::remedy);
+        (known != checks.end() ? *known : checks.emplace_back(Check{*part, std::nullopt, {}}))
+            .lists.push_back(i);
+      }
+      // A zone fails on just the cells that are no timestamps, which is quicker to see.
+      Remedy::ForSide& own = remedy.sides[side];
+      if (!for_equal_rows && !std::exchange(own.zone, "").empty()) own.type = ValueType::kTimestamp;
+      if (std::ranges::any_of(remedy.sides,
+                              [](const auto& each) { return each.type || !each.zone.empty(); }))
+        checks.push_back({remedy, remedy.column, {i}});
+    }
+    // If every differing row was examined, only an equal one can fail.
+    const bool any_row =
+        for_equal_rows || table_.result.pairs_examined < table_.result.sides[side].only;
+    std::erase_if(checks, [&](const Check& check) {
+      const RemedyRule rule(check.remedy, table_.readings);
+      if (!for_equal_rows) return !any_row || !rule.may_fail(side);
+      return check.remedy.sides[0] == check.remedy.sides[1] && !rule.may_fail(0) &&
+             !rule.may_fail(1);
+    });
+    return checks;
+  }
+
   absl::Status Read(size_t side) {
     if (!is_read(side) || !has_unexamined_rows(side)) return absl::OkStatus();
     // One side shows all the rows that are equal.
     const bool for_equal_rows = has_equal_rows() && (side == 0 || !is_read(0));
-    std::vector<size_t> tried;
-    for (size_t i = 0; i < lists_.size(); ++i) {
-      if (lists_[i].empty()) continue;
-      // If every differing row was examined, only an equal one can fail.
-      if (for_equal_rows || (RemedyRule(lists_[i].front(), table_.readings).may_fail(side) &&
-                             table_.result.pairs_examined < table_.result.sides[side].only))
-        tried.push_back(i);
-    }
-    if (tried.empty()) return absl::OkStatus();
-    // A zone fails on just the cells that are no timestamps, which is quicker to see.
-    std::vector<Remedy> remedies;
-    for (const size_t i : tried) {
-      Remedy::ForSide& own = remedies.emplace_back(lists_[i].front()).sides[side];
-      if (!for_equal_rows && !std::exchange(own.zone, "").empty()) own.type = ValueType::kTimestamp;
-    }
+    const std::vector<Check> checks = ChecksOn(side, for_equal_rows);
+    if (checks.empty()) return absl::OkStatus();
     std::list<Worker> workers;
     return table_.sides[side].all_rows->ReadAll([&] {
       Worker& worker = workers.emplace_back(Worker{MultisetWorkspace(table_.empty)});
-      for (size_t i = 0; i < tried.size(); ++i)
-        worker.rules.emplace_back(tried[i], RemedyRule(remedies[i], table_.readings));
+      for (const Check& check : checks)
+        worker.rules.emplace_back(&check, RemedyRule(check.remedy, table_.readings));
       return [&, &worker = worker](const input::Batch& batch) {
         worker.rules.remove_if([&](auto& entry) {
-          std::optional<Objection> objection =
-              FindObjection(batch, side, for_equal_rows, entry.second, worker);
+          auto& [check, rule] = entry;
+          const std::optional<Objection> objection =
+              FindObjection(batch, side, for_equal_rows, rule, check->column, worker);
           if (!objection) return false;
           const std::scoped_lock lock(mutex_);
-          objections_[entry.first] = std::move(objection);
+          for (const size_t list : check->lists) objections_[list] = objection;
           return true;
         });
         return table_.sides.control.Check();
@@ -253,10 +213,10 @@ class Trial {
 
   std::optional<Objection> FindObjection(const input::Batch& batch, size_t side,
                                          bool for_equal_rows, RemedyRule& rule,
-                                         Worker& worker) const {
+                                         std::optional<size_t> column, Worker& worker) const {
     worker.doubtful.clear();
     for (const std::string_view record : batch.elements) {
-      const Effect effect = EffectOn(record, side, rule, for_equal_rows);
+      const Effect effect = EffectOn(record, side, rule, column, for_equal_rows);
       if (effect == Effect::kFails) return Objection{side, std::string(record), false};
       if (effect == Effect::kBreaksItIfEqual) worker.doubtful.push_back(record);
     }
