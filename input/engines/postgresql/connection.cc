@@ -342,15 +342,15 @@ absl::StatusOr<std::vector<PostgresConnection::Column>> PostgresConnection::Desc
   }
   std::vector<Column> columns;
   for (int i = 0; i < std::ssize(calls); ++i) {
-    CURVESUM_ASSIGN_OR_RETURN(PostgresType type, TypeOf(PQftype(result.get(), i), 0));
+    CURVESUM_ASSIGN_OR_RETURN(table::OwnType type, TypeOf(PQftype(result.get(), i), 0));
     columns.push_back({PQfname(result.get(), i), std::move(type), PQfmod(result.get(), i),
                        type_names_[calls[i]]});
   }
   return columns;
 }
 
-absl::StatusOr<PostgresType> PostgresConnection::TypeOf(Oid oid, int depth) {
-  if (const std::optional<PostgresType> known = PostgresType::OfOid(oid)) return *known;
+absl::StatusOr<table::OwnType> PostgresConnection::TypeOf(Oid oid, int depth) {
+  if (const std::optional<table::OwnType> known = TypeOfOid(oid)) return *known;
   if (depth > kMostTypeDepth) return absl::InvalidArgumentError("a type is nested too deeply");
   if (!types_.contains(oid)) {
     CURVESUM_ASSIGN_OR_RETURN(types_[oid], LookUpType(oid, depth + 1));
@@ -358,39 +358,36 @@ absl::StatusOr<PostgresType> PostgresConnection::TypeOf(Oid oid, int depth) {
   return types_[oid];
 }
 
-absl::StatusOr<PostgresType> PostgresConnection::LookUpType(Oid oid, int depth) {
+absl::StatusOr<table::OwnType> PostgresConnection::LookUpType(Oid oid, int depth) {
   if (oid == kMoneyOid) {
     CURVESUM_RETURN_IF_ERROR(Query("SET LOCAL lc_monetary TO DEFAULT").status());
     CURVESUM_ASSIGN_OR_RETURN(const Rows local, Query(kLocalMoney));
     CURVESUM_RETURN_IF_ERROR(Query("SET LOCAL lc_monetary = 'C'").status());
-    return PostgresType{.form = table::OwnType::Form::kMoney,
-                        .scale_of_money = static_cast<uint8_t>(OidIn(local[0][0])),
-                        .largest_money = local[0][1]};
+    return table::OwnType{.form = table::OwnType::Form::kMoney,
+                          .size = static_cast<uint8_t>(OidIn(local[0][0])),
+                          .pattern = local[0][1]};
   }
   CURVESUM_ASSIGN_OR_RETURN(const Rows found, Query(R"(
       SELECT t.typbasetype, e.oid, e.typdelim, t.typrelid
       FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid
       WHERE t.oid = $1)",
                                                     absl::StrCat(oid)));
-  if (found.empty()) return PostgresType();
+  if (found.empty()) return table::OwnType();
   const std::vector<std::string>& about = found.front();
   if (const Oid base = OidIn(about[0]); base != InvalidOid) return TypeOf(base, depth);
-  PostgresType type = {.value_type = ValueType::kJson};
   if (const Oid element = OidIn(about[1]); element != InvalidOid) {
-    type.kind = PostgresType::Kind::kArray;
-    type.delimiter = about[2][0];
-    CURVESUM_ASSIGN_OR_RETURN(type.children.emplace_back(), TypeOf(element, depth));
-    return type;
+    CURVESUM_ASSIGN_OR_RETURN(table::OwnType type, TypeOf(element, depth));
+    return ArrayOf(std::move(type), about[2][0]);
   }
-  if (OidIn(about[3]) == InvalidOid) return PostgresType();
-  type.kind = PostgresType::Kind::kComposite;
+  if (OidIn(about[3]) == InvalidOid) return table::OwnType();
+  table::OwnType type = {.type = ValueType::kJson, .form = table::OwnType::Form::kStruct};
   CURVESUM_ASSIGN_OR_RETURN(const Rows fields, Query(R"(
       SELECT attname, atttypid FROM pg_attribute
       WHERE attrelid = $1 AND attnum > 0 AND NOT attisdropped ORDER BY attnum)",
                                                      about[3]));
   for (const std::vector<std::string>& field : fields) {
-    CURVESUM_ASSIGN_OR_RETURN(type.children.emplace_back(), TypeOf(OidIn(field[1]), depth));
-    type.children.back().name = field[0];
+    CURVESUM_ASSIGN_OR_RETURN(type.parts.emplace_back(), TypeOf(OidIn(field[1]), depth));
+    type.parts.back().name = field[0];
   }
   return type;
 }

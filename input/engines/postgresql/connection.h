@@ -35,7 +35,7 @@ class PostgresConnection {
  public:
   struct Column {
     std::string name;
-    PostgresType type;
+    table::OwnType type;
     int modifier = -1;
     std::string native_type = {};  // As SQL names it under the user's search path.
   };
@@ -98,8 +98,8 @@ class PostgresConnection {
   absl::StatusOr<Rows> Run(const std::string& sql,
                            const std::optional<std::string>& parameter = {});
   absl::StatusOr<Result> DescribeAndKeepLocks(const std::string& sql);
-  absl::StatusOr<PostgresType> TypeOf(Oid oid, int depth);
-  absl::StatusOr<PostgresType> LookUpType(Oid oid, int depth);
+  absl::StatusOr<table::OwnType> TypeOf(Oid oid, int depth);
+  absl::StatusOr<table::OwnType> LookUpType(Oid oid, int depth);
 
   std::vector<std::pair<std::string, std::string>> parameters_;
   PostgresHandle connection_{nullptr, PQfinish};
@@ -112,7 +112,7 @@ class PostgresConnection {
   std::string search_path_;
   Path path_ = Path::kUser;
   bool hardly_waits_ = false;
-  std::map<Oid, PostgresType> types_;
+  std::map<Oid, table::OwnType> types_;
   std::map<std::string, std::string> type_names_;  // By the call of format_type that gives each.
 };
 

@@ -1,6 +1,7 @@
 #include "curvesum/input/engines/postgresql/table.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -58,7 +59,7 @@ std::string TextOf(const UserSql& sql) {
 // Which cells of the rows that COPY sends are wanted.
 struct Selection {
   size_t width = 0;
-  std::vector<std::pair<size_t, PostgresType>> cells = {};
+  std::vector<std::pair<size_t, table::OwnType>> cells = {};
 };
 
 class CopyCursor final : public Cursor {
@@ -83,7 +84,7 @@ class CopyCursor final : public Cursor {
   absl::Status Complete(Chunk& chunk) const override {
     RowReader reader(chunk.raw, dialect_);
     std::vector<std::string_view> cells(selection_.width);
-    std::string nested;
+    std::array<std::string, 2> room;
     for (uint64_t row = 0; row < chunk.rows; ++row) {
       if (reader.done() || reader.Next(cells) != cells.size())
         return absl::DataLossError("the server sent a malformed row");
@@ -92,13 +93,7 @@ class CopyCursor final : public Cursor {
       for (size_t i = 0; i < selection_.cells.size(); ++i) {
         const auto& [position, type] = selection_.cells[i];
         const std::string_view text = cells[position];
-        if (table::IsNull(text)) continue;
-        if (type.kind != PostgresType::Kind::kScalar) {
-          chunk.spelled.Set(
-              i, SpellNested(type, text, nested, chunk.spelled.room_in_row()).value_or(text));
-        } else {
-          chunk.spelled.RespellOrSet(i, type.integer ? ValueType::kText : type.value_type, text);
-        }
+        if (!table::IsNull(text)) SpellPrinted(type, text, i, chunk.spelled, room);
       }
     }
     return absl::OkStatus();
@@ -135,7 +130,7 @@ class PostgresTable final : public TypedTable {
     for (const size_t position : positions) {
       const Column& column = reading_.columns[position];
       selection_.cells.emplace_back(is_query ? position : types.size(), column.type);
-      types.emplace_back(column.type.own_type(column.modifier));
+      types.emplace_back(WithModifier(column.type, column.modifier));
     }
     return types;
   }
