@@ -35,8 +35,10 @@ class AdjustedSource final : public Source {
 
   const Schema& schema() const override { return schema_; }
 
-  absl::StatusOr<ReadResult> Read(const ReadOptions& options, const NewSink& new_sink) override {
+  absl::StatusOr<ReadResult> Read(const ReadOptions& given, const NewSink& new_sink) override {
     if (rules_.empty()) ChooseRules();
+    ReadOptions options = given;
+    options.quoted_columns = quoted_columns_;
     CURVESUM_ASSIGN_OR_RETURN(ReadResult result, source_->Read(options, [&] {
       return AdjustingSink(new_sink(), options.origins);
     }));
@@ -58,7 +60,9 @@ class AdjustedSource final : public Source {
     std::map<size_t, Sample> samples;
     for (size_t i = 0; i < all.columns.size() && all.origins.unit == Origins::Unit::kLine; ++i) {
       const std::optional<table::OwnType>& type = adjustment_.columns[i].carried_type;
-      if (type && !all.columns[i].own_type && HasTwoExports(*type)) samples[i] = {};
+      if (!type || all.columns[i].own_type || !HasTwoExports(*type, all.from_json)) continue;
+      samples[i] = {};
+      if (type->type == ValueType::kJson) quoted_columns_.push_back(i);
     }
     if (!samples.empty()) TakeSamples(samples);
     rules_.resize(all.columns.size());
@@ -94,7 +98,7 @@ class AdjustedSource final : public Source {
       }
       return absl::OkStatus();
     };
-    source_->Read({}, [&] { return look; }).IgnoreError();
+    source_->Read({.quoted_columns = quoted_columns_}, [&] { return look; }).IgnoreError();
   }
 
   template <typename Item>
@@ -148,7 +152,9 @@ class AdjustedSource final : public Source {
   Adjustment adjustment_;
   Schema schema_;
   std::vector<record::FieldWriter> writers_;
-  Rules rules_;  // From the first reading on.
+  // These two are chosen at the first reading.
+  Rules rules_;
+  std::vector<size_t> quoted_columns_;
 };
 
 }  // namespace

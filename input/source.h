@@ -119,7 +119,7 @@ using Sink = std::function<absl::Status(const Batch&)>;
 // calling thread's own.
 using NewSink = std::function<Sink()>;
 
-// None of this changes the elements, or the error.
+// Only the last of these changes the elements, and none the error.
 struct ReadOptions {
   int threads = 1;  // An upper bound, since short inputs start none. One thread keeps the order.
   bool origins = false;
@@ -128,6 +128,8 @@ struct ReadOptions {
   // may not find just the same elements again, so the caller has to check them.
   std::function<bool(uint64_t part)> wanted_parts = {};
   bool parts = false;  // Whether a later reading may want only some of this one's parts.
+  // For JSON Lines, the places in the schema of columns whose strings are to keep their quotes.
+  std::vector<size_t> quoted_columns = {};
 
   bool Wants(uint64_t part) const { return !wanted_parts || wanted_parts(part); }
 };

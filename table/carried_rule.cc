@@ -7,7 +7,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
-#include "curvesum/record/json_writer.h"
 #include "curvesum/record/spelling.h"
 #include "curvesum/record/text_cursor.h"
 #include "curvesum/table/carried_type.h"
@@ -120,7 +119,7 @@ CarriedRule::Spelling CarriedRule::Bytes(std::string_view text) {
                               : std::nullopt;
     if (const Spelling geometry = json ? GeometryOfGeoJson(*json, room_) : json) return geometry;
   }
-  if (!habits_.engines_own_bytes) {
+  if (!habits_.engines_own_way) {
     if (const Spelling bytes = record::Respelled(ValueType::kHex, text, room_)) return bytes;
   }
   if (engine_ == Engine::kDuckdb) return BytesOfDuckdbText(text, room_);
@@ -130,7 +129,7 @@ CarriedRule::Spelling CarriedRule::Bytes(std::string_view text) {
 
 CarriedRule::Spelling CarriedRule::Bits(std::string_view text) {
   Spelling bytes = habits_.from_json ? BytesOfMysqlJson(text, spare_) : std::nullopt;
-  if (!bytes && habits_.engines_own_bytes) bytes = text;
+  if (!bytes && habits_.engines_own_way) bytes = text;
   if (!bytes && text.starts_with("0x")) bytes = record::Respelled(ValueType::kHex, text, spare_);
   if (!bytes || bytes->size() != (theirs_.size + 7U) / 8 || bytes->size() > sizeof(uint64_t))
     return std::nullopt;
@@ -158,14 +157,13 @@ CarriedRule::Spelling CarriedRule::Json(std::string_view text) {
     if (const Spelling array = SpellPostgresText(theirs_, text, part, nested_)) return array;
   }
   const Spelling json = record::Respelled(ValueType::kJson, text, json_);
-  if (json)
-    return nested && has_parts_to_spell_ ? WithPartsRespelled(theirs_, *json, part, nested_) : json;
-  // A value that is a string has lost its quotes. Only SQLite has text that is no JSON.
-  if (nested || !habits_.from_json || engine_ == Engine::kNone || engine_ == Engine::kSqlite)
-    return std::nullopt;
-  record::JsonWriter string(json_);
-  string.Value(ValueType::kText, text);
-  return string.spelling();
+  if (!json) return json;
+  if (nested) return has_parts_to_spell_ ? WithPartsRespelled(theirs_, *json, part, nested_) : json;
+  if (!json->starts_with('"') || habits_.engines_own_way || own_ ||
+      !HasTwoExports(theirs_, habits_.from_json))
+    return json;
+  std::string_view string = *json;
+  return record::Respelled(ValueType::kJson, TakeJsonString(string, spare_), room_).value_or(*json);
 }
 
 }  // namespace curvesum::table

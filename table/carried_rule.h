@@ -16,7 +16,7 @@ struct TextHabits {
   bool decimal_comma = false;
   bool from_json = false;
   std::optional<absl::TimeZone> zone = {};
-  bool engines_own_bytes = false;  // If the type HasTwoExports.
+  bool engines_own_way = false;  // If the type HasTwoExports.
 };
 
 // What becomes of each cell of a column to which the other side's type is carried. The cells that

@@ -39,13 +39,18 @@ std::optional<std::string_view> BytesOfDuckdbText(std::string_view text, std::st
   return room;
 }
 
-bool HasTwoExports(const OwnType& type) {
+bool HasTwoExports(const OwnType& type, bool from_json) {
+  if (type.type == ValueType::kJson) {
+    return from_json && !type.is_nested() && type.engine != Engine::kNone &&
+           type.engine != Engine::kSqlite;
+  }
   return type.form == OwnType::Form::kBits ||
          (type.type == ValueType::kHex && type.engine != Engine::kNone &&
           type.engine != Engine::kPostgresql);
 }
 
 bool LooksUsual(const OwnType& type, std::string_view text) {
+  if (type.type == ValueType::kJson) return text.starts_with("\"{") || text.starts_with("\"[");
   // PostgreSQL's hex has the same start as an escape of DuckDB's, but is in lower case.
   if (type.engine == Engine::kDuckdb && text.starts_with("\\x") &&
       text.find_first_of("ABCDEF") != std::string_view::npos)

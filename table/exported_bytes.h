@@ -20,9 +20,10 @@ std::optional<std::string_view> BytesOfSqliteJson(std::string_view text, std::st
 // DuckDB's text: A\x00B
 std::optional<std::string_view> BytesOfDuckdbText(std::string_view text, std::string& room);
 
-// Whether an export of that column could also be written in its engine's own way, where some values
-// look just like the usual hex, or for bits like a number.
-bool HasTwoExports(const OwnType& type);
+// Whether an export of that column may be in its engine's own way or in a usual one, which some
+// values cannot tell apart. Usual are hex for bytes, decimal for bits, and for a JSON value in JSON
+// a string that holds it. Strings must then have kept their quotes.
+bool HasTwoExports(const OwnType& type, bool from_json);
 
 // For such a column, whether this value can be in the usual way.
 bool LooksUsual(const OwnType& type, std::string_view text);

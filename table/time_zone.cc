@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
@@ -32,6 +33,42 @@ bool LooksLikeAZone(std::string_view name) {
   });
 }
 
+// What is to be added to a local time. It is 0 for one that the zone has twice, or never.
+int64_t LookUpShift(absl::TimeZone zone, int64_t local) {
+  const absl::TimeZone::TimeInfo found = zone.At(absl::CivilSecond(1970) + local);
+  return found.kind == absl::TimeZone::TimeInfo::UNIQUE ? absl::ToUnixSeconds(found.pre) - local
+                                                        : 0;
+}
+
+// The same, from what this thread remembers of some spans of twelve days. A look-up takes longer
+// than hashing the row.
+int64_t ShiftOf(absl::TimeZone zone, int64_t local) {
+  constexpr int kSpanBits = 20;
+  constexpr int64_t kMostOffset = 2 * 86'400;
+  struct Span {
+    absl::TimeZone zone;
+    int64_t number = INT64_MIN;
+    std::optional<int32_t> shift;  // None if the clocks change in or near it.
+    int misses = 0;
+  };
+  thread_local std::vector<Span> spans(4096);
+  const int64_t number = local >> kSpanBits;
+  Span& span = spans[static_cast<uint64_t>(number) % 4096];
+  if (span.number != number || span.zone != zone) {
+    // Filling it takes many look-ups, so two spans must not keep pushing each other out.
+    if (++span.misses < 16) return LookUpShift(zone, local);
+    const absl::Time start = absl::FromUnixSeconds((number << kSpanBits) - kMostOffset);
+    const absl::Time end = absl::FromUnixSeconds(((number + 1) << kSpanBits) + kMostOffset);
+    // No zone has changed its offset and changed it back within a day.
+    const int offset = zone.At(start).offset;
+    span = {zone, number, -offset};
+    for (absl::Time time = start; time < end + absl::Hours(24); time += absl::Hours(24)) {
+      if (zone.At(time).offset != offset) span.shift.reset();
+    }
+  }
+  return span.shift ? *span.shift : LookUpShift(zone, local);
+}
+
 }  // namespace
 
 absl::StatusOr<absl::TimeZone> TimeZoneNamed(std::string_view name) {
@@ -52,13 +89,11 @@ std::optional<std::string_view> RespelledIn(absl::TimeZone zone, std::string_vie
   std::optional<record::WrittenTimestamp> time =
       record::ReadTimestamp(record::WithoutSpacesAround(text));
   if (!time) return std::nullopt;
-  if (!time->has_offset) {
-    const absl::TimeZone::TimeInfo found = zone.At(absl::CivilSecond(1970) + time->seconds);
-    if (found.kind == absl::TimeZone::TimeInfo::UNIQUE)
-      time->seconds = absl::ToUnixSeconds(found.pre);
-  }
+  if (!time->has_offset) time->seconds += ShiftOf(zone, time->seconds);
   char* const out = record::RoomFor(text, room);
-  const char* const end = record::WriteTimestamp(time->seconds, time->fraction, out);
+  const char* const end = time->fraction.empty()
+                              ? record::SpellTimestamp(time->seconds, 0, out)
+                              : record::WriteTimestamp(time->seconds, time->fraction, out);
   if (end == nullptr) return std::nullopt;
   return std::string_view(out, end);
 }

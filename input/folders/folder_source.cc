@@ -207,7 +207,8 @@ class FolderSource final : public Source {
     if (!large && !options.Wants(first_part)) return ReadResult();
     ReadOptions own = {.threads = large ? options.threads : 1,
                        .origins = options.origins,
-                       .block_bytes = options.block_bytes};
+                       .block_bytes = options.block_bytes,
+                       .quoted_columns = options.quoted_columns};
     if (large && options.wanted_parts)
       own.wanted_parts = [&](uint64_t part) { return options.Wants(first_part | part); };
 

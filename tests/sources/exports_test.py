@@ -39,7 +39,7 @@ POSTGRES = {
     "timestamptz[]": [("'{2026-01-31 09:05Z,infinity}'", "'{2026-01-31 10:05Z,infinity}'")],
     "interval[]": [("'{1 day 1 second}'", "'{1 day}'")],
     "bool[]": [("'{t,f}'", "'{t,t}'")],
-    "jsonb": [("""'"a b"'""", """'"a  b"'"""), ("'1'", "'2'")],
+    "jsonb": [("""'"a b"'""", """'"a  b"'"""), ("""'"1"'""", "'1'"), ("'true'", """'"true"'""")],
     "jsonb[]": [
         ("""ARRAY['{"a": 1}', '"b"']::jsonb[]""", """ARRAY['{"a": "1"}', '"b"']::jsonb[]""")
     ],
@@ -237,6 +237,11 @@ class ExportsTest(EachEngineTest):
                 self.assert_same(table, "-", stdin="id,v\n" + rows)
                 self.write("t.csv", "id,v\n" + rows.replace("0757", "07z7"))
                 self.assertEqual(self.changed(table, "t.csv"), [7])
+
+    def test_json_may_also_lie_in_strings(self):
+        table = self.table("postgres", "jsonb", ["'[1]'", """'{"a": 1}'"""])
+        self.write("t.jsonl", '{"id": 0, "v": "[1.0]"}\n' + r'{"id": 1, "v": "{\"a\":2}"}')
+        self.assertEqual(self.changed(table, "t.jsonl"), [1])
 
     def test_an_array_of_lines_must_be_whole(self):
         rows = [{"a": '}"\\'}, {"a": "{}"}]

@@ -62,7 +62,7 @@ std::vector<OwnType> FlatTypes() {
 void CheckExports(uint8_t choice, std::string_view text) {
   const table::TextHabits habits = {.from_json = (choice & 1) != 0,
                                     .zone = absl::FixedTimeZone(3600),
-                                    .engines_own_bytes = (choice & 2) != 0};
+                                    .engines_own_way = (choice & 2) != 0};
   for (OwnType type : FlatTypes()) {
     for (int depth = 0; depth < 3; ++depth) {
       type.engine = static_cast<table::Engine>((choice >> 2 & 3) + 1);

@@ -50,6 +50,7 @@ class JsonPass final : public TextPass {
 
   absl::StatusOr<ReadResult> Finish(const ReadOptions& reading, const NewSink& new_sink) override {
     CURVESUM_ASSIGN_OR_RETURN(JsonPlugin* const new_parser, LoadPlugin<JsonPlugin>("jsonl"));
+    columns_.quoted = reading.quoted_columns;
     CURVESUM_ASSIGN_OR_RETURN(
         const Counts counts,
         SplitInParallel(text_, 0, *NewJsonSplitter(new_parser, options_, columns_), options_,

@@ -152,9 +152,12 @@ class JsonSplitter final : public ObjectSplitter {
 
     for (table::RuledColumn& column : spelled_columns_) {
       if (column.constant) continue;
-      const bool quoted = options.quote_strings && !column.type && !column.digits &&
-                          std::ranges::count(options.unquoted_columns, column.field.name(),
-                                             record::NormalizeName) == 0;
+      const bool asked =
+          options.quote_strings
+              ? std::ranges::count(options.unquoted_columns, column.field.name(),
+                                   record::NormalizeName) == 0
+              : std::ranges::count(columns.quoted, &column - spelled_columns_.data()) != 0;
+      const bool quoted = asked && !column.type && !column.digits;
       members_.uses[column.position] = quoted ? Use::kQuotedText : Use::kText;
       if (column.plain_type != ValueType::kJson) continue;
       members_.uses[column.position] = Use::kJson;

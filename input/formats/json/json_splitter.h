@@ -16,6 +16,7 @@ namespace curvesum::input {
 struct JsonColumns {
   std::vector<std::string> names = {};          // Of the members, chosen or not.
   std::vector<table::RuledColumn> chosen = {};  // With positions among those.
+  std::vector<size_t> quoted = {};              // As ReadOptions::quoted_columns.
 };
 
 // Turns each object into a record. The arguments must outlive the result.
