@@ -98,6 +98,11 @@ class ToleranceTest(CommandTest):
         pairs = [("1,5", "1.51"), ("1.500", "1.5")]
         self.assertEqual(self.beyond("0.01", pairs, "--left-decimal-comma"), pairs[1:])
 
+    def test_a_time_zone(self):
+        pairs = [("2026-01-01 12:00", f"2026-01-01 {hour}:00:01Z") for hour in (11, 12)]
+        for zone in ("Europe/Berlin", "v=Europe/Berlin"):
+            self.assertEqual(self.beyond("1", pairs, f"--left-time-zone={zone}"), pairs[1:])
+
     def test_the_report(self):
         left = [(1, 1.0, "a"), (2, 2.0, "b"), (3, 3.0, "c")]
         files = self.pair("id,v,w", left, [(1, 1.01, "a"), *left[1:]])

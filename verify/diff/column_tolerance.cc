@@ -8,6 +8,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/table/time_zone.h"
 #include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
@@ -46,6 +47,13 @@ absl::Status RequireQuantities(std::string_view name, ValueType type, const Tole
 
 }  // namespace
 
+Quantity ColumnTolerance::QuantityOf(size_t side, std::optional<std::string_view> cell) const {
+  std::string room;  // The quantity of a timestamp does not point into its text.
+  const auto in_utc =
+      zones[side] && cell ? table::RespelledIn(*zones[side], *cell, room) : std::nullopt;
+  return Quantity::Of(in_utc ? in_utc : cell, decimal_comma[side]);
+}
+
 absl::StatusOr<std::vector<ColumnTolerance>> FindTolerances(
     std::span<const std::pair<std::string, std::string>> given, const DiffResult& table,
     const std::array<SideReading, 2>& readings) {
@@ -72,6 +80,9 @@ absl::StatusOr<std::vector<ColumnTolerance>> FindTolerances(
       CURVESUM_RETURN_IF_ERROR(
           RequireQuantities(name, read.source.type().value_or(kText), *tolerance));
       own.decimal_comma[side] = readings[side].options.decimal_comma && !read.is_respelled();
+      if (read.is_respelled() || read.source.type().value_or(kText) != kText) continue;
+      for (const auto& [zoned_column, zone] : readings[side].options.choice.time_zones)
+        if (zoned_column.empty()) own.zones[side] = zone;
     }
   }
   std::ranges::sort(all, {}, &ColumnTolerance::column);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/diff/side_reading.h"
 #include "curvesum/verify/job/tolerance.h"
@@ -22,10 +23,9 @@ struct ColumnTolerance {
   size_t column;
   Tolerance tolerance;
   std::array<bool, 2> decimal_comma = {};  // Whether this side's cells still have one.
+  std::array<std::optional<absl::TimeZone>, 2> zones = {};  // For times that no type has shifted.
 
-  Quantity QuantityOf(size_t side, std::optional<std::string_view> cell) const {
-    return Quantity::Of(cell, decimal_comma[side]);
-  }
+  Quantity QuantityOf(size_t side, std::optional<std::string_view> cell) const;
   bool Allows(std::optional<std::string_view> left, std::optional<std::string_view> right) const {
     return tolerance.Allows(QuantityOf(0, left), QuantityOf(1, right));
   }
