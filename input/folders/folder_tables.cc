@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -11,11 +12,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/file_kinds.h"
+#include "curvesum/input/storage/file.h"
 
 namespace curvesum::input {
 namespace {
@@ -44,6 +47,15 @@ bool IsCounted(std::string_view name, std::string_view prefix) {
                          (digits == name.size() || name[digits] == '.'));
 }
 
+// DuckDB's EXPORT DATABASE writes two scripts beside the tables, which only load them.
+bool HasDuckdbScripts(const std::string& folder, const std::set<std::string>& entries) {
+  if (!entries.contains("load.sql") || !entries.contains("schema.sql")) return false;
+  const absl::StatusOr<std::unique_ptr<File>> file = File::Open(folder + "load.sql", {});
+  const std::string_view top = file.ok() ? (*file)->Peek(1024).value_or("") : "";
+  const std::string_view line = top.substr(0, top.find('\n'));
+  return line.starts_with("COPY ") && absl::StrContains(line, "' (FORMAT '");
+}
+
 absl::Status AddTablesIn(const std::string& root, const std::string& prefix, LogFinder& logs,
                          FolderTables& found) {
   const absl::StatusOr<FolderListing> listing = ListFolder(absl::StrCat(root, "/", prefix), logs);
@@ -61,6 +73,12 @@ absl::Status AddTablesIn(const std::string& root, const std::string& prefix, Log
   for (const std::string& path : listing->hidden_data) entries.insert(first_part(path));
   for (const std::string& path : listing->bookkeeping) {
     if (!entries.contains(first_part(path))) found.bookkeeping.push_back(prefix + path);
+  }
+  if (HasDuckdbScripts(absl::StrCat(root, "/", prefix), entries)) {
+    for (const char* script : {"load.sql", "schema.sql"}) {
+      entries.erase(script);
+      found.bookkeeping.push_back(prefix + script);
+    }
   }
   for (const std::string& entry : entries) {
     if (entry.ends_with('/')) {

@@ -54,7 +54,10 @@ cc_binary(
 filegroup(
     name = "release_0_2",
     srcs = glob(["v0.2/*"]),
-    visibility = ["//tests/install:__pkg__"],
+    visibility = [
+        "//tests/install:__pkg__",
+        "//tests/sources:__pkg__",
+    ],
 )
 
 py_test(

@@ -16,6 +16,7 @@ from curvesum._options import OPTIONS
 COMMAND = Path("python/curvesum/bin/curvesum").resolve()
 TABLE = pa.table({"Id": [1, 2], "price": [1.256, 2.0], "note": ["NA", ""], "code": ["1.0", "02"]})
 ROWS = {"id": ["1", "2"], "price": ["1.256", "2"], "note": ["NA", ""], "code": ["1.0", "02"]}
+EPOCHS = ["1970-01-01 00:00:00.001256", "1970-01-01 00:00:00.002"]
 AB = {"a": ["1"], "b": ["é"]}
 
 
@@ -81,6 +82,7 @@ READINGS = [
     ("t.parquet", {"truncate": {"price": 2}}, ROWS | {"price": ["1.25", "2"]}),
     ("t.parquet", {"null": ["NA", "02"]}, ROWS | {"note": [None, ""], "code": ["1.0", None]}),
     ("t.parquet", {"empty_as_null": True}, ROWS | {"note": ["NA", None]}),
+    ("t.parquet", {"types": {"price": "epoch-ms"}, "columns": ["price"]}, {"price": EPOCHS}),
     ("at.parquet", {"time_zone": "Asia/Kolkata"}, {"at": ["1969-12-31 18:30:00"]}),
     ("at.parquet", {"time_zone": {"at": "-01:00"}}, {"at": ["1970-01-01 01:00:00"]}),
     ("empty.parquet", {"allow_empty": True}, {"a": []}),

@@ -25,7 +25,7 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
         ),
         (
             "counterparts_test",
-            [],
+            ["//tests/compatibility:release_0_2"],
             [":each_engine"],
         ),
         (

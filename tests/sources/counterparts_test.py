@@ -101,6 +101,13 @@ class CounterpartsTest(EachEngineTest):
         self.output("sketch", "--output=b", self.table("postgres", "bit(2)", ["'10'"]))
         self.assert_error("give one side's data", "diff", "a", "b")
 
+    def test_an_old_sketch_says_that_it_cannot_tell(self):
+        self.sql("mysql", "CREATE TABLE notes (note bit(2)); INSERT INTO notes VALUES (2)")
+        old = Path("tests/compatibility/v0.2/shop.sketch").resolve()
+        status, _, err = self.run_command("diff", "--tables=notes", old, self.url("mysql"))
+        self.assertEqual(status, 1)
+        self.assertIn("too old to tell the exact type of 'note'", err)
+
     def test_sakila_as_pgloader_moves_it(self):
         features = "'Trailers', 'Commentaries', 'Deleted Scenes', 'Behind the Scenes'"
         self.sql(

@@ -194,6 +194,13 @@ class ExportsTest(EachEngineTest):
                     changed = [k for a, b in pairs for k in a["row"] if a["row"][k] != b["row"][k]]
                     self.assertEqual(changed, [name for name in columns if name not in left_out])
 
+    def test_duckdb_equals_its_export_of_the_whole_database(self):
+        self.sql("duckdb", "CREATE TABLE t AS SELECT 0 AS id, ['a b'] AS v")
+        self.sql("duckdb", f"EXPORT DATABASE '{self.folder}/all'")
+        self.assertIn("schema.sql", self.output("diff", self.url("duckdb"), "all"))
+        self.sql("duckdb", "UPDATE t SET v = ['a', 'b']")
+        self.assertIn("1 changed", self.report(self.url("duckdb"), "all")[0])
+
     def test_what_an_export_has_lost_is_a_difference(self):
         for kind, value in (
             ("int[]", "'[0:1]={1,2}'"),

@@ -25,7 +25,8 @@ const input::SourceColumn* Find(const input::Schema& schema, std::string_view na
 bool MayHideACounterpart(const input::SourceColumn& stored, const input::SourceColumn& other) {
   using enum ValueType;
   using enum table::OwnType::Form;
-  if (!stored.own_type || !other.own_type || stored.own_type->engine != table::Engine::kNone)
+  if (!stored.own_type || !other.own_type || stored.own_type->engine != table::Engine::kNone ||
+      AreCounterparts(*stored.own_type, *other.own_type))
     return false;
   constexpr std::pair<ValueType, table::OwnType::Form> kForms[] = {
       {kNumber, kBits}, {kText, kBitString}, {kText, kSet}, {kHex, kGeometry},
