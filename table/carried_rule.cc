@@ -91,7 +91,8 @@ CarriedRule::Spelling CarriedRule::Scalar(const OwnType& type, std::string_view 
 }
 
 CarriedRule::Spelling CarriedRule::Number(const OwnType& type, std::string_view text) {
-  const bool filled = type.form == Form::kZeroFilled && text.size() == type.size && text[0] == '0';
+  const bool filled =
+      type.form == Form::kZeroFilled && text.size() == type.size && text.starts_with('0');
   if (!filled && LooksLikeACode(text, type.integer)) return std::nullopt;
   const Spelling number = record::Respelled(ValueType::kNumber, text, room_);
   if (!number) return number;
