@@ -185,7 +185,8 @@ def _postgres_made_by(make: list[str | Path], settings: tuple[str, ...]) -> Iter
         with (data / "postgresql.conf").open("a") as file:
             file.write("\n".join([*own, *settings, ""]))
         control: list[str | Path] = [*start, PROGRAMS / "pg_ctl", "-D", data, "--timeout=240"]
-        _run(*control, "-l", folder / "log", "start")
+        # A test may compile locales into the folder.
+        _run("env", f"LOCPATH={folder}", *control, "-l", folder / "log", "start")
         try:
             yield Postgres(folder)
         finally:
