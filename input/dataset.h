@@ -32,6 +32,8 @@ struct DatasetInfo {
   std::vector<std::string> partition_columns = {};  // Those that the names of its subfolders give.
   bool separate_files = false;                      // Whether some file is not named as a part.
   bool all_are_tables = false;                      // Whether every name has a table's ending.
+
+  bool is_database() const { return kind == Kind::kTable || kind == Kind::kDatabase; }
 };
 
 struct TableOutline {
@@ -97,7 +99,8 @@ class Dataset : public Interface {
   virtual absl::StatusOr<TableList> Tables();
   virtual absl::StatusOr<std::unique_ptr<Dataset>> Table(const std::string& name);
 
-  // May be called once, with the options of valid flags. A database needs a query.
+  // Takes the options of valid flags. Only a database may be opened again, and a whole one needs a
+  // query.
   // `threads` are for a source that has to be read before its columns are known.
   virtual absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                        int threads) = 0;

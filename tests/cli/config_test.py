@@ -94,6 +94,7 @@ class ConfigTest(CommandTest):
             ('source = "x"', "it belongs under [left] or [right]"),
             ('[left]\nkey = "id"', "line 2: 'key': it is for both sides"),
             ("[table.orders]\nthreads = 1", "it is for the whole run"),
+            ("[table.orders.left]\nmax-rate = 1", "it is for the whole run"),
             ('[table.main.orders]\nkey = "id"', '[table."a.b"]'),
             ("[table.ordrs]\nlimit = 1", "section for 'ordrs' is about no table"),
             ('[table.orders]\nkey = "name"', "section for 'orders': --key names 'name'"),

@@ -114,6 +114,16 @@ class TimesTest(EachEngineTest):
         ):
             self.assert_rows(rows_of(["2026-01-31 09:05:00"]), f"--time-zone=v={BERLIN}", *flags)
 
+    def test_one_zone_for_two_databases_hides_no_hour_that_comes_twice(self):
+        times = ["'2026-10-25 02:30:00'", "'2026-03-29 02:30:00'", "'2026-10-25 02:30:00'"]
+        moved = ["'2026-10-25 03:30:00'", "'2026-03-29 04:30:00'", times[2]]
+        left = self.table("mysql", "datetime", times)
+        for engine in ("postgres", "sqlite", "duckdb"):
+            right = self.table(engine, "timestamp", moved)
+            for flag in (f"--time-zone={BERLIN}", f"--time-zone=V={BERLIN}"):
+                self.assertEqual(self.changed(flag, left, right), [0, 1], engine)
+                self.assertEqual(self.changed(flag, right, "ssh://h/" + left), [0, 1], engine)
+
     def test_a_time_is_shifted_once_and_keeps_its_digits(self):
         instants = self.table("duckdb", "timestamptz", ["'2026-01-31 09:05:00Z'"] * 4)
         times = "10:05:00", "09:05:00Z", "10:05:00.000000001", "11:05:00"

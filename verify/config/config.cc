@@ -128,7 +128,10 @@ absl::Status ReadFlag(const TomlValue& value, Place place) {
                        ? R"(there is no such flag; a name with a dot is written [table."a.b"])"
                        : "there is no such flag");
   }
-  if (place.in_table && flag->chooses_tables()) return Refusal(value, kForTheRun);
+  const bool for_the_connection =
+      name == "connections" || name == "max_rate" || name == "lock_timeout";
+  if (place.in_table && (flag->chooses_tables() || for_the_connection))
+    return Refusal(value, kForTheRun);
   input::Flags& flags = place.side ? place.flags.own[*place.side] : place.flags.shared;
   const auto add = [&](const Words& words) { return flags.Add(*flag, words); };
   return ValueReader(flag->shape, flag->value_name, add).Read(value);

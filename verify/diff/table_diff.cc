@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -13,15 +12,13 @@
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/causes.h"
 #include "curvesum/verify/diff/collect.h"
-#include "curvesum/verify/diff/column_names.h"
 #include "curvesum/verify/diff/column_tolerance.h"
 #include "curvesum/verify/diff/listing.h"
-#include "curvesum/verify/diff/notes.h"
+#include "curvesum/verify/diff/opening.h"
 #include "curvesum/verify/diff/reconcile.h"
 #include "curvesum/verify/diff/side_pair.h"
 #include "curvesum/verify/diff/side_reading.h"
 #include "curvesum/verify/diff/within_tolerance.h"
-#include "curvesum/verify/job/formats.h"
 #include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
@@ -92,96 +89,11 @@ class Differ {
   }
 
   absl::StatusOr<ColumnComparison> Open() {
-    std::array<input::Schema, 2>& schemas = schemas_;
-    // The second follows the names of the first, and a sketch can follow nothing.
-    const size_t first = sides_[1].sketch ? 1 : 0;
-    for (const size_t side : {first, 1 - first}) {
-      const input::Flags flags = side == first
-                                     ? given_[side].flags
-                                     : FlagsOpposite(given_[side], given_[first], schemas[first]);
-      absl::StatusOr<input::Schema> schema = sides_[side].summariser->Open(
-          flags, sides_.is_local(side) ? sides_.threads : ThreadsFor(side));
-      if (absl::IsOutOfRange(schema.status()) && flags.has_shared()) {
-        schema = absl::InvalidArgumentError(absl::StrCat(
-            schema.status().message(), "; if the flag is meant for the other side, write --",
-            kSideNames[1 - side], "- before its name"));
-      }
-      CURVESUM_RETURN_IF_ERROR(At(sides_.names[side], schema.status()));
-      schemas[side] = *std::move(schema);
-      result_.of_lines |= sides_.has_rows(side) && flags.format() == input::Format::kLines;
-      // Release 0.2 sketched any folder as one table.
-      if (sides_[1 - side].sketch && !flags.is_on("one_table") &&
-          flags.format() != input::Format::kTree && sides_[side].info.separate_files &&
-          schemas[side].origins.files.size() > 1)
-        result_.not_compared.push_back({"the", "file that each row is in", true});
-      for (input::NotCompared part : schemas[side].not_compared) {
-        if (result_.table && part.kind == "file") part.name.insert(0, result_.table->name + "/");
-        result_.not_compared.push_back(std::move(part));
-      }
-    }
-    for (const size_t side : {0, 1}) {
-      const std::optional<StoredSketch>& stored = sides_[side].sketch;
-      if (stored && stored->flags &&
-          ChangesTheValues(*stored->flags, given_[side].flags, sides_.has_rows(1 - side))) {
-        result_.warnings.push_back(sides_.names[side] +
-                                   ": a sketch keeps the flags that it was made with, so those "
-                                   "given here do not apply to it");
-      }
-      if (stored && stored->flags) {
-        std::ranges::copy(HiddenBySql(*stored->flags, given_[1 - side].flags),
-                          std::back_inserter(result_.not_compared));
-      }
-      for (const std::string& name : SqlFlagsOf(given_[1 - side].flags)) {
-        const input::Flag& flag = *input::FlagNamed(name);
-        if (stored || !given_[1 - side].flags.is_shared(flag) ||
-            given_[side].flags.format() == input::Format::kDatabase)
-          continue;
-        result_.warnings.push_back(
-            absl::StrCat(sides_.names[side], ": it is no database, so it was read without ",
-                         CommandName(flag), "; if that is meant, write ",
-                         CommandName(flag, absl::StrCat(kSideNames[1 - side], "-"))));
-      }
-      if (stored && !stored->has_schema) schemas[side] = {schemas[1 - side].is_table};
-    }
-    CURVESUM_ASSIGN_OR_RETURN(
-        ColumnComparison columns,
-        CompareColumns(schemas, {sides_.has_rows(0), sides_.has_rows(1)}, !options_.as_is));
-    CURVESUM_RETURN_IF_ERROR(RequireSoundComparison(schemas, columns));
-    result_.schema = columns.common;
-    ReportPairedColumns(schemas, result_);
-    CURVESUM_RETURN_IF_ERROR(AddNotes(schemas, options_.schema, result_));
-    for (const size_t side : {0, 1}) {
-      result_.sides[side].only_columns = columns.only[side];
-      result_.sides[side].origins = schemas[side].origins;
-      for (size_t i = 0; i < columns.adjustments[side].columns.size(); ++i) {
-        const input::SourceColumn& column = schemas[side].columns[i];
-        if (const auto type = columns.adjustments[side].columns[i].carried_type;
-            type && type->type != column.type())
-          result_.sides[side].carried_types.emplace_back(column.name, type->type);
-      }
-      if (schemas[side].columns.empty() && !schemas[1 - side].columns.empty() &&
-          sides_.has_rows(side))
-        result_.not_compared.push_back({"columns of", result_.sides[side].name});
-    }
-    return columns;
-  }
-
-  absl::Status RequireSoundComparison(const std::array<input::Schema, 2>& schemas,
-                                      const ColumnComparison& columns) const {
-    if (columns.inexact) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("column ", Quoted(*columns.inexact),
-                       " has types in the two sketches, such as integers and floats, "
-                       "which only the data can compare exactly; give one side's data"));
-    }
-    const auto& [left, right] = schemas;
-    if (left.doubtful_header.empty() || right.doubtful_header.empty() ||
-        left.doubtful_header == right.doubtful_header || columns.differ() || !key_.empty())
-      return absl::OkStatus();
-    return absl::InvalidArgumentError(
-        "the first rows hold a number, and differ in order or letter case, which counts only if "
-        "they are data; pass --no-header if they are, and if they are headers, name a column with "
-        "--key or --columns");
+    const auto threads = [&](size_t side) {
+      return sides_.is_local(side) ? sides_.threads : ThreadsFor(side);
+    };
+    CURVESUM_ASSIGN_OR_RETURN(schemas_, OpenSides(given_, {threads(0), threads(1)}, result_));
+    return CompareSchemas(schemas_, options_, result_);
   }
 
   int ThreadsFor(size_t side) const {

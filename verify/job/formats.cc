@@ -23,7 +23,7 @@ using Kind = input::DatasetInfo::Kind;
 Flags WithOwnFormat(const Operand& own) {
   const input::DatasetInfo& info = own.side.info;
   Flags flags = own.flags;
-  if (info.kind == Kind::kTable || info.kind == Kind::kDatabase) flags.SetFormat(Format::kDatabase);
+  if (info.is_database()) flags.SetFormat(Format::kDatabase);
   if (info.kind == Kind::kMemory) {  // It is read as the same table in Parquet would be.
     flags.EraseIf([](const Flag& flag) { return !flag.AppliesTo(Format::kParquet); });
     flags.SetFormat(Format::kParquet);

@@ -102,10 +102,9 @@ absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, DiffArguments argum
   job.options_ = arguments.options();
   const std::vector<Operand>& both = job.operands_;
   for (const Operand& operand : both) {
-    const Kind kind = operand.side.info.kind;
-    if (job.options_.schema && kind != Kind::kTable && kind != Kind::kDatabase)
+    if (job.options_.schema && !operand.side.info.is_database())
       return Refusal(operand, "--schema needs a database on each side, and this is none");
-    if (kind == Kind::kSketches && !StandsForTables(operand))
+    if (operand.side.info.kind == Kind::kSketches && !StandsForTables(operand))
       return Refusal(operand,
                      "it holds the sketches of a database's tables, so --query does not apply");
   }

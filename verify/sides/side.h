@@ -107,6 +107,7 @@ class TableLister : public Interface {
 };
 
 // Sums up one table. The methods are called in their order here, and the last may be repeated.
+// So may the first, for a database.
 class Summariser : public Interface {
  public:
   // The flags are valid, and matter only to data. `threads` is as in ScanSettings.

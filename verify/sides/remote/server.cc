@@ -74,7 +74,9 @@ class Server {
   }
 
   absl::StatusOr<Reply> Answer(const OpenRequest& request) {
-    if (std::exchange(stage_, Stage::kOpen) != Stage::kFound || side_.summariser == nullptr)
+    const bool again = stage_ == Stage::kOpen && side_.info.is_database();
+    if ((std::exchange(stage_, Stage::kOpen) != Stage::kFound && !again) ||
+        side_.summariser == nullptr)
       return MalformedMessage();
     if (!side_.sketch) CURVESUM_RETURN_IF_ERROR(request.flags.Validate());
     return side_.summariser->Open(request.flags, request.threads);
