@@ -106,22 +106,12 @@ py_library(
     ],
 )
 
-py_library(
-    name = "databases",
-    testonly = True,
-    srcs = ["databases.py"],
-    deps = [
-        "//tests/cli:harness",
-        "//tests/support:servers",
-    ],
-)
-
 [
     py_test(
         name = name,
         timeout = "long",
         srcs = [name + ".py"],
-        deps = [":databases"],
+        deps = [":each_engine"],
     )
     for name in [
         "connections_test",
@@ -154,7 +144,6 @@ py_test(
         main = name + ".py",
         tags = ["manual"],
         deps = [
-            ":databases",
             ":each_engine",
             "//tests/cli:harness",
             "//tests/cli:link",

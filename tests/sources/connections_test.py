@@ -8,7 +8,7 @@ import time
 import unittest
 
 from tests.cli.harness import CURVESUM
-from tests.sources.databases import ENGINES, DatabasesTest, numbers
+from tests.sources.each_engine import ENGINES, EachEngineTest, numbers
 from tests.support.proxy import proxy_to
 
 LARGE = """CREATE TABLE {} AS SELECT i, md5(i::text) AS v FROM generate_series(1, 30000) AS i;"""
@@ -22,7 +22,7 @@ PARTITIONED = """CREATE TABLE p (i int, v text) PARTITION BY RANGE (i);
     INSERT INTO p SELECT i, md5(i::text) FROM generate_series(1, 30000) AS i;"""
 
 
-class ConnectionsTest(DatabasesTest):
+class ConnectionsTest(EachEngineTest):
     def test_any_number_gives_the_same_digests(self):
         odd = """CREATE TABLE e (); CREATE VIEW v AS TABLE t; SELECT lo_from_bytea(0, 'x');
             CREATE TABLE long AS SELECT repeat(i::text, 300000) FROM generate_series(1, 9) AS i;
@@ -38,7 +38,7 @@ class ConnectionsTest(DatabasesTest):
             for count, threads in ((2, 1), (3, 2), (16, 4)):
                 more = f"--connections={count}", f"--threads={threads}"
                 self.assertEqual(self.output("digest", url, *flags, *more), expected, flags)
-        self.assert_same("--connections=3", *self.over_ssh(url), url)
+        self.assert_same("--connections=3", "--rsh=./rsh", f"ssh://host/{url}", url)
 
     def test_the_connections_share_the_work(self):
         for script in (LARGE.format("t"), PARTITIONED, SMALL):

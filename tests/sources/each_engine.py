@@ -8,15 +8,27 @@ from tests.cli.harness import CURVESUM, CommandTest
 from tests.support import servers
 
 MARIADB = os.environ.get("ENGINE") == "mariadb"
+ENGINES = ("mysql",) if MARIADB else ("postgres", "mysql", "sqlite", "duckdb")
 _numbers = itertools.count()
+
+
+def numbers(count):
+    """What follows FROM for a column `i` from 0 up, on any engine. It gives 160,000 at most."""
+    digits = " UNION ALL ".join(f"SELECT {digit} AS d" for digit in range(20))
+    places = ", ".join(f"({digits}) AS p{place}" for place in range(4))
+    number = "p0.d * 8000 + p1.d * 400 + p2.d * 20 + p3.d"
+    return f"(SELECT {number} AS i FROM {places} WHERE {number} < {count}) AS numbers"
 
 
 class EachEngineTest(CommandTest):
     @classmethod
     def setUpClass(cls):
         cls.postgres = unittest.enterModuleContext(servers.postgres("timezone='Asia/Kolkata'"))
-        start = servers.mariadb() if MARIADB else servers.mysql("--secure-file-priv=")
+        flags = "--secure-file-priv=", "--performance-schema=ON"
+        start = servers.mariadb() if MARIADB else servers.mysql(*flags)
         cls.mysql = unittest.enterModuleContext(start)
+        cls.servers = {"postgres": cls.postgres, "mysql": cls.mysql}
+        cls.servers |= {"sqlite": servers.Sqlite(), "duckdb": servers.DuckDb()}
 
     def setUp(self):
         super().setUp()
@@ -65,3 +77,19 @@ class EachEngineTest(CommandTest):
             far = "ssh://host/" + left
             for pair in ((left, right), (far, right), ("sketch", right), (right, "sketch")):
                 self.assertEqual(self.changed(*pair), list(ids), pair)
+
+    def database(self, engine, sql):
+        """The URL of one more. `self.name` is what its server calls it."""
+        server = self.servers[engine]
+        self.name = f"d{next(_numbers)}"
+        if engine in ("sqlite", "duckdb"):
+            self.name = self.folder / self.name
+        else:
+            server.run(f"CREATE DATABASE {self.name}")
+        server.run(sql, self.name)
+        return server.url(self.name)
+
+    def outcomes(self, *arguments):
+        """For each table of a diff, whether it is the same, or else its error."""
+        found = self.summaries(*arguments)
+        return {name: each.get("error", each["same"]) for name, each in found.items()}

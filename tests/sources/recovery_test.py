@@ -9,7 +9,7 @@ import unittest
 from contextlib import closing, contextmanager
 
 from tests.cli.harness import CURVESUM
-from tests.sources.databases import ENGINES, MARIADB, DatabasesTest, numbers
+from tests.sources.each_engine import ENGINES, MARIADB, EachEngineTest, numbers
 from tests.support import servers
 from tests.support.proxy import proxy_to
 
@@ -17,7 +17,7 @@ SERVERS = ENGINES[:2]
 THREE = "".join(f"CREATE TABLE {name} AS SELECT 1 AS i;" for name in "abc")
 
 
-class RecoveryTest(DatabasesTest):
+class RecoveryTest(EachEngineTest):
     def locking(self, engine, *tables):
         sql = "BEGIN; LOCK " + ", ".join(tables)
         if engine == "mysql":

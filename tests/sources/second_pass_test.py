@@ -3,7 +3,7 @@
 import unittest
 
 from tests.cli.harness import CURVESUM
-from tests.sources.databases import ENGINES, DatabasesTest, numbers
+from tests.sources.each_engine import ENGINES, EachEngineTest, numbers
 from tests.support import servers
 from tests.support.proxy import proxy_to
 from tests.support.traffic import bytes_read_by
@@ -15,7 +15,7 @@ FILL = f"""INSERT INTO t (id, k, v) SELECT i, concat('k''', i * 7 % 50), concat(
 COLUMNS = "id int NOT NULL, k varchar(9) NOT NULL, v varchar(30)"
 
 
-class SecondPassTest(DatabasesTest):
+class SecondPassTest(EachEngineTest):
     def setUp(self):
         super().setUp()
         rows = (

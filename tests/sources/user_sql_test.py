@@ -3,14 +3,14 @@
 import json
 import unittest
 
-from tests.sources.databases import ENGINES, DatabasesTest
+from tests.sources.each_engine import ENGINES, EachEngineTest
 
 SHOP = """CREATE TABLE t (v varchar(9), id int PRIMARY KEY, n int);
     INSERT INTO t VALUES ('a', 1, 10), ('b', 2, 20), ('c', 3, 30);
     CREATE TABLE u (id int, n int); INSERT INTO u VALUES (1, 1), (9, 9);"""
 
 
-class UserSqlTest(DatabasesTest):
+class UserSqlTest(EachEngineTest):
     def test_rows_and_values(self):
         for engine in ENGINES:
             url = self.database(engine, SHOP) + "#t"
@@ -27,7 +27,7 @@ class UserSqlTest(DatabasesTest):
         flags = "--where=id < 3", "--right-expr=t.n=n - 1", "--expr=v=lower(v)"
         for engine in ENGINES:
             left = self.database(engine, SHOP)
-            for sides in ([left, right], [*self.over_ssh(left), right]):
+            for sides in ([left, right], ["--rsh=./rsh", f"ssh://host/{left}", right]):
                 lines = self.report(*flags, *sides)
                 self.assertIn("  ~ id=2  n: 20 -> 19", lines)
                 self.assertIn("1 of 2 tables differs", lines[-1])
