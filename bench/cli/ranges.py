@@ -97,4 +97,4 @@ def connections(run: Run) -> None:
             times = run.measure_alone(
                 *(command(str(count), [*digest, f"--connections={count}"]) for count in (1, 4))
             )
-            faster(f"{work}, 4 connections", times, "4", "1", 3 if number == 0 else None)
+            faster(f"{work}, 4 connections", times, "4", "1", 3)

@@ -20,7 +20,7 @@ COLUMNS = """(id bigint PRIMARY KEY, customer int, name varchar(12), price decim
 FEW = "CREATE TABLE few {columns}; INSERT INTO few SELECT * FROM orders WHERE id < 1000000;"
 
 
-def faster(work: str, times: Times, ours: str, theirs: str, at_least: float | None) -> None:
+def faster(work: str, times: Times, ours: str, theirs: str, at_least: float) -> None:
     seconds = f"{times[ours] / 1e9:.2f} s against {times[theirs] / 1e9:.2f} s"
     row(f"{work} ({seconds})", times[theirs] / times[ours], "x faster", at_least=at_least)
 

@@ -215,5 +215,5 @@ def spark(rounds: int) -> None:
 
 if __name__ == "__main__":
     jobs = [elements, table, digest_table, write_pairs, except_all, write_sources, md5_of_files]
-    jobs += [one_value, write_parquet, digest_arrow_values, spark, spark_diff]
+    jobs += [one_value, write_parquet, write_ten_changed, digest_arrow_values, spark, spark_diff]
     {job.__name__: job for job in jobs}[sys.argv[1]](int(sys.argv[2]))

@@ -143,12 +143,13 @@ class RecoveryTest(EachEngineTest):
             self.assertEqual(outcomes, [True] * 28)
 
     def test_a_connection_that_is_lost_at_each_table_locks_only_a_few_again(self):
-        script = "".join(f"CREATE TABLE t{i} AS SELECT 1 AS i;" for i in range(60))
+        columns = ", ".join(f"1 AS c{i}" for i in range(30))
+        script = "".join(f"CREATE TABLE t{i} AS SELECT {columns};" for i in range(60))
         url = self.database("postgres", script)
         with proxy_to(self.postgres) as proxy:
             where = "--left-where=pg_terminate_backend(pg_backend_pid())"
             errors = self.outcomes(where, proxy.url(self.name), url).values()
-            first, *later = proxy.take_counts()[1]
+            first, *later = proxy.take_counts()[0]
         self.assertEqual(["connection was lost" in error for error in errors], [True] * 60)
         self.assertLess(max(later), first / 2)
 

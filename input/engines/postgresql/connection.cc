@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 
-#include <array>
+#include <algorithm>
 #include <chrono>
 #include <future>
 #include <memory>
@@ -34,7 +34,6 @@ constexpr int kVersionWithTransactionTimeout = 170000;
 // With row security off, a table whose policies would hide rows gives an error.
 constexpr const char* kSettings = R"(
     SET LOCAL statement_timeout = 0;
-    SET LOCAL lock_timeout = '1s';
     SET LOCAL idle_in_transaction_session_timeout = 0;
     SET LOCAL row_security = off;
     SET LOCAL TimeZone = 'UTC';
@@ -44,6 +43,7 @@ constexpr const char* kSettings = R"(
     SET LOCAL bytea_output = 'hex';
     SET LOCAL lc_monetary = 'C';)";
 
+constexpr const char* kWaitASecond = "SET LOCAL lock_timeout = '1s'";
 constexpr const char* kHardlyWait = "SET LOCAL lock_timeout = '5ms'";
 constexpr const char* kKeepLocks = "SAVEPOINT curvesum";
 
@@ -201,8 +201,8 @@ std::string PostgresConnection::SqlToBegin(std::string_view snapshot) const {
       "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;",
       snapshot.empty() ? "" : absl::StrCat("SET TRANSACTION SNAPSHOT ", snapshot, ";"),
       version() >= kVersionWithTransactionTimeout ? "SET LOCAL transaction_timeout = 0;" : "",
-      kSettings, "SET LOCAL client_encoding = '", encoding() == "SQL_ASCII" ? "SQL_ASCII" : "UTF8",
-      "';");
+      kSettings, kWaitASecond, "; SET LOCAL client_encoding = '",
+      encoding() == "SQL_ASCII" ? "SQL_ASCII" : "UTF8", "';");
 }
 
 absl::Status PostgresConnection::Begin(bool shared) {
@@ -304,17 +304,23 @@ absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Run(
 }
 
 // All of it takes one round trip.
-absl::StatusOr<PostgresResult> PostgresConnection::DescribeAndKeepLocks(const std::string& sql) {
+absl::Status PostgresConnection::DescribeAndKeepLocks(std::span<const std::string> statements) {
   PGconn* const handle = connection_.get();
-  const auto send = [&](const char* statement) {
-    return PQsendQueryParams(handle, statement, 0, nullptr, nullptr, nullptr, nullptr, 0) == 1;
+  const auto describe = [&](const std::string& sql) {
+    return PQsendPrepare(handle, "", sql.c_str(), 0, nullptr) == 1 &&
+           PQsendDescribePrepared(handle, "") == 1;
   };
-  const bool sent = PQenterPipelineMode(handle) == 1 &&
-                    PQsendPrepare(handle, "", sql.c_str(), 0, nullptr) == 1 &&
-                    PQsendDescribePrepared(handle, "") == 1 && send("RELEASE SAVEPOINT curvesum") &&
-                    send(kKeepLocks) && PQpipelineSync(handle) == 1;
+  const auto run = [&](const char* sql) {
+    return PQsendQueryParams(handle, sql, 0, nullptr, nullptr, nullptr, nullptr, 0) == 1;
+  };
+  // A wait is left to the statement's own turn, when it has a name and counts.
+  const bool hurries = statements.size() > 1 && !hardly_waits_;
+  const bool sent = PQenterPipelineMode(handle) == 1 && (!hurries || run(kHardlyWait)) &&
+                    std::ranges::all_of(statements, describe) && (!hurries || run(kWaitASecond)) &&
+                    run("RELEASE SAVEPOINT curvesum") && run(kKeepLocks) &&
+                    PQpipelineSync(handle) == 1;
   if (!sent) return FailureOf(nullptr, handle);
-  std::array<absl::StatusOr<Result>, 4> results;
+  std::vector<absl::StatusOr<Result>> results(2 * statements.size() + (hurries ? 4 : 2));
   for (absl::StatusOr<Result>& result : results) {
     result = Checked(PQgetResult(handle));
     PQclear(PQgetResult(handle));  // A null follows each.
@@ -322,13 +328,21 @@ absl::StatusOr<PostgresResult> PostgresConnection::DescribeAndKeepLocks(const st
   PQclear(PQgetResult(handle));  // That of the end.
   PQexitPipelineMode(handle);
   for (const absl::StatusOr<Result>& result : results) CURVESUM_RETURN_IF_ERROR(result.status());
-  return std::move(results[1]);
+  for (size_t i = 0; i < statements.size(); ++i)
+    described_.emplace(statements[i], *std::move(results[2 * i + (hurries ? 2 : 1)]));
+  return absl::OkStatus();
+}
+
+void PostgresConnection::DescribeAhead(std::span<const std::string> statements) {
+  if (Use(Path::kUser).ok()) DescribeAndKeepLocks(statements).IgnoreError();
 }
 
 absl::StatusOr<std::vector<PostgresConnection::Column>> PostgresConnection::Describe(
     const std::string& sql) {
-  CURVESUM_ASSIGN_OR_RETURN(const Result result,
-                            Patiently(Path::kUser, [&] { return DescribeAndKeepLocks(sql); }));
+  CURVESUM_RETURN_IF_ERROR(Patiently(Path::kUser, [&] {
+    return described_.contains(sql) ? absl::OkStatus() : DescribeAndKeepLocks({&sql, 1});
+  }));
+  const Result result = std::move(described_.extract(sql).mapped());
   std::vector<std::string> calls;
   std::set<std::string> unknown;
   for (int i = 0; i < PQnfields(result.get()); ++i) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -66,11 +67,13 @@ class PostgresConnection {
   absl::StatusOr<Rows> Query(const std::string& sql,
                              const std::optional<std::string>& parameter = {});
 
-  // The next three run under the user's search path, which queries, views and the text of a
+  // The rest run under the user's search path, which queries, views and the text of a
   // regclass depend on. So whatever we add to their SQL must name its schema, operators too.
 
   // The columns of one statement, which is not run. The locks so far are then kept for good.
   absl::StatusOr<std::vector<Column>> Describe(const std::string& sql);
+  // Spares the round trips of describing each of these, unless one fails.
+  void DescribeAhead(std::span<const std::string> statements);
   absl::StatusOr<Rows> QueryAsUser(const std::string& sql);
   // For a caller that sends its own statements. It must take all their results before any other
   // call.
@@ -97,7 +100,7 @@ class PostgresConnection {
   std::string Blocker();
   absl::StatusOr<Rows> Run(const std::string& sql,
                            const std::optional<std::string>& parameter = {});
-  absl::StatusOr<Result> DescribeAndKeepLocks(const std::string& sql);
+  absl::Status DescribeAndKeepLocks(std::span<const std::string> statements);
   absl::StatusOr<table::OwnType> TypeOf(Oid oid, int depth);
   absl::StatusOr<table::OwnType> LookUpType(Oid oid, int depth);
 
@@ -112,6 +115,7 @@ class PostgresConnection {
   std::string search_path_;
   Path path_ = Path::kUser;
   bool hardly_waits_ = false;
+  std::map<std::string, Result> described_;  // And not yet asked for.
   std::map<Oid, table::OwnType> types_;
   std::map<std::string, std::string> type_names_;  // By the call of format_type that gives each.
 };

@@ -107,6 +107,7 @@ absl::Status CopyPool::Settle() {
 
 void CopyPool::Step(bool may_wait) {
   lanes_.remove_if([](const Lane& lane) { return lane.state == Lane::State::kClosed; });
+  FreeTheFirst();
   Dispatch();
   std::vector<pollfd> sockets;
   bool copying = false;
@@ -172,11 +173,25 @@ CopyPool::Copies CopyPool::TakeWork(const Lane& lane) {
       each = waiting_.erase(each);
     }
   }
-  if (!helper || !work.empty()) return work;
+  // The first connection has to be free when this table ends, so it does little, and only
+  // meanwhile.
+  const bool has_time = helper || !std::ranges::all_of(running_, &Copy::done);
+  if (!work.empty() || !has_time) return work;
   for (const std::shared_ptr<Copy>& copy : ahead_) {
-    if (!copy->sent && copy->shared && work.size() < kMostTablesAtOnce) work.push_back(copy);
+    if (!copy->sent && copy->shared && work.size() < (helper ? kMostTablesAtOnce : 1))
+      work.push_back(copy);
   }
   return work;
+}
+
+// Nor can it wait until a table is wanted. That one turned out large, and is read in its turn.
+void CopyPool::FreeTheFirst() {
+  const Copies& sent = lanes_.front().sent;
+  if (sent.empty() || sent[0]->use != Copy::Use::kLater || !sent[0]->is_full()) return;
+  sent[0]->use = Copy::Use::kNever;
+  std::ranges::replace(
+      ahead_, sent[0],
+      std::make_shared<Copy>(Copy{sent[0]->request, Copy::Use::kLater, /*shared=*/false}));
 }
 
 // The server refuses a `single` statement that turns out to be several.

@@ -33,8 +33,8 @@ class CopyPool {
 
   bool has_helpers() const { return connections_ > 1 && !first_.sql_to_join().empty(); }
 
-  // Begins to read one table. Helpers take part only if it is `shared`. When they have nothing else
-  // to do, they read the small tables `ahead`, which later calls may ask for.
+  // Begins to read one table. Helpers take part only if it is `shared`. Connections that have
+  // nothing else to do read the small tables `ahead`, which later calls may ask for.
   void Start(std::vector<Request> requests, bool shared, std::span<const std::string> ahead);
   // Gets rows of one request, as text, or none at the end.
   absl::Status Fetch(Chunk& chunk);
@@ -76,6 +76,7 @@ class CopyPool {
   };
 
   void Step(bool may_wait);
+  void FreeTheFirst();
   void Dispatch();
   Copies TakeWork(const Lane& lane);
   void Send(Lane& lane, const std::string& sql, bool single = false);

@@ -39,6 +39,7 @@ constexpr const char* kPiecesOfLargeObjects = R"((
       WHERE pg_catalog.lo_get(loid, start OPERATOR(pg_catalog.+) 262144, 1) OPERATOR(pg_catalog.<>) '')
     SELECT loid, start, pg_catalog.lo_get(loid, start, 262144) AS data FROM pieces) AS objects)";
 
+constexpr size_t kTablesLockedAtOnce = 64;
 // For each helper.
 constexpr size_t kTablesAhead = 8;
 
@@ -61,7 +62,9 @@ class Postgres final : public Database {
       }
     }
     std::set<std::string> locked;
-    for (const CatalogueEntry& table : tables.read) {
+    for (size_t i = 0; i < tables.read.size(); ++i) {
+      if (i % kTablesLockedAtOnce == 0) LockAhead(std::span(tables.read).subspan(i));
+      const CatalogueEntry& table = tables.read[i];
       const absl::Status status = (columns_[KeyOf(table)] = Lock(table)).status();
       if (absl::IsUnavailable(status) || absl::IsCancelled(status)) return status;
       if (status.ok()) locked.merge(MembersOf(table));
@@ -185,6 +188,17 @@ class Postgres final : public Database {
       CURVESUM_RETURN_IF_ERROR(
           connection().QueryAsUser(absl::StrCat("SELECT FROM ", from, " LIMIT 0")).status());
     return connection().Describe("SELECT * FROM " + from);
+  }
+
+  // For the first of these that take nothing but a description.
+  void LockAhead(std::span<const CatalogueEntry> tables) {
+    std::vector<std::string> statements;
+    for (const CatalogueEntry& table : tables.first(std::min(tables.size(), kTablesLockedAtOnce))) {
+      if (const std::set<std::string> members = MembersOf(table); members.size() == 1)
+        statements.push_back("SELECT * FROM " +
+                             ScanOf(table, members, /*with_sql=*/false).whole.from);
+    }
+    if (statements.size() > 1) connection().DescribeAhead(statements);
   }
 
   // Without the user's SQL.
