@@ -93,3 +93,11 @@ curvesum_fuzzer(
     name = "tolerance_fuzzer",
     deps = ["//verify/job"],
 )
+
+curvesum_fuzzer(
+    name = "names_fuzzer",
+    deps = [
+        "//base:name_pairs",
+        "//verify/diff",
+    ],
+)

@@ -1,5 +1,6 @@
 #include "curvesum/verify/manifest/manifest.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,18 +34,20 @@ TEST(Manifest, JsonKeepsEveryFlag) {
   ManifestEntry entry = Entry("\xff\n");
   entry.summary.elements = uint64_t{1} << 60;
   entry.summary.columns = {{"a\"", 3, entry.summary.digest}, {"\xc0", 0}};
-  // In the order of input::Shape.
-  const std::vector<input::Words> values = {
-      {"true"},           {"2"},     {"|"}, {"latin1"}, {"", "NA"}, {"a", "\xc0"}, {"x", "y"},
-      {"a", "timestamp"}, {"b", "3"}};
+  using enum input::Shape;
+  const std::map<input::Shape, input::Words> values = {
+      {kSwitch, {"true"}},    {kCount, {"2"}},
+      {kCharacter, {"|"}},    {kText, {"latin1"}},
+      {kTexts, {"", "NA"}},   {kNames, {"a", "\xc0"}},
+      {kRenames, {"x", "y"}}, {kTypes, {"a", "timestamp"}},
+      {kDigits, {"b", "3"}},  {kZones, {"", "UTC", "a", "+05:30"}}};
   for (const input::Format format : {input::Format::kCsv, input::Format::kDatabase}) {
     input::Flags& flags = entry.flags.emplace();
     for (const input::Flag& flag : input::kFlags) {
       if (flag.group == input::Flag::Group::kDerived || flag.Is(input::Flag::kNeverStored) ||
           !flag.AppliesTo(format))
         continue;
-      flags.Set(flag, flag.name == "escape" ? input::Words{"\\"}
-                                            : values[static_cast<size_t>(flag.shape)]);
+      flags.Set(flag, flag.name == "escape" ? input::Words{"\\"} : values.at(flag.shape));
     }
     flags.SetFormat(format);
     EXPECT_EQ(ParseManifestLine(FormatManifestLine(entry).value()).value(), entry);

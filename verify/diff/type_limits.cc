@@ -40,7 +40,7 @@ struct NativeType {
     if (open == std::string::npos) return;
     for (const std::string_view part :
          absl::StrSplit(std::string_view(text).substr(open + 1, text.find(')') - open - 1), ',')) {
-      if (double number = 0; absl::SimpleAtod(part, &number)) numbers.push_back(number);
+      if (int number = 0; absl::SimpleAtoi(part, &number)) numbers.push_back(number);
     }
   }
 
