@@ -9,6 +9,7 @@ import unittest
 
 from tests.cli.harness import CURVESUM
 from tests.sources.each_engine import ENGINES, EachEngineTest, numbers
+from tests.support import servers
 from tests.support.proxy import proxy_to
 
 LARGE = """CREATE TABLE {} AS SELECT i, md5(i::text) AS v FROM generate_series(1, 30000) AS i;"""
@@ -73,6 +74,31 @@ class ConnectionsTest(EachEngineTest):
                     sketch.write((self.folder / "s").read_bytes())
                 self.assertIn("All 63 tables are the same", process.communicate()[0], change)
             other.join()
+
+    def test_sql_that_asks_for_the_time_stays_on_one_connection(self):
+        url = self.database("postgres", LARGE.format("t"))
+        self.write("t.csv", "v\nx\n")
+        flags = "--connections=4", "--max-rate=3M", "--left-expr=v=now()::text", "--columns=v"
+        rows, _ = self.diff(*flags, url + "#t", "t.csv")
+        self.assertEqual(len(rows), 2)
+
+    def test_over_tls(self):
+        servers.make_certificates(self.folder)
+        port = servers.free_port()
+        files = (
+            f"ssl_{name}_file = '{self.folder}/server.{end}'"
+            for name, end in (("cert", "pem"), ("key", "key"))
+        )
+        server = self.enterContext(
+            servers.postgres("ssl = on", *files, "listen_addresses = '127.0.0.1'", f"port = {port}")
+        )
+        server.client += ["-p", str(port)]
+        long = (
+            "CREATE TABLE long AS SELECT repeat(md5(i::text), 999) FROM generate_series(1, 99) i;"
+        )
+        server.run(LARGE.format("t") + SMALL + long + "ALTER USER postgres PASSWORD 'x'")
+        url = f"postgresql://postgres:x@127.0.0.1:{port}/postgres?sslmode="
+        self.assert_same("--left-connections=4", url + "require", url + "disable")
 
     def test_a_failure_on_any_connection_is_that_tables(self):
         url = self.database("postgres", LARGE.format("a") + SMALL + LARGE.format("z"))

@@ -52,6 +52,11 @@ class MysqlTest(CommandTest):
         self.assert_same("--tables=t", few, few)
         self.assert_same(MY.url(self.name, "every"), MY.url(self.name, "by_role"))
 
+    def test_a_key_that_may_only_be_written_is_not_read(self):
+        self.sql("""CREATE TABLE t (id int PRIMARY KEY, a int); INSERT INTO t VALUES (1, 2);
+            CREATE USER writer; GRANT SELECT (a), INSERT (id) ON t TO writer""")
+        self.assert_rows([{"a": "2"}], "--columns=a", MY.url(self.name, "writer") + "#t")
+
     def test_a_warning_of_the_server_is_an_error(self):
         self.sql("CREATE TABLE t (a text); INSERT INTO t VALUES (repeat('x', 2000)), ('y')")
         query = "--query=SELECT GROUP_CONCAT(a ORDER BY a) AS a FROM t"

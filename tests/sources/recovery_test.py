@@ -42,6 +42,7 @@ class RecoveryTest(EachEngineTest):
                 sketch.write((self.folder / "sketch").read_bytes())
             lines = map(json.loads, process.stdout)
             outcomes += [each.get("error", each["same"]) for each in lines if "same" in each]
+            outcomes += [] if outcomes else [process.stderr.read()]
         pipe.unlink()
 
     def test_a_wait_for_a_lock_says_so_and_goes_on(self):
@@ -167,6 +168,15 @@ class RecoveryTest(EachEngineTest):
         self.assertEqual([a["same"], c["same"]], [True, True])
         self.assertIn("after the snapshot began", b["error"])
 
+    def test_a_filter_that_reads_a_table_that_changed_is_an_error(self):
+        function = """CREATE FUNCTION ok(int) RETURNS bool LANGUAGE plpgsql
+            AS 'BEGIN RETURN EXISTS (TABLE b); END';"""
+        for where in ("i IN (TABLE b)", "ok(i)"):
+            url = self.database("postgres", THREE + function)
+            with self.paused_diff(url + "#a", f"--left-where={where}") as outcomes:
+                self.postgres.run("TRUNCATE b; INSERT INTO b VALUES (1)", self.name)
+            self.assertIn("after the snapshot began", outcomes[0])
+
     def test_a_hot_standby(self):
         url = self.database("postgres", THREE.replace("TABLE b", "UNLOGGED TABLE b"))
         standby = self.enterContext(servers.standby(self.postgres, "max_standby_streaming_delay=0"))
@@ -176,6 +186,8 @@ class RecoveryTest(EachEngineTest):
             found = self.outcomes(*flags, url, copy)
             self.assertEqual([found["a"], found["c"]], [True, True])
             self.assertRegex(found["b"], "unlogged table, so read the primary.*--exclude-tables")
+
+        self.assert_same("--connections=3", "--tables=a,c", url, copy)
 
         self.postgres.run("ALTER TABLE b SET LOGGED", self.name)
         standby.catch_up_with(self.postgres)

@@ -32,6 +32,16 @@ class UserSqlTest(EachEngineTest):
                 self.assertIn("  ~ id=2  n: 20 -> 19", lines)
                 self.assertIn("1 of 2 tables differs", lines[-1])
 
+    def test_a_config_file_gives_each_table_its_own(self):
+        left = self.database("postgres", SHOP)
+        right = self.database("sqlite", SHOP + "UPDATE t SET n = -n; DELETE FROM u WHERE id = 9")
+        self.write(
+            "c.toml",
+            """connections = 3\nmax-rate = "9M"\n[table.u]\nwhere = "id < 9"
+            [table.t.right]\nexpr = ["n=-n"]""",
+        )
+        self.assert_same("--config=c.toml", left, right)
+
     def test_an_expression_has_its_own_type(self):
         self.write("t.csv", "n\n2020-01-02T03:04:05Z\n")
         for engine in set(ENGINES) - {"sqlite"}:

@@ -184,7 +184,9 @@ class MysqlTable final : public KeyedTable {
       selected_.back().own_bytes = list.size();
       list.push_back(OwnBytesOf(value, column.charset));
     }
-    for (const std::string& name : description_.key) key_.push_back(PlaceIn(list, MysqlName(name)));
+    // The catalogue also shows columns that the user may write, but not read.
+    for (size_t i = 0; i < description_.key.size() && description_.hidden_columns.ok(); ++i)
+      key_.push_back(PlaceIn(list, MysqlName(description_.key[i])));
     select_ = absl::StrCat("SELECT ", absl::StrJoin(list, ", "), " FROM ", reading_.from);
     // Another index that has every column would be no quicker, and has another order.
     const bool in_order =

@@ -24,6 +24,7 @@ curvesum_library(
         "postgresql.cc",
         "rules.cc",
         "scan.cc",
+        "sql_reach.cc",
         "table.cc",
     ],
     hdrs = [
@@ -32,6 +33,7 @@ curvesum_library(
         "copy_pool.h",
         "rules.h",
         "scan.h",
+        "sql_reach.h",
         "table.h",
     ],
     tags = ["manual"],

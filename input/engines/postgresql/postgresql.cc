@@ -71,7 +71,7 @@ class Postgres final : public Database {
     }
     connection().WorkOn("the catalogue");
     CURVESUM_ASSIGN_OR_RETURN(const auto changed, ChangedTables(connection(), locked));
-    for (const auto& [oid, name] : changed) session_->changed.insert(oid);
+
     for (const CatalogueEntry& table :
          changed.empty() ? std::span<const CatalogueEntry>() : tables.read) {
       for (const std::string& oid : MembersOf(table)) {
@@ -106,9 +106,9 @@ class Postgres final : public Database {
     session_->expected_where = sql->Where();
     for (const auto& [table, positions] : tables) {
       absl::StatusOr<PostgresReading> reading = ReadingOf(table, options);
-      if (!reading.ok()) continue;
-      reading->sql = *sql;
-      if (reading->scan.is_small() && !reading->may_reach_further() &&
+      if (!reading.ok() || !Adopt(*sql, *reading).ok()) continue;
+
+      if (reading->scan.is_small() && reading->reach == SqlReach::kNothing &&
           positions.back() < reading->values.size())
         session_->expected.push_back(reading->Select(positions));
       session_->next_expected[reading->subject] = session_->expected.size();
@@ -208,6 +208,7 @@ class Postgres final : public Database {
     CURVESUM_RETURN_IF_ERROR(columns_[KeyOf(table)].status());
     reading.columns = *columns_[KeyOf(table)];
     reading.scan = ScanOf(table, reading.oids, UserSql::IsIn(options));
+    if (reading.scan.held) reading.reach = SqlReach::kNothing;
     for (const Column& column : reading.columns) reading.values.push_back(QuotedName(column.name));
     if (reading.columns.empty()) {  // Its rows still count, and a record needs a field.
       reading.columns = {{"(no columns)", {}}};
@@ -216,13 +217,29 @@ class Postgres final : public Database {
     return reading;
   }
 
-  absl::Status AddUserSql(const InputOptions& options, PostgresReading& reading) const {
+  absl::Status Adopt(UserSql sql, PostgresReading& reading) {
+    reading.sql = std::move(sql);
+    if (!reading.sql.filters() && reading.sql.expressions().empty()) return absl::OkStatus();
+    if (!functions_) {
+      CURVESUM_ASSIGN_OR_RETURN(
+          const PostgresConnection::Rows rows,
+          connection().Query(
+              "SELECT DISTINCT proname FROM pg_proc WHERE oid >= 16384 AND provolatile <> 'i'"));
+      functions_.emplace();
+      for (const std::vector<std::string>& row : rows) functions_->push_back(row[0]);
+    }
+    reading.reach = std::max(reading.reach, ReachOf(reading.sql, *functions_));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddUserSql(const InputOptions& options, PostgresReading& reading) {
     std::vector<std::string> names(reading.columns.size());
     std::ranges::transform(reading.columns, names.begin(), &Column::name);
     connection().WorkOn(reading.subject, reading.oids);
     const auto check = [&](const std::string& sql) { return connection().Describe(sql).status(); };
-    CURVESUM_ASSIGN_OR_RETURN(reading.sql,
+    CURVESUM_ASSIGN_OR_RETURN(UserSql sql,
                               UserSql::Of(options, reading.scan.whole.from, names, check));
+    CURVESUM_RETURN_IF_ERROR(Adopt(std::move(sql), reading));
     std::vector<size_t> positions;
     for (const auto& [position, expression] : reading.sql.expressions()) {
       reading.values[position] = expression;
@@ -243,6 +260,7 @@ class Postgres final : public Database {
   std::shared_ptr<PostgresSession> session_;
   PostgresCatalogue catalogue_;
   PostgresRules rules_;
+  std::optional<std::vector<std::string>> functions_;  // As for ReachOf.
   // The oids that are read, or left out, under their own names.
   std::set<std::string> accounted_for_;
   std::map<Key, absl::StatusOr<std::vector<Column>>> columns_;  // Or why the table is not held.

@@ -9,11 +9,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/postgresql/catalogue.h"
@@ -50,12 +48,6 @@ absl::Status RequireExactText(PostgresConnection& connection, const std::string&
                    encoding, "')"));
 }
 
-std::string TextOf(const UserSql& sql) {
-  std::string text = sql.Where();
-  for (const auto& [position, expression] : sql.expressions()) text += expression;
-  return text;
-}
-
 // Which cells of the rows that COPY sends are wanted.
 struct Selection {
   size_t width = 0;
@@ -70,15 +62,9 @@ class CopyCursor final : public Cursor {
 
   absl::Status Fetch(Chunk& chunk) override {
     CURVESUM_RETURN_IF_ERROR(session_.pool.Fetch(chunk));
-    if (chunk.rows > 0 || (reading_.scan.held && !reading_.may_reach_further()))
-      return absl::OkStatus();
+    if (chunk.rows > 0 || reading_.reach != SqlReach::kOtherTables) return absl::OkStatus();
     CURVESUM_ASSIGN_OR_RETURN(const auto changed, ChangedTables(session_.connection));
-    for (const auto& [oid, name] : changed) {
-      // A table that has failed already is no reason to fail each other one that calls a function.
-      if (!reading_.can_be_shared() || !session_.changed.contains(oid))
-        return ChangedAfterSnapshot(name);
-    }
-    return absl::OkStatus();
+    return changed.empty() ? absl::OkStatus() : ChangedAfterSnapshot(changed.begin()->second);
   }
 
   absl::Status Complete(Chunk& chunk) const override {
@@ -147,14 +133,15 @@ class PostgresTable final : public TypedTable {
     for (size_t i = 0; by_ranges && i < ranges_->size(); ++i) {
       if (options.Wants(i)) requests.push_back({reading_.Select(positions_, &(*ranges_)[i]), i});
     }
-    session_->pool.Start(std::move(requests), reading_.can_be_shared(), TablesAhead());
+    session_->pool.Start(std::move(requests), reading_.reach == SqlReach::kNothing, TablesAhead());
     return std::make_unique<CopyCursor>(*session_, reading_, selection_);
   }
 
  private:
   absl::StatusOr<std::vector<PostgresScan::Range>> FindRanges() const {
     std::vector<PostgresScan::Range> ranges;
-    if (reading_.can_be_shared() && session_->connection.version() >= kVersionWithPageRanges)
+    if (reading_.reach != SqlReach::kOtherTables &&
+        session_->connection.version() >= kVersionWithPageRanges)
       ranges = reading_.scan.Ranges();
     if (ranges.empty() || !reading_.sql.filters()) return ranges;
     // If an index finds the rows, each range would go through it again.
@@ -192,36 +179,6 @@ std::string PostgresReading::Select(std::span<const size_t> positions,
       "SELECT ", absl::StrJoin(positions, ", ", add), " FROM ",
       range != nullptr ? range->from : scan.whole.from,
       sql.Where(range != nullptr ? range->conditions : std::vector{scan.whole.condition}));
-}
-
-bool PostgresReading::may_reach_further() const {
-  // Each piece has one parenthesis of ours.
-  return std::cmp_greater(std::ranges::count(TextOf(sql), '('),
-                          sql.expressions().size() + (sql.filters() ? 1 : 0)) ||
-         !can_be_shared();
-}
-
-bool PostgresReading::can_be_shared() const {
-  // A subquery would be run for each range, and each connection has a `now` of its own.
-  static const std::set<std::string_view> kWords = {"select",
-                                                    "table",
-                                                    "now",
-                                                    "today",
-                                                    "yesterday",
-                                                    "tomorrow",
-                                                    "age",
-                                                    "current_date",
-                                                    "current_time",
-                                                    "current_timestamp",
-                                                    "localtime",
-                                                    "localtimestamp",
-                                                    "transaction_timestamp",
-                                                    "statement_timestamp"};
-  std::string text = absl::AsciiStrToLower(TextOf(sql));
-  std::ranges::replace_if(text, [](char c) { return !absl::ascii_isalnum(c) && c != '_'; }, ' ');
-  const std::vector<std::string_view> words = absl::StrSplit(text, ' ');
-  return scan.held &&
-         std::ranges::none_of(words, [](std::string_view word) { return kWords.contains(word); });
 }
 
 std::unique_ptr<TypedTable> NewPostgresTable(std::shared_ptr<PostgresSession> session,

@@ -13,6 +13,7 @@
 #include "curvesum/input/engines/postgresql/connection.h"
 #include "curvesum/input/engines/postgresql/copy_pool.h"
 #include "curvesum/input/engines/postgresql/scan.h"
+#include "curvesum/input/engines/postgresql/sql_reach.h"
 #include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/typed/typed_table.h"
 
@@ -25,7 +26,6 @@ struct PostgresSession {
 
   PostgresConnection connection;
   CopyPool pool;
-  std::set<std::string> changed;  // The oids that were found so at the start.
 
   // The statements for the small tables that are likely to be read, and the user's filter in them.
   std::vector<std::string> expected;
@@ -43,14 +43,11 @@ struct PostgresReading {
   UserSql sql = {};
   std::vector<std::string> values = {};  // What selects each column.
   std::vector<PostgresConnection::Column> columns = {};
+  SqlReach reach = SqlReach::kOtherTables;
 
   // For a table. Without a range it selects all the rows.
   std::string Select(std::span<const size_t> positions,
                      const PostgresScan::Range* range = nullptr) const;
-  // Whether the user's SQL may call a function or hold a subquery, which may read other tables.
-  bool may_reach_further() const;
-  // Whether it may be run in several statements, on any connection.
-  bool can_be_shared() const;
 };
 
 std::unique_ptr<TypedTable> NewPostgresTable(std::shared_ptr<PostgresSession> session,
