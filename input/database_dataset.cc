@@ -178,7 +178,9 @@ class DatabaseDataset final : public Dataset {
     Database& database = session_->database();
     CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> catalogue, database.Catalogue());
     CURVESUM_ASSIGN_OR_RETURN(chosen_, ChooseTables(catalogue, flags_));
-    if (!ChoosesByName(flags_)) list_.incomplete = database.RequireWholeCatalogue().message();
+    const absl::Status whole = database.RequireWholeCatalogue();
+    list_.may_hide = !whole.ok();
+    if (!ChoosesByName(flags_)) list_.incomplete = whole.message();
     CURVESUM_RETURN_IF_ERROR(database.Hold(chosen_));
     for (const CatalogueEntry& entry : chosen_.read) {
       const size_t index = list_.tables.size();

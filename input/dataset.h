@@ -53,6 +53,7 @@ struct TableList {
   std::vector<NotCompared> not_compared = {};
   std::string incomplete = {};  // Why there may be more tables than these, if there may be.
   bool narrow = false;          // Whether it was stored by a release that may have listed fewer.
+  bool may_hide = false;        // Whether a table that was asked for by name may be there unseen.
 };
 
 // What the names and first bytes of files may tell, where the flags give no format.

@@ -107,6 +107,9 @@ CarriedRule::Spelling CarriedRule::Timestamp(std::string_view text) {
   if (const Spelling shifted = habits_.zone ? RespelledIn(*habits_.zone, text, room_) : Spelling())
     return shifted;
   if (const Spelling time = record::Respelled(ValueType::kTimestamp, text, room_)) return time;
+  // SQLite's julianday() gives a float.
+  if (engine_ == Engine::kSqlite && absl::StrContains(text, '.'))
+    return Number({ValueType::kNumber, false, 64}, text);
   // MySQL also has times that are on no day of the calendar, such as 0000-00-00 00:00:00.000.
   if (engine_ != Engine::kMysql || text.size() < 20 || text[19] != '.') return std::nullopt;
   return record::WithoutTrailing('.', record::WithoutTrailing('0', text));

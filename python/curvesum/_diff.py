@@ -146,7 +146,7 @@ def compare(
             for each, name, own in zip(data, names, flags, strict=True)
         ]
         path = None if config is None else os.fsencode(config)
-        results = _native.diff(
+        results, quiet = _native.diff(
             sides[0], sides[1], _options.words_of(shared), settings, path, tables
         )
     indexes = sorted(
@@ -167,6 +167,8 @@ def compare(
             sentences[-i] = "\n".join([sentence + advice(finding["flags"]), *about_config])
         for doubt in doubts:
             warnings.warn(doubt, stacklevel=3)
+        if quiet and summary["same"] and not summary["notes"]:
+            continue
         diffs[str(summary.get("table", ""))] = _diff(
             summary, not_compared, [*about_indexes, *sentences], columns, left_rows, right_rows
         )
@@ -224,7 +226,7 @@ def diff_tables(
     key: str | Iterable[str] = (),
     tolerance: Tolerances | None = None,
     rename_table: Mapping[str, str] | None = None,
-    quiet: bool = False,
+    quiet: bool | None = None,
     limit: int | None = None,
     left_options: Mapping[str, object] | None = None,
     right_options: Mapping[str, object] | None = None,
@@ -248,6 +250,7 @@ def diff_tables(
         key=key,
         tolerance=tolerance,
         rename_table=rename_table,
+        quiet=quiet,
         limit=limit,
         schema=schema,
         as_is=as_is,
@@ -259,5 +262,4 @@ def diff_tables(
         remote_program=remote_program,
     )
     own = left_options, right_options
-    diffs = compare((left, right), options, own, settings, _sources.open_side, config, tables=True)
-    return {name: each for name, each in diffs.items() if not quiet or not each.same or each.notes}
+    return compare((left, right), options, own, settings, _sources.open_side, config, tables=True)

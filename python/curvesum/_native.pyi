@@ -97,10 +97,11 @@ _Rows = list[list[int | bytes | str | None]]
 
 def diff(
     left: Side, right: Side, shared: Words, settings: Words, config: bytes | None, tables: bool, /
-) -> list[tuple[str, list[str], list[str], list[tuple[bytes, int]], _Rows, _Rows]]:
+) -> tuple[list[tuple[str, list[str], list[str], list[tuple[bytes, int]], _Rows, _Rows]], bool]:
     """For each table its summary as JSON, sentences, warnings, columns' names and places, and rows.
 
-    A row has its count, line, pair, fingerprint and file, and then its cells or its element.
+    A row has its count, line, pair, fingerprint and file, and then its cells or its element. After
+    the tables comes whether to leave out those that are the same.
     """
 
 def answer_for_shard(rows: Input, request: bytes, /) -> bytes: ...

@@ -16,6 +16,7 @@ SHAPES = {
     "rename_table": "pairs",
     "schema": "switch",
     "as_is": "switch",
+    "quiet": "switch",
     "limit": "count",
     "max_memory": "count",
     "rsh": "text",

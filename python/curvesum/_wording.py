@@ -18,6 +18,7 @@ _PART = re.compile(rf"{_OWN}|\b(flag)(?=s?\b)|{_FLAG}(?: ({_VALUE}))?( (?=--))?"
 _PHRASES = {
     r"write --(left|right)- before its name$": r"put it in \1_options",
     r"`diff --exclude-tables`": "diff_tables with --exclude-tables",
+    r"write --(left|right)-(where|expr)$": r"put it in \1_options",
     r"pass --query\b": "pass a query",
 }
 

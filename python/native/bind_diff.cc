@@ -128,10 +128,10 @@ void Log(std::string_view line) {
   }
 }
 
-// What Collector::Results gives. With `tables` both sides are whole databases, and otherwise
-// neither.
-nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle settings,
-              nb::handle config, bool tables) {
+// What Collector::Results gives, and whether to be quiet. With `tables` both sides are whole
+// databases, and otherwise neither.
+nb::tuple Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle settings,
+               nb::handle config, bool tables) {
   const std::array<GivenSide, 2> given = {GivenSide(left), GivenSide(right)};
   verify::DiffArguments arguments = {
       .given = {.shared = FlagsOf(shared), .own = {given[0].flags, given[1].flags}}};
@@ -144,6 +144,7 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle s
   const auto path = config.is_none() ? std::nullopt : std::optional(TextOf(config));
 
   Collector collector;
+  bool quiet = false;
   Check(WithoutGil([&]() -> absl::Status {
     Control control(SignalPoll(), Log);
     std::array<verify::Operand, 2> operands;
@@ -152,6 +153,7 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle s
     CURVESUM_RETURN_IF_ERROR(FindSides(operands, arguments, {}, control));
     CURVESUM_ASSIGN_OR_RETURN(const verify::Job job,
                               verify::Job::Of(std::move(operands), std::move(arguments)));
+    quiet = job.options().quiet && tables;
     if (job.has_many_tables() != tables) {
       return absl::InvalidArgumentError(
           tables ? "diff_tables compares whole databases, or folders of separate files: use diff "
@@ -163,7 +165,7 @@ nb::list Diff(nb::handle left, nb::handle right, nb::handle shared, nb::handle s
     // Otherwise each wait for each table would be watched, on a new thread.
     return tables ? control.Watch(diff) : diff();
   }));
-  return collector.Results();
+  return nb::make_tuple(collector.Results(), quiet);
 }
 
 // The digest of a path or a URL, and the warnings.

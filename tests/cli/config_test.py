@@ -62,6 +62,12 @@ class ConfigTest(CommandTest):
         self.assertEqual(self.output(*sides), "The table is the same.\n")
         self.assertIn("0 rows  same", self.output(*sides, "--quiet=false"))
 
+    def test_the_file_cannot_exclude_what_the_command_line_names(self):
+        self.assertEqual(self.verdicts("--columns=updated,id"), {"orders": False, "people": True})
+        self.write("c.toml", 'exclude-tables = ["ord*"]\n' + CONFIG)
+        self.assertEqual(list(self.verdicts("--tables=*")), ["people"])
+        self.assertEqual(list(self.verdicts("--tables=orders,people")), ["orders", "people"])
+
     def test_as_windows_saves_it(self):
         clean = self.output("diff", "--config=c.toml")
         text = CONFIG.replace("\n", "\r\n")
@@ -96,9 +102,12 @@ class ConfigTest(CommandTest):
             ("[table.orders]\nthreads = 1", "it is for the whole run"),
             ("[table.orders.left]\nmax-rate = 1", "it is for the whole run"),
             ('[table.main.orders]\nkey = "id"', '[table."a.b"]'),
-            ("[table.ordrs]\nlimit = 1", "section for 'ordrs' is about no table"),
+            (
+                "[table.ordrs]\nlimit = 1",
+                "c.toml: line 1: the section for 'ordrs' is about no table",
+            ),
             ('[table.orders]\nkey = "name"', "section for 'orders': --key names 'name'"),
-            ('key = "nope"', "the config file: --key names 'nope'"),
+            ('key = "nope"', "c.toml: --key names 'nope'"),
             ("a = " + "[" * 100_000, "nested more than 100 deep"),
             ("#" * 2**21, "1 MiB"),
         ):

@@ -49,6 +49,14 @@ class HintsTest(CommandTest):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn("same", done.stdout)
 
+    def test_no_hint_turns_a_code_into_a_number(self):
+        for code, number in (("+49151{}", "49151{}"), ("{}1E2", "{}100")):
+            for name, form in (("a.csv", code), ("b.csv", number)):
+                self.write(
+                    name, "id,v\n" + "".join(f"{i},{form.format(i)}\n" for i in range(1, 31))
+                )
+            self.assertEqual(self.hints("a.csv", "b.csv"), "")
+
     def test_each_hint_makes_the_files_the_same(self):
         uuid = "0000{:04}-aaaa-bbbb-cccc-dddddddddddd"
         for expected, left, right in (

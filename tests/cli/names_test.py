@@ -143,6 +143,8 @@ class NamesTest(CommandTest):
         self.assertEqual(self.output(*check, "--tables=Orders").count(": OK"), 1)
         self.sqlite("snake.db", "UPDATE order_line SET unit_price = '4'")
         self.assertEqual(self.run_command(*check)[0], 1)
+        self.assert_error("leave no table", *check, "--exclude-tables=*")
+        self.assert_error("leave no table", "diff", "camel.db", "snake.db", "--exclude-tables=*")
         self.assert_error("needs --against", "check", "camel.json", "--rename-table=a=b")
 
     def test_sketches(self):

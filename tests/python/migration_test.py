@@ -63,6 +63,8 @@ def test_a_config_file_and_the_keywords_that_win_over_it():
     )
     assert [each.same for each in diff_tables(config="c.toml").values()] == [False, True]
     assert all(each.same for each in diff_tables(config=Path("c.toml"), schema=False).values())
+    Path("c.toml").write_text("quiet = true")
+    assert list(both(config="c.toml")) == ["OrderLine"]
     Path("c.toml").write_text("\nlimit = true")
     with pytest.raises(ValueError, match=r"^c\.toml: line 2: 'limit'"):
         both(config="c.toml")

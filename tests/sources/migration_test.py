@@ -130,6 +130,7 @@ class MigrationTest(CommandTest):
             ("timestamp(6) NULL", "timestamptz", False, True),
             ("datetime", "date", True, False),
             ("time(6)", "time", False, False),
+            ("time(6)", "interval(0)", True, False),
             ("bit(5)", "bit(4)", True, False),
             ("tinyint(1)", "boolean", False, False),
             ("enum('a(1)')", "text", False, False),
@@ -144,6 +145,24 @@ class MigrationTest(CommandTest):
         for column, sides in ((2, urls), (3, urls[::-1])):
             found = [types[int(name[1:])] for _, _, name in self.notes(*sides)]
             self.assertEqual(found, [row for row in types if row[column]])
+
+    def test_a_table_that_mysql_hides_is_not_called_missing(self):
+        tables = "CREATE TABLE m (i int); CREATE TABLE z (i int);"
+        left = self.database(self.mysql, tables)
+        self.write("left.json", self.output("digest", "--json", left))
+        self.database(self.mysql, tables + "CREATE USER few; GRANT SELECT ON z TO few")
+        right = self.mysql.url(self.name, "few")
+        found = self.summaries(left, right, "--tables=m,z")
+        self.assertIn("may hide one; grant SELECT", found["m"]["error"])
+        self.assertTrue(found["z"]["same"])
+        check = ["check", "left.json", "--against", right, "--tables=m,z"]
+        self.assertEqual(self.run_command(*check)[0], 2)
+        self.assert_error("may hide some tables", "diff", left, right, "--tables=*")
+
+    def test_julian_days_equal_their_export(self):
+        self.sqlite("d.db", "CREATE TABLE d (v datetime); INSERT INTO d VALUES (2458849.543090278)")
+        self.assert_same("d.db#d", "-", stdin="v\n2458849.5430902778\n")
+        self.report("d.db#d", "-", stdin="v\n2458849.5430902783\n")
 
     def test_the_others_go_on_after_a_table_that_cannot_be_read(self):
         tables = "".join(

@@ -25,6 +25,7 @@ curvesum_library(
     hdrs = ["config.h"],
     deps = [
         ":toml_tree",
+        "//base:name_pairs",
         "//base:status",
         "//base:text",
         "//input/options:arguments",

@@ -1,6 +1,8 @@
 #include "curvesum/verify/config/config.h"
 
+#include <algorithm>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -8,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "curvesum/base/name_pairs.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/options/arguments.h"
@@ -137,6 +140,28 @@ absl::Status ReadFlag(const TomlValue& value, Place place) {
   return ValueReader(flag->shape, flag->value_name, add).Read(value);
 }
 
+// Lists of what to exclude add up, but a table or a column that the command line names must not
+// vanish on the file's word.
+void YieldToNames(DiffArguments& arguments) {
+  const auto yield = [&](DiffFlags& layer, input::FlagId excluding, input::FlagId choosing) {
+    Words named = arguments.given.OfSide(0)[choosing];
+    std::ranges::copy(arguments.given.own[1][choosing], std::back_inserter(named));
+    std::erase_if(named, IsPattern);
+    for (input::Flags* flags : {&layer.shared, &layer.own.front(), &layer.own.back()}) {
+      Words excluded = (*flags)[excluding];
+      std::erase_if(excluded, [&](const std::string& each) {
+        return std::ranges::any_of(named, [&](const std::string& name) {
+          return LooseName(each) == LooseName(name) || MatchesPattern(each, name);
+        });
+      });
+      flags->Set(excluding, std::move(excluded));
+    }
+  };
+  yield(arguments.config, "exclude_tables", "tables");
+  yield(arguments.config, "exclude_columns", "columns");
+  for (auto& [name, section] : arguments.sections) yield(section, "exclude_columns", "columns");
+}
+
 struct ConfigReader {
   DiffArguments& arguments;
   std::array<Operand, 2>& operands;
@@ -160,8 +185,12 @@ struct ConfigReader {
     }
     if (value.key != "table" || place.side) return ReadFlag(value, place);
     if (value.kind != Kind::kTable) return Refusal(value, "expected [table.NAME] sections");
-    for (const TomlValue& table : value.items)
-      CURVESUM_RETURN_IF_ERROR(ReadSection(table, {arguments.sections[table.key], true}));
+    for (const TomlValue& table : value.items) {
+      DiffFlags& section = arguments.sections[table.key];
+      section.place = absl::StrCat(arguments.config.place, ": line ", table.line,
+                                   ": the section for ", Quoted(table.key));
+      CURVESUM_RETURN_IF_ERROR(ReadSection(table, {section, true}));
+    }
     return absl::OkStatus();
   }
 
@@ -169,6 +198,7 @@ struct ConfigReader {
     CURVESUM_ASSIGN_OR_RETURN(const std::string text, TextOfFile(path));
     CURVESUM_ASSIGN_OR_RETURN(const TomlValue top, ParseToml(text));
     CURVESUM_RETURN_IF_ERROR(ReadSection(top, {arguments.config}));
+    YieldToNames(arguments);
     for (const size_t side : {0, 1}) {
       if (!operands[side].name.empty()) continue;
       return absl::InvalidArgumentError(absl::StrCat("it has no source under [", kSideNames[side],
@@ -182,7 +212,8 @@ struct ConfigReader {
 
 absl::Status ReadConfig(const std::string& path, DiffArguments& arguments,
                         std::array<Operand, 2>& operands) {
-  return At(input::InputName(path), ConfigReader{arguments, operands}.Read(path));
+  arguments.config.place = input::InputName(path);
+  return At(arguments.config.place, ConfigReader{arguments, operands}.Read(path));
 }
 
 }  // namespace curvesum::verify

@@ -59,6 +59,8 @@ absl::StatusOr<std::vector<DiffResult>> Diff(const Job& job, Control& control,
       if (!status.ok() && !job.has_many_tables()) return status;
       CURVESUM_RETURN_IF_ERROR(control.Resume());
       if (!status.ok()) result.Fail(status);
+    } else if (const absl::Status absent = job.RequireAbsent(table); !absent.ok()) {
+      result.Fail(absent);
     } else {
       result.table->only_side = table.indexes[0] ? 0 : 1;
       result.rows = DiffResult::Rows::kNotCompared;

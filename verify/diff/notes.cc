@@ -63,7 +63,8 @@ void NoteColumn(const TableRules& left, const TableRules& right, const ColumnPai
   }
   if (IsNarrowing(left.engine, from->native_type, right.engine, to->native_type)) {
     notes.push_back({Note::Kind::kNarrowerType, 1, from->name,
-                     absl::StrCat(Quoted(to->own_name), " is ", from->native_type,
+                     absl::StrCat(Quoted(to->own_name), " is ",
+                                  left.engine == "sqlite" ? "SQLite's " : "", from->native_type,
                                   " on the left, but only ", to->native_type, " on the right")});
   }
 }

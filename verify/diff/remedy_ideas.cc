@@ -23,6 +23,11 @@
 namespace curvesum::verify {
 namespace {
 
+// Such as 007, +49151 or 12E5. A program that writes a float gives it a point or a signed exponent.
+bool MayBeACode(std::string_view text) {
+  return table::LooksLikeACode(text, /*integer=*/text.find_first_of(".+-", 1) == text.npos);
+}
+
 using enum ValueType;
 using CellTexts = std::array<std::string_view, 2>;
 
@@ -128,11 +133,10 @@ class Ideas {
   }
 
   void AddTypes(CellTexts cells) {
-    const bool is_code =
-        std::ranges::any_of(cells, [](auto cell) { return table::LooksLikeACode(cell, false); });
+    const bool is_code = std::ranges::any_of(cells, MayBeACode);
     for (const ValueType type :
          {kNumber, kBool, kDate, kTimestamp, kTime, kInterval, kUuid, kJson, kHex}) {
-      if (AreOneValue(type, cells) && (type != kNumber || !is_code))
+      if (AreOneValue(type, cells) && ((type != kNumber && type != kJson) || !is_code))
         AddType(type, "the same values are spelled differently");
     }
     if (AreOneValue(kChar, cells)) AddType(kChar, "one side pads the text with spaces");
@@ -307,9 +311,10 @@ std::string RemarkOn(std::string_view left, std::string_view right) {
     return "they differ by less than a second, so one side may keep fewer digits, which "
            "--truncate, --round or --tolerance can allow for";
   }
-  if (AreOneValue(kNumber, {left, right}) &&
-      table::LooksLikeACode(left, false) != table::LooksLikeACode(right, false))
-    return "only one side has leading zeros";
+  if (AreOneValue(kNumber, {left, right}) && MayBeACode(left) != MayBeACode(right))
+    return table::LooksLikeACode(left, false) || table::LooksLikeACode(right, false)
+               ? "only one side has leading zeros"
+               : "one side may have taken a code, such as +49151 or 12E5, for a number";
   if (absl::StripAsciiWhitespace(left) == absl::StripAsciiWhitespace(right))
     return "only the spaces around the text differ";
   return absl::EqualsIgnoreCase(left, right) ? "only the case of letters differs" : "";

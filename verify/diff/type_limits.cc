@@ -17,7 +17,7 @@
 namespace curvesum::verify {
 namespace {
 
-enum class Family : uint8_t { kNumber, kText, kBytes, kBits, kInstant, kTimeOfDay };
+enum class Family : uint8_t { kNumber, kText, kBytes, kBits, kInstant, kDuration };
 
 // How much a type holds. For a number: the bits above zero, below zero, after the point, and in
 // all. For a time: its digits of a second, where a date has -1, and the rank of its range.
@@ -110,7 +110,8 @@ std::optional<Limits> LimitsOf(std::string_view engine, const NativeType& type) 
   }
   const double digits = type.Number(0, mysql ? 0 : 6);
   if (type.name == "date") return Limits{Family::kInstant, {-1, 1}};
-  if (type.name == "time") return Limits{Family::kTimeOfDay, {digits}};
+  if (type.name == "time") return Limits{Family::kDuration, {digits}};
+  if (type.name.starts_with("interval")) return Limits{Family::kDuration, {digits}};
   if (type.name == "datetime") return Limits{Family::kInstant, {digits, 1}};
   // MySQL's ends in 2038.
   if (type.name == "timestamp") return Limits{Family::kInstant, {digits, mysql ? 0.0 : 1.0}};

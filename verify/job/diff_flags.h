@@ -71,6 +71,7 @@ struct DiffFlags {
   std::map<const DiffFlag*, input::Words> words = {};
   input::Flags shared = {};
   std::array<input::Flags, 2> own = {};
+  std::string place = {};  // In a config file, for messages.
 };
 
 // All that the user said about a diff. Of these, a later one wins.

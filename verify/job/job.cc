@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
+#include "curvesum/base/text.h"
 #include "curvesum/input/storage/names.h"
 #include "curvesum/verify/job/formats.h"
 
@@ -18,6 +19,8 @@ using Kind = input::DatasetInfo::Kind;
 
 constexpr std::string_view kNeedsOneTable =
     "this needs one table: add #TABLE to the URL, or pass --query";
+
+constexpr std::string_view kNoTableLeft = "--tables and --exclude-tables leave no table";
 
 absl::Status AtOperand(const Operand& operand, const absl::Status& status) {
   return status.ok() ? status : At(input::InputName(operand.name), status);
@@ -91,6 +94,7 @@ absl::StatusOr<Job> Job::Of(Operand operand, Expand expand) {
     }
   }
   CURVESUM_RETURN_IF_ERROR(job.BindOwnFlags());
+  if (job.tables().empty() && IsNarrowed(own.flags)) return Refusal(own, kNoTableLeft);
   if (job.tables().empty())
     return Refusal(own, by_files ? "it has no tables" : "it has no tables that this user can see");
   return job;
@@ -127,6 +131,7 @@ absl::StatusOr<Job> Job::Of(input::TableList stored, Operand database,
   CURVESUM_ASSIGN_OR_RETURN(job.tables_,
                             PairTables(job.lists_, renames, !IsNarrowed(job.operands_[1].flags)));
   CURVESUM_RETURN_IF_ERROR(job.BindOwnFlags());
+  if (job.tables().empty()) return absl::InvalidArgumentError(kNoTableLeft);
   return job;
 }
 
@@ -166,6 +171,15 @@ absl::StatusOr<Comparison> Job::OpenBoth(const TablePair& table) const {
     resolved.operands[side].flags = *std::move(flags);
   }
   return resolved;
+}
+
+absl::Status Job::RequireAbsent(const TablePair& table) const {
+  const size_t side = table.indexes[0] ? 1 : 0;
+  if (!lists_[side].may_hide) return absl::OkStatus();
+  return AtOperand(operands_[side],
+                   absl::PermissionDeniedError(absl::StrCat(
+                       "it has no table ", Quoted(table.name),
+                       " that this user can see, but may hide one; grant SELECT on it")));
 }
 
 absl::StatusOr<Operand> Job::OpenTheOnlyTable() const {
@@ -216,9 +230,9 @@ absl::Status Job::PairBothLists(DiffArguments arguments) {
   const bool whole = std::ranges::none_of(operands_, IsNarrowed, &Operand::flags);
   CURVESUM_ASSIGN_OR_RETURN(tables_, PairTables(lists_, options_.table_renames, whole));
   CURVESUM_RETURN_IF_ERROR(arguments_.Bind(std::move(arguments), lists_, tables()));
-  if (lists_[0].tables.empty() && lists_[1].tables.empty())
-    return absl::InvalidArgumentError("neither side has a table that this user can see");
-  return absl::OkStatus();
+  if (!tables().empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(whole ? "neither side has a table that this user can see"
+                                          : kNoTableLeft);
 }
 
 absl::StatusOr<Operand> Job::TableOf(size_t side, const TablePair& table) const {

@@ -55,6 +55,8 @@ class Job {
   // diff.
   absl::StatusOr<Operand> Open(const TablePair& table) const;
   absl::StatusOr<Comparison> OpenBoth(const TablePair& table) const;
+  // For a table that a side does not list. Fails if that side's server may only be hiding it.
+  absl::Status RequireAbsent(const TablePair& table) const;
   // For a command that takes one table, or one file's elements.
   absl::StatusOr<Operand> OpenTheOnlyTable() const;
 

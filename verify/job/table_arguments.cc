@@ -5,16 +5,13 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/name_pairs.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 
 namespace curvesum::verify {
 namespace {
-
-std::string SectionNamed(const std::string& name) {
-  return "the config file's section for " + Quoted(name);
-}
 
 std::vector<NamedColumn> NamedBy(const DiffFlags& layer, size_t side) {
   std::vector<NamedColumn> named = ColumnsNamedBy(layer.OfSide(side));
@@ -78,8 +75,9 @@ absl::Status TableArguments::PlaceSections(const Lists& lists, std::span<const T
     }
     const NamePairs places = PairNames(sections, names);
     if (!places.ambiguous.empty())
-      return absl::InvalidArgumentError(SectionNamed(places.ambiguous[0][0]) +
-                                        " and its like do not each find one table");
+      return absl::InvalidArgumentError(absl::StrCat(arguments_.config.place, ": the sections for ",
+                                                     Quoted(places.ambiguous[0][0]),
+                                                     " and its like do not each find one table"));
     for (size_t i = 0; i < sections.size(); ++i) {
       const std::optional<size_t> place = places.partners[i];
       if (!place || exact[i]) continue;
@@ -89,10 +87,11 @@ absl::Status TableArguments::PlaceSections(const Lists& lists, std::span<const T
   }
   const input::Flags choice = arguments_.FlagsOf(0);
   for (size_t i = 0; i < sections.size(); ++i) {
+    const std::string& place = arguments_.sections[sections[i]].place;
     if (found[i] == nullptr && WouldChoose(choice, sections[i]))
-      return absl::NotFoundError(SectionNamed(sections[i]) + " is about no table");
+      return absl::NotFoundError(place + " is about no table");
     if (found[i] != nullptr && !sections_.emplace(found[i]->name, sections[i]).second)
-      return absl::InvalidArgumentError(SectionNamed(sections[i]) + " is the second for its table");
+      return absl::InvalidArgumentError(place + " is the second for its table");
   }
   return absl::OkStatus();
 }
@@ -121,7 +120,7 @@ absl::Status TableArguments::RequireKnownNames(const Lists& lists,
     const DiffFlags* const section = SectionOf(table);
     for (size_t side = 0; side < 2 && section != nullptr; ++side) {
       CURVESUM_RETURN_IF_ERROR(
-          At(SectionNamed(sections_.at(table.name)),
+          At(section->place,
              RequireKnownColumns(std::span(all).subspan(first), NamedBy(*section, side), {})));
     }
   }
@@ -132,7 +131,8 @@ absl::Status TableArguments::RequireKnownNames(const Lists& lists,
     // A config file is for all the tables, and the command line may choose a few.
     if (IsNarrowed(arguments_.given.OfSide(side))) continue;
     CURVESUM_RETURN_IF_ERROR(
-        At("the config file", RequireKnownColumns(all, NamedBy(arguments_.config, side), choice)));
+        At(arguments_.config.place,
+           RequireKnownColumns(all, NamedBy(arguments_.config, side), choice)));
   }
   return absl::OkStatus();
 }

@@ -83,6 +83,8 @@ absl::Status CheckTables(std::span<const ManifestEntry> entries, const CheckOpti
                                                         : "the database has no such table"}};
     if (entry != nullptr && table.indexes[1]) {
       CURVESUM_ASSIGN_OR_RETURN(verdict, CheckEntry(*entry, options, job, table));
+    } else if (const absl::Status absent = job.RequireAbsent(table); !absent.ok()) {
+      verdict = {Verdict::Kind::kUnreadable, verdict.paths, absent};
     }
     if (&table == &job.tables().front())
       std::ranges::copy(job.warnings(), std::back_inserter(verdict.warnings));

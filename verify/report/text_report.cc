@@ -347,9 +347,10 @@ std::vector<std::pair<std::string, uint64_t>> ChangedColumns(const DiffResult& r
 
 std::string ConfigAdvice(const Finding& finding, std::string_view indent) {
   if (finding.config.empty()) return "";
-  std::string text = absl::StrCat(
-      "\n", indent, finding.flags.empty() ? "Put" : "With that, put",
-      " this at the top of a config file, since as a flag it would change other tables:");
+  std::string text =
+      absl::StrCat("\n", indent, finding.flags.empty() ? "Put" : "With that, put",
+                   " this at the top of a config file, or its last key in that section if there is "
+                   "one, since as a flag it would change other tables:");
   for (const std::string& line : finding.config) absl::StrAppend(&text, "\n", indent, "  ", line);
   return text;
 }

@@ -78,7 +78,7 @@ void Fields(auto& visit, Is<FetchedElement> auto& x) { visit(x.index, x.element)
 void Fields(auto& visit, Is<SimilarRows> auto& x) { visit(x.rows); }
 void Fields(auto& visit, Is<FetchEnd> auto& x) { visit(x.occurrences); }
 void Fields(auto& visit, Is<input::TableList> auto& x) {
-  visit(x.tables, x.not_compared, x.incomplete, x.narrow);
+  visit(x.tables, x.not_compared, x.incomplete, x.narrow, x.may_hide);
 }
 void Fields(auto& visit, Is<input::Schema> auto& x) {
   visit(x.is_table, x.columns, x.key, x.origins.unit, x.origins.files, x.not_compared,
