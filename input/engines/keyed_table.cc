@@ -13,14 +13,7 @@ class KeyedTable::Rows final : public Cursor {
       : table_(table), ranges_(std::move(ranges)), notes_parts_(notes_parts) {}
 
   absl::Status Fetch(Chunk& chunk) override {
-    const absl::Status status = Fill(chunk);
-    // The engine may refuse a literal or a comparison. The caller then reads the whole table.
-    if (ranges_ && (absl::IsInvalidArgument(status) || absl::IsDataLoss(status))) {
-      next_ = ranges_->size();
-      more_ = false;
-      return absl::OkStatus();
-    }
-    CURVESUM_RETURN_IF_ERROR(status);
+    CURVESUM_RETURN_IF_ERROR(Fill(chunk));
     if (notes_parts_ && chunk.rows > 0) {
       chunk.part = table_.parts_.size() - 1;
       table_.parts_.back().rows += chunk.rows;

@@ -17,9 +17,9 @@
 
 namespace curvesum::input {
 
-inline const absl::Status& StatusIn(const absl::Status& status) { return status; }
+inline absl::Status StatusIn(const absl::Status& status) { return status; }
 template <typename Value>
-const absl::Status& StatusIn(const absl::StatusOr<Value>& result) {
+absl::Status StatusIn(const absl::StatusOr<Value>& result) {
   return result.status();
 }
 

@@ -9,6 +9,7 @@ import threading
 from contextlib import closing
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 
 import duckdb
 import pandas as pd
@@ -173,6 +174,47 @@ def test_values_that_readers_wrap_or_round(tmp_path):
     for int96 in (False, True):
         pq.write_table(table, tmp_path / "t.parquet", use_deprecated_int96_timestamps=int96)
         assert digest_source(tmp_path / "t.parquet") == digest_table(table)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"data_page_version": "2.0", "compression": "zstd", "write_page_checksum": True},
+        {"use_dictionary": False, "max_rows_per_page": 4096, "row_group_size": 300_001},
+        {"data_page_size": 999, "write_page_index": True},
+    ],
+    ids=str,
+)
+def test_only_the_pages_of_the_differing_rows_are_read_again(options, tmp_path):
+    def bytes_read(work):
+        def so_far():
+            return int(Path("/proc/self/io").read_text().split()[1])
+
+        start = so_far()
+        return work(), so_far() - start
+
+    changed = [0, 8191, 8192, 320_000, 999_999]
+    for name, ids in (("a", [-1]), ("b", changed)):
+        rows = duckdb.sql(f"""SELECT i AS id, CASE WHEN i % 3 > 0 THEN md5(i::text) END AS text,
+            i IN {ids} AS changed, [i % 2] AS list FROM range(1000000) AS r(i)""")
+        pq.write_table(pa.table(rows), tmp_path / f"{name}.parquet", **options)
+    sides = tmp_path / "a.parquet", tmp_path / "b.parquet"
+    _, once = bytes_read(lambda: [digest_source(side) for side in sides])
+    result, in_all = bytes_read(lambda: diff(*sides, key=["id"]))
+    assert (result.changed, result.complete) == (len(changed), True)
+    assert sorted(map(int, pa.table(result.right)["id"].to_pylist())) == changed
+    assert in_all < 1.4 * once
+
+
+def test_ctrl_c_stops_a_wait_for_a_lock_or_for_the_rate(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "t.db")) as writer:
+        writer.executescript("CREATE TABLE t AS SELECT zeroblob(9000000) AS a")
+        for script in ("", "BEGIN EXCLUSIVE"):
+            writer.executescript(script)
+            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            with pytest.raises(KeyboardInterrupt):
+                digest_source(f"sqlite:{path}#t", max_rate="1K", lock_timeout=9000)
 
 
 def test_a_page_with_a_wrong_checksum(tmp_path):

@@ -16,7 +16,7 @@ class Proxy(socketserver.ThreadingTCPServer):
     def __init__(self, server: Postgres | Mysql, rate: float | None, delay: float) -> None:
         super().__init__(("127.0.0.1", 0), _Connection)
         self.server, self.rate, self.delay = server, rate, delay
-        self.counts: list[list[int]] = []  # For each connection, its bytes and its requests.
+        self.counts: list[list[int]] = []  # For each connection, its bytes and its round trips.
 
     def url(self, database: str) -> str:
         place = f"127.0.0.1:{self.server_address[1]}/{database}"
@@ -25,7 +25,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         return f"postgresql://postgres@{place}?sslmode=disable"
 
     def take_counts(self) -> tuple[list[int], list[int]]:
-        """The bytes that each connection got since the last call, and the requests that it made."""
+        """The bytes that each connection got since the last call, and its round trips."""
         counts, self.counts = self.counts, []
         return [each[0] for each in counts], [each[1] for each in counts]
 
@@ -49,9 +49,11 @@ class _Connection(socketserver.BaseRequestHandler):
                 self.request.sendall(data)
 
     def ask(self, database: socket.socket, counts: list[int]) -> None:
+        asked_at = -1
         with suppress(OSError):
             while data := self.request.recv(1 << 16):
-                counts[1] += 1
+                counts[1] += counts[0] != asked_at
+                asked_at = counts[0]
                 time.sleep(self.server.delay)
                 database.sendall(data)
         with suppress(OSError):

@@ -91,15 +91,22 @@ class SourceSide final : public Summariser, public RowFetcher, public RowStreame
     fingerprints_.reset();
     Pass pass = NewPass();
     std::vector<bool> given(wanted.size());
+    absl::Status of_sink;
     const auto give_once = [&](size_t index, std::string_view element) {
-      if (given[index]) return absl::OkStatus();
+      if (!given[index]) of_sink.Update(sink(index, element));
       given[index] = true;
-      return sink(index, element);
+      return of_sink;
     };
     if (const std::optional<PartIndex::Selection> selection = index_.Select(wanted)) {
       pass.parts = &selection->parts;
-      CURVESUM_ASSIGN_OR_RETURN(std::vector<Occurrences> found, pass.Fetch(wanted, give_once));
-      if (pass.checksum == selection->checksum && !pass.read.needs_second_reading) return found;
+      absl::StatusOr<std::vector<Occurrences>> found = pass.Fetch(wanted, give_once);
+      CURVESUM_RETURN_IF_ERROR(of_sink);
+      // An engine may refuse a range, and an odd Parquet file may be readable only from its start.
+      const bool refused =
+          absl::IsInvalidArgument(found.status()) || absl::IsDataLoss(found.status());
+      if (!found.ok() && !refused) return found;
+      if (found.ok() && pass.checksum == selection->checksum && !pass.read.needs_second_reading)
+        return found;
       // The parts were not found again, or the source was touched. Only all of it can tell.
       pass.parts = nullptr;
     }
