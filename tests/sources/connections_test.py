@@ -124,6 +124,19 @@ class ConnectionsTest(EachEngineTest):
         self.assertIn("the connection was lost", err)
         self.assertIn((process.returncode, out.split()[:1]), [(2, []), (0, [expected])])
 
+    def test_helpers_do_not_go_on_without_the_locks_of_the_first(self):
+        url = self.database("postgres", SMALL)
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [CURVESUM, "digest", "--connections=4", "--max-rate=400K", url]
+        with subprocess.Popen(command, **pipes) as process:
+            ours = f"FROM pg_stat_activity WHERE datname = '{self.name}' AND usename IS NOT NULL"
+            self.postgres.wait_for(f"SELECT 1 {ours} AND query ~ 'COPY' HAVING count(*) > 1")
+            first = f"SELECT pid {ours} ORDER BY backend_start LIMIT 1"
+            self.postgres.run(f"SELECT pg_terminate_backend(({first})); TRUNCATE s59", self.name)
+            out, err = process.communicate()
+        self.assertEqual((process.returncode, out), (2, ""))
+        self.assertIn("the connection was lost", err)
+
     def test_a_server_that_allows_fewer(self):
         grant = "CREATE USER one PASSWORD 'x' CONNECTION LIMIT 1; GRANT SELECT ON t TO one;"
         url = self.database("postgres", LARGE.format("t") + grant)

@@ -71,9 +71,13 @@ void CopyPool::Start(std::vector<Request> requests, bool shared,
   if (!ahead.empty()) Step(/*may_wait=*/false);
 }
 
+bool CopyPool::is_finished() const {
+  return waiting_.empty() && running_.empty() && lanes_.front().state == Lane::State::kIdle &&
+         last_used_ <= last_vouched_;
+}
+
 absl::Status CopyPool::Fetch(Chunk& chunk) {
-  while (status_.ok() &&
-         (!waiting_.empty() || !running_.empty() || lanes_.front().state != Lane::State::kIdle)) {
+  while (status_.ok() && !is_finished()) {
     const auto ready = std::ranges::find_if(
         running_, [](const auto& each) { return each->done || each->is_full(); });
     if (ready == running_.end()) {
@@ -82,6 +86,7 @@ absl::Status CopyPool::Fetch(Chunk& chunk) {
     }
     Copy& copy = **ready;
     copy.begun = true;
+    last_used_ = std::max(last_used_, copy.number);
     chunk.raw.swap(copy.text);
     chunk.rows = std::exchange(copy.rows, 0);
     chunk.part = copy.request.part;
@@ -92,6 +97,7 @@ absl::Status CopyPool::Fetch(Chunk& chunk) {
 }
 
 void CopyPool::Drop() {
+  last_used_ = 0;
   waiting_.clear();
   for (const std::shared_ptr<Copy>& copy : std::exchange(running_, {}))
     copy->use = Copy::Use::kNever;
@@ -140,14 +146,16 @@ void CopyPool::Dispatch() {
   for (Lane& lane : lanes_) {
     if (lane.state != Lane::State::kIdle || !status_.ok()) continue;
     lane.sent = TakeWork(lane);
-    if (lane.sent.empty()) continue;
+    const bool must_vouch = lane.own == nullptr && running_.empty() && last_used_ > last_vouched_;
+    if (lane.sent.empty() && !must_vouch) continue;
     if (lane.own == nullptr) {
       const absl::StatusOr<PGconn*> handle = first_.Lend();
       status_ = handle.status();
       if (!handle.ok()) return;
       lane.handle = *handle;
+      last_asked_ = last_begun_;
     }
-    std::string sql;
+    std::string sql = lane.sent.empty() ? "SELECT" : "";
     for (const std::shared_ptr<Copy>& copy : lane.sent) {
       // The line end closes a comment.
       absl::StrAppend(&sql, "COPY (", copy->request.select, "\n) TO STDOUT;");
@@ -247,6 +255,7 @@ bool CopyPool::Parse(Lane& lane) {
       Finish(lane);
     } else if (status == PGRES_COPY_OUT && !lane.sent.empty()) {
       lane.state = Lane::State::kCopying;
+      if (lane.own != nullptr) lane.sent.front()->number = ++last_begun_;
     } else if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
       lane.error.Update(FailureOf(result.get(), lane.handle));
       if (PQstatus(lane.handle) != CONNECTION_OK || status != PGRES_FATAL_ERROR) Finish(lane);
@@ -278,6 +287,8 @@ void CopyPool::Finish(Lane& lane) {
     *copy = {std::move(copy->request), copy->use, copy->shared && copy != left.front()};
     if (std::erase(running_, copy) != 0) waiting_.push_back(copy);
   }
+  if (!helper && error.ok()) last_vouched_ = last_asked_;
+  if (!helper && (left.empty() || absl::IsUnavailable(error))) status_.Update(error);
   if (!helper || error.ok()) return;
   if (!left.empty() && !absl::IsUnavailable(error)) {
     Send(lane, kUndoFailure);

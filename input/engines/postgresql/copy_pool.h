@@ -55,6 +55,7 @@ class CopyPool {
     bool done = false;
     std::string text = {};  // The rows that have come and were not.
     uint64_t rows = 0;
+    uint64_t number = 0;  // Among those that helpers began.
 
     bool is_full() const;
   };
@@ -76,6 +77,7 @@ class CopyPool {
   };
 
   void Step(bool may_wait);
+  bool is_finished() const;
   void FreeTheFirst();
   void Dispatch();
   Copies TakeWork(const Lane& lane);
@@ -98,6 +100,13 @@ class CopyPool {
   Copies ahead_;
   absl::Status status_;  // Of this table.
   uint64_t new_bytes_ = 0;
+
+  // A helper's rows count only if the first connection still had its locks when the helper took its
+  // own. Any later answer of the first shows that. These are numbers of copies.
+  uint64_t last_begun_ = 0;
+  uint64_t last_used_ = 0;     // By this table.
+  uint64_t last_asked_ = 0;    // It had begun when the first connection was last sent something.
+  uint64_t last_vouched_ = 0;  // The same for when that was last answered.
 };
 
 }  // namespace curvesum::input
