@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -58,13 +60,19 @@ std::string LooseName(std::string_view name) {
 }
 
 NamePairs PairNames(std::span<const std::string> left, std::span<const std::string> right) {
+  NamePairs pairs = {std::vector<std::optional<size_t>>(left.size())};
+  // As the columns of two records mostly are.
+  if (std::ranges::equal(left, right) &&
+      std::ranges::adjacent_find(left, std::greater_equal()) == left.end()) {
+    std::iota(pairs.partners.begin(), pairs.partners.end(), size_t{0});
+    return pairs;
+  }
   const std::array names = {left, right};
   std::map<std::string, std::array<std::vector<size_t>, 2>> alike;
   for (const size_t side : {0, 1}) {
     for (size_t i = 0; i < names[side].size(); ++i)
       alike[LooseName(names[side][i])][side].push_back(i);
   }
-  NamePairs pairs = {std::vector<std::optional<size_t>>(left.size())};
   for (const auto& [loose, places] : alike) {
     if (places[0].size() == 1 && places[1].size() == 1) {
       pairs.partners[places[0][0]] = places[1][0];

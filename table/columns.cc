@@ -118,6 +118,10 @@ class Chooser {
     if (choice_.pair_with.empty()) return;
     std::vector<std::string> normal(names.size());
     std::ranges::transform(names, normal.begin(), record::NormalizeName);
+    const auto is_theirs = [&](const std::string& name) {
+      return std::ranges::binary_search(choice_.pair_with, name);
+    };
+    if (std::ranges::all_of(normal, is_theirs)) return;
     const NamePairs pairs = PairNames(normal, choice_.pair_with);
     for (size_t i = 0; i < names.size(); ++i) {
       if (pairs.partners[i]) names[i] = choice_.pair_with[*pairs.partners[i]];

@@ -34,8 +34,8 @@ struct ColumnChoice {
   // Names in `exclude`, and old names in `rename`, that were given for another table, so that this
   // one may lack them. Such an old name then stands for its new one.
   std::set<std::string> may_be_absent = {};
-  // The columns of the table that this one is compared with. One that pairs with a name here, as
-  // base/name_pairs.h has it, takes that name.
+  // The columns of the table that this one is compared with, sorted. One that pairs with a name
+  // here, as base/name_pairs.h has it, takes that name.
   std::vector<std::string> pair_with = {};
   // For one file of a folder: columns that have this value, or NULL, in every row. If the file has
   // such a column itself, the two must agree.

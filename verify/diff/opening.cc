@@ -28,7 +28,7 @@ absl::StatusOr<Schema> OpenSide(const Operand& own, size_t side, const Flags& fl
         schema.status().message(), "; if the flag is meant for the other side, write --",
         kSideNames[1 - side], "- before its name"));
   }
-  CURVESUM_RETURN_IF_ERROR(At(input::InputName(own.name), schema.status()));
+  if (!schema.ok()) return At(input::InputName(own.name), schema.status());
   return schema;
 }
 

@@ -62,6 +62,7 @@ class Sqlite final : public Database {
   absl::StatusOr<std::unique_ptr<TypedTable>> OpenTable(const CatalogueEntry& table,
                                                         const InputOptions& options) override {
     CURVESUM_ASSIGN_OR_RETURN(const Rows columns, ColumnsOf(table.name));
+    rules_[table.name] = RulesIn(columns);
     std::map<int, std::string> key;
     for (const std::vector<std::string>& column : columns) {
       if (int place = 0; absl::SimpleAtoi(column[5], &place) && place > 0) key[place] = column[1];
@@ -96,15 +97,7 @@ class Sqlite final : public Database {
   // A new rowid is always past the largest, so no counter is ever late.
   absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
     if (!table.kind.empty()) return std::nullopt;
-    CURVESUM_ASSIGN_OR_RETURN(const Rows columns, ColumnsOf(table.name));
-    TableRules rules = {.engine = "sqlite"};
-    for (const std::vector<std::string>& column : columns) {
-      const bool in_key = column[5] != "0";
-      if (in_key) rules.key.push_back(column[1]);
-      if (column[3] != "0" || (in_key && absl::EqualsIgnoreCase(column[2], "integer")))
-        rules.not_null.push_back(column[1]);
-    }
-    return rules;
+    return rules_[table.name];
   }
 
   absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
@@ -123,6 +116,17 @@ class Sqlite final : public Database {
   // Each row starts with a column's number and its name, and has its place in the key sixth.
   absl::StatusOr<Rows> ColumnsOf(const std::string& table) {
     return connection_->Query(absl::StrCat("PRAGMA main.table_info(", QuotedName(table), ")"));
+  }
+
+  static TableRules RulesIn(const Rows& columns) {
+    TableRules rules = {.engine = "sqlite"};
+    for (const std::vector<std::string>& column : columns) {
+      const bool in_key = column[5] != "0";
+      if (in_key) rules.key.push_back(column[1]);
+      if (column[3] != "0" || (in_key && absl::EqualsIgnoreCase(column[2], "integer")))
+        rules.not_null.push_back(column[1]);
+    }
+    return rules;
   }
 
   // `*` leaves out the number that ties each text to the application's rows, and its language.
@@ -160,7 +164,8 @@ class Sqlite final : public Database {
   std::shared_ptr<SqliteConnection> connection_ = std::make_shared<SqliteConnection>();
   // The statement that made each table, by its name in lower case.
   std::map<std::string, std::string> statements_;
-  std::map<std::string, bool> has_rowid_;  // For each ordinary table.
+  std::map<std::string, TableRules> rules_;  // Of the tables that were opened.
+  std::map<std::string, bool> has_rowid_;    // For each ordinary table.
 };
 
 }  // namespace
