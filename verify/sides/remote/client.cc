@@ -192,7 +192,8 @@ class RemoteSide final : public TableLister,
       }
       if (status.ok()) status = sink({std::vector<std::string_view>(held.begin(), held.end())});
       if (fetched == nullptr)
-        return std::holds_alternative<FetchEnd>(reply) ? status : connection_->broken = MalformedMessage();
+        return std::holds_alternative<FetchEnd>(reply) ? status
+                                                       : connection_->broken = MalformedMessage();
       held.clear();
       bytes = 0;
     }
