@@ -80,13 +80,14 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
     reduced = plain or ["--define=fields=few"]
     native = plain or [*reduced, "--define=simde=none"]
     text_only = ["--define=readers=none"]  # TSan cannot see into the prebuilt libraries.
+    slow = "" if full else ",-slow-sanitized"
     only = "--build_tests_only", "//..."
     steps: dict[str, Callable[[], Tally]] = {
         **{name: partial(_lint, name) for name in linters.NAMES},
         "test": partial(_test, *plain, "//..."),
         "public": partial(_test_public_vectors, *plain),
         "asan": partial(
-            _test, *reduced, "--config=asan", *only, "--test_tag_filters=-no-sanitizer"
+            _test, *reduced, "--config=asan", *only, f"--test_tag_filters=-no-sanitizer{slow}"
         ),
         "tsan": partial(
             _test,
