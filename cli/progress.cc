@@ -56,8 +56,8 @@ input::FileOptions Progress::Watch(const std::string& path) {
     });
   };
   const auto start = std::make_shared<std::atomic<Clock::time_point>>();
-  const auto of_table = [this, name, start](std::string_view table, uint64_t rows,
-                                            uint64_t estimate) {
+  const auto of_table = [this, name = input::InputName(path), start](
+                            std::string_view table, uint64_t rows, uint64_t estimate) {
     if (rows == 0) *start = Clock::now();
     Show([&] {
       return absl::StrCat(RowsRead(table, rows, estimate, Clock::now() - start->load()), "  ",

@@ -136,8 +136,8 @@ class Postgres final : public Database {
   absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
     CURVESUM_ASSIGN_OR_RETURN(const PostgresConnection::Rows sum,
                               connection().Query(R"(
-        SELECT sum(greatest(reltuples::int8, pg_stat_get_live_tuples(oid))) FROM pg_class
-        WHERE oid = ANY ($1::oid[]) AND relkind <> 'p')",
+        SELECT sum(CASE WHEN reltuples > 0 THEN reltuples::int8 ELSE pg_stat_get_live_tuples(oid) END)
+        FROM pg_class WHERE oid = ANY ($1::oid[]) AND relkind <> 'p')",
                                                  OidArray(MembersOf(table))));
     return CountIn(sum);
   }
