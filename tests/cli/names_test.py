@@ -46,6 +46,14 @@ class NamesTest(CommandTest):
             self.assert_same("camel.db", "snake.db", "--exclude-columns", name, "--key=line_id")
             self.assert_same("snake.db", "camel.db", "--exclude-columns", name, "--key=LineId")
 
+    def test_a_table_with_an_empty_name_is_compared(self):
+        self.sqlite("camel.db", 'CREATE TABLE "" AS SELECT 1 AS i')
+        self.assertEqual(self.run_command("diff", "camel.db", "snake.db")[0], 1)
+        self.sqlite("snake.db", 'CREATE TABLE "" AS SELECT 2 AS i')
+        self.assertFalse(self.summaries("camel.db", "snake.db")[""]["same"])
+        self.sqlite("snake.db", 'UPDATE "" SET i = 1')
+        self.assertTrue(self.summaries("camel.db", "snake.db")[""]["same"])
+
     def test_columns_of_files_pair_in_every_format(self):
         self.write("a.csv", "UserId,First Name\n1,x\n")
         self.write("b.jsonl", '{"first_name":"x","user_id":1}\n')

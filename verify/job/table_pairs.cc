@@ -45,10 +45,13 @@ std::optional<size_t> PlaceOf(const std::string& name, std::span<const std::stri
   return exact != names.end() ? exact - names.begin() : PairNames({&name, 1}, names).partners[0];
 }
 
-// Takes the renamed tables out of `names`, by emptying their names.
-absl::StatusOr<std::vector<TablePair>> TakeRenamed(const TableRenames& renames, bool whole,
-                                                   std::array<std::vector<std::string>, 2>& names) {
-  const std::array<std::vector<std::string>, 2> all = names;
+bool IsPaired(std::span<const TablePair> pairs, size_t side, std::optional<size_t> place) {
+  return std::ranges::any_of(pairs,
+                             [&](const TablePair& pair) { return pair.indexes[side] == place; });
+}
+
+absl::StatusOr<std::vector<TablePair>> PairRenamed(
+    const TableRenames& renames, bool whole, const std::array<std::vector<std::string>, 2>& all) {
   std::vector<TablePair> pairs;
   for (const auto& [from, to] : renames) {
     std::array indexes = {PlaceOf(from, all[0]), PlaceOf(to, all[1])};
@@ -61,7 +64,7 @@ absl::StatusOr<std::vector<TablePair>> TakeRenamed(const TableRenames& renames, 
         return absl::NotFoundError(absl::StrCat("--rename-table names ", quoted, ", but the ",
                                                 kSideNames[side], " has no such table"));
       }
-      if (std::exchange(names[side][*indexes[side]], "").empty())
+      if (IsPaired(pairs, side, indexes[side]))
         return absl::InvalidArgumentError("--rename-table gives two partners to " + quoted);
     }
     pairs.push_back({all[0][*indexes[0]], indexes});
@@ -73,15 +76,17 @@ absl::StatusOr<std::vector<TablePair>> TakeRenamed(const TableRenames& renames, 
 
 absl::StatusOr<TablePairs> PairTables(const std::array<input::TableList, 2>& lists,
                                       const TableRenames& renames, bool whole) {
-  std::array names = {NamesOpposite(lists[0], lists[1]), NamesOpposite(lists[1], lists[0])};
-  CURVESUM_ASSIGN_OR_RETURN(std::vector<TablePair> pairs, TakeRenamed(renames, whole, names));
+  const std::array all = {NamesOpposite(lists[0], lists[1]), NamesOpposite(lists[1], lists[0])};
+  CURVESUM_ASSIGN_OR_RETURN(std::vector<TablePair> pairs, PairRenamed(renames, whole, all));
   const size_t renamed = pairs.size();
-  std::array<std::vector<size_t>, 2> places;  // Of the others.
+  std::array<std::vector<std::string>, 2> names;  // Of the others.
+  std::array<std::vector<size_t>, 2> places;
   for (const size_t side : {0, 1}) {
-    for (size_t i = 0; i < names[side].size(); ++i) {
-      if (!names[side][i].empty()) places[side].push_back(i);
+    for (size_t i = 0; i < all[side].size(); ++i) {
+      if (IsPaired(pairs, side, i)) continue;
+      names[side].push_back(all[side][i]);
+      places[side].push_back(i);
     }
-    std::erase(names[side], "");
   }
   const NamePairs found = PairNames(names[0], names[1]);
   std::vector<bool> taken(names[1].size());
