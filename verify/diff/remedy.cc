@@ -30,18 +30,21 @@ std::string AsTomlKey(const std::string& name) {
 
 bool IsAscii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
 
+ValueType ReadAs(const SideReading::Column& column) {
+  return column.carried_type ? column.carried_type->type
+                             : column.source.given_type.value_or(ValueType::kText);
+}
+
 bool IsReadAsNumbers(const SideReading::Column& column) {
   using enum ValueType;
-  const ValueType type =
-      column.carried_type ? column.carried_type->type : column.source.given_type.value_or(kText);
+  const ValueType type = ReadAs(column);
   return type == kNumber || type == kFloat32 || type == kFloat64 ||
          (type == kText && column.shortened);
 }
 
 bool IsReadAsBytes(const SideReading::Column& column) {
   using enum ValueType;
-  const ValueType type =
-      column.carried_type ? column.carried_type->type : column.source.given_type.value_or(kText);
+  const ValueType type = ReadAs(column);
   return type == kHex || type == kBase64;
 }
 

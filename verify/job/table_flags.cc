@@ -22,6 +22,13 @@ bool Lists(const TableOutline& table, std::string_view column) {
   return std::ranges::count(table.columns, NormalizeName(column), NormalizeName) != 0;
 }
 
+bool ListsLoosely(const TableOutline& table, std::string_view column) {
+  return std::ranges::count(table.columns, LooseName(column), LooseName) != 0;
+}
+
+// A table that cannot be read lists no columns.
+bool IsUnreadable(const TableOutline& table) { return table.columns.empty() && !table.is_file; }
+
 bool Has(const TableScope& table, std::string_view column) {
   for (size_t i = 1; i < table.renames.size(); i += 2) {
     if (NormalizeName(table.renames[i]) == NormalizeName(column)) return true;
@@ -29,8 +36,7 @@ bool Has(const TableScope& table, std::string_view column) {
   if (Lists(*table.own, column)) return true;
   // Only its partner's spelling finds a column loosely. Any other may be meant for another table.
   return table.other != nullptr && !table.other->is_file && Lists(*table.other, column) &&
-         (table.own->is_file ||
-          std::ranges::count(table.own->columns, LooseName(column), LooseName) != 0);
+         (table.own->is_file || ListsLoosely(*table.own, column));
 }
 
 // What follows the table's name and a dot.
@@ -44,9 +50,7 @@ std::optional<std::string> NameFor(const TableScope& table, std::string_view nam
   for (const TableOutline* outline : {table.own, table.other}) {
     const std::optional<std::string_view> column = ColumnIn(name, outline);
     if (!column) continue;
-    // A table that cannot be read lists no columns.
-    if (Has(table, *column) || (table.own->columns.empty() && !table.own->is_file) ||
-        std::ranges::count(table.own->columns, LooseName(*column), LooseName) != 0)
+    if (Has(table, *column) || IsUnreadable(*table.own) || ListsLoosely(*table.own, *column))
       return std::string(*column);
   }
   return std::nullopt;
@@ -136,8 +140,7 @@ absl::Status RequireKnownColumns(std::span<const TableScope> tables,
                                  std::span<const NamedColumn> named, const input::Flags& choice) {
   for (const auto& [flag, name] : named) {
     const auto has_it = [&](const TableScope& table) {
-      return NameFor(table, name).has_value() ||
-             (table.own->columns.empty() && !table.own->is_file);
+      return NameFor(table, name).has_value() || IsUnreadable(*table.own);
     };
     const auto is_its = [&](const TableScope& table) {
       return ColumnIn(name, table.own).has_value();
