@@ -11,6 +11,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/verify/diff/type_limits.h"
+#include "curvesum/verify/sides/columns.h"
 #include "curvesum/verify/sides/side.h"
 
 namespace curvesum::verify {
@@ -24,10 +25,9 @@ using ColumnPair = std::array<const SourceColumn*, 2>;
 
 std::vector<ColumnPair> SharedColumns(const std::array<input::Schema, 2>& schemas) {
   std::vector<ColumnPair> pairs;
-  const std::vector<SourceColumn>& theirs = schemas[1].columns;
   for (const SourceColumn& column : schemas[0].columns) {
-    const auto other = std::ranges::lower_bound(theirs, column.name, {}, &SourceColumn::name);
-    if (other != theirs.end() && other->name == column.name) pairs.push_back({&column, &*other});
+    if (const SourceColumn* other = FindColumn(schemas[1], column.name))
+      pairs.push_back({&column, other});
   }
   std::ranges::sort(pairs, {}, [](const ColumnPair& pair) { return pair[0]->position; });
   return pairs;

@@ -13,6 +13,7 @@
 #include "curvesum/verify/diff/column_names.h"
 #include "curvesum/verify/diff/notes.h"
 #include "curvesum/verify/job/formats.h"
+#include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
 namespace {
@@ -45,11 +46,11 @@ bool LeaveLocalTimesAlone(const std::array<Schema, 2>& schemas, std::array<Flags
   };
   bool any = false;
   for (const input::SourceColumn& left : schemas[0].columns) {
-    const auto right = std::ranges::find(schemas[1].columns, left.name, &input::SourceColumn::name);
-    if (right == schemas[1].columns.end() || !is_local(left) || !is_local(*right)) continue;
+    const input::SourceColumn* right = FindColumn(schemas[1], left.name);
+    if (right == nullptr || !is_local(left) || !is_local(*right)) continue;
     any = true;
     for (const auto& [own, column] :
-         {std::pair(&flags.front(), &left), std::pair(&flags.back(), &*right)}) {
+         {std::pair(&flags.front(), &left), std::pair(&flags.back(), right)}) {
       const input::Words& old = (*own)["time_zone"];
       input::Words zones = {column->own_name, "UTC"};
       for (size_t i = 0; i < old.size(); i += 2) {

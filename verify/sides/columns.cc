@@ -14,13 +14,6 @@
 namespace curvesum::verify {
 namespace {
 
-const input::SourceColumn* Find(const input::Schema& schema, std::string_view name) {
-  const auto found = std::ranges::lower_bound(
-      schema.columns, name, {},
-      [](const input::SourceColumn& column) { return std::string_view(column.name); });
-  return found != schema.columns.end() && found->name == name ? &*found : nullptr;
-}
-
 // Release 0.2 stored neither the engine nor the form of a type.
 bool MayHideACounterpart(const input::SourceColumn& stored, const input::SourceColumn& other) {
   using enum ValueType;
@@ -40,6 +33,13 @@ bool MayHideACounterpart(const input::SourceColumn& stored, const input::SourceC
 
 }  // namespace
 
+const input::SourceColumn* FindColumn(const input::Schema& schema, std::string_view name) {
+  const auto found = std::ranges::lower_bound(
+      schema.columns, name, {},
+      [](const input::SourceColumn& column) { return std::string_view(column.name); });
+  return found != schema.columns.end() && found->name == name ? &*found : nullptr;
+}
+
 absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 2>& schemas,
                                                 std::array<bool, 2> adjustable, bool carry_types) {
   if (schemas[0].is_table != schemas[1].is_table) {
@@ -51,7 +51,7 @@ absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 
   const size_t shown = adjustable[0] ? 0 : 1;  // A sketch has forgotten the order of its columns.
   for (size_t side = 0; side < 2; ++side) {
     for (const input::SourceColumn& column : schemas[side].columns) {
-      const input::SourceColumn* other = Find(schemas[1 - side], column.name);
+      const input::SourceColumn* other = FindColumn(schemas[1 - side], column.name);
       input::Adjustment::Column& adjustment = result.adjustments[side].columns.emplace_back();
       if (other == nullptr) {
         adjustment.kept = false;
@@ -99,7 +99,7 @@ absl::StatusOr<std::vector<size_t>> FindKey(const input::Schema& schema,
                                             std::span<const std::string> names) {
   std::vector<size_t> key;
   for (const std::string& name : names) {
-    const input::SourceColumn* column = Find(schema, record::NormalizeName(name));
+    const input::SourceColumn* column = FindColumn(schema, record::NormalizeName(name));
     const auto is_alike = [&](const input::SourceColumn& each) {
       return LooseName(each.name) == LooseName(name);
     };

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -37,6 +38,9 @@ absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 
 
 // Whether the columns are in the order of a record's fields, for a schema that came from outside.
 bool IsWellFormed(const input::Schema& schema);
+
+// The column with this normalized name, or null.
+const input::SourceColumn* FindColumn(const input::Schema& schema, std::string_view name);
 
 // The places of these columns in `schema`.
 absl::StatusOr<std::vector<size_t>> FindKey(const input::Schema& schema,

@@ -15,6 +15,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "curvesum/base/descriptor.h"
@@ -131,7 +132,12 @@ class Mysql final : public Database {
 
   absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
     if (!table.listed) return std::nullopt;
-    return rules_.Of(session_->handle(), table);
+    std::vector<MysqlRequiredColumn> required;
+    for (const std::vector<std::string>& row : columns_[table.name]) {
+      if (row[7] == "NO")
+        required.push_back({row[1], row[2] == "PRI", absl::StrContains(row[8], "auto_increment")});
+    }
+    return MysqlRulesOf(session_->handle(), table, required);
   }
 
   absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
@@ -219,7 +225,7 @@ class Mysql final : public Database {
       const auto add = [](std::string* out, const std::string& name) { *out += TextLiteral(name); };
       const std::string sql = absl::StrCat(R"(
           SELECT table_name, column_name, column_key, data_type, character_set_name, column_type,
-                 ordinal_position
+                 ordinal_position, is_nullable, extra
           FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN ()",
                                            absl::StrJoin(names, ", ", add), ")");
       CURVESUM_ASSIGN_OR_RETURN(MysqlRows rows, Run(sql));
@@ -242,7 +248,6 @@ class Mysql final : public Database {
   std::map<std::string, MysqlRows> columns_;      // Of each table that is held.
   std::map<std::string, absl::Status> failures_;  // Why each other one is not.
   std::set<std::string> versioned_;
-  MysqlRules rules_;
   std::map<std::string, std::string> charsets_;  // By the number of each collation.
 };
 

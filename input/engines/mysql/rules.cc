@@ -1,6 +1,5 @@
 #include "curvesum/input/engines/mysql/rules.h"
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/mysql/table.h"
@@ -38,23 +37,14 @@ absl::Status CheckCounter(MYSQL* mysql, const CatalogueEntry& table, const std::
 
 }  // namespace
 
-absl::StatusOr<TableRules> MysqlRules::Of(MYSQL* mysql, const CatalogueEntry& table) {
-  if (queries_ < 2) {
-    const std::string sql = absl::StrCat(
-        "SELECT table_name, column_name, column_key, extra FROM information_schema.columns "
-        "WHERE table_schema = DATABASE() AND is_nullable = 'NO'",
-        queries_ == 0 ? " AND table_name = " + TextLiteral(table.name) : "");
-    CURVESUM_ASSIGN_OR_RETURN(const MysqlRows rows, RunOnMysql(mysql, sql));
-    ++queries_;
-    columns_.clear();
-    for (const std::vector<std::string>& row : rows) columns_[row[0]].push_back(row);
-  }
+absl::StatusOr<TableRules> MysqlRulesOf(MYSQL* mysql, const CatalogueEntry& table,
+                                        std::span<const MysqlRequiredColumn> columns) {
   TableRules rules = {.engine = "mysql"};
-  for (const std::vector<std::string>& row : columns_[table.name]) {
-    rules.not_null.push_back(row[1]);
-    if (row[2] == "PRI") rules.key.push_back(row[1]);
-    if (absl::StrContains(row[3], "auto_increment"))
-      CURVESUM_RETURN_IF_ERROR(CheckCounter(mysql, table, row[1], rules));
+  for (const MysqlRequiredColumn& column : columns) {
+    rules.not_null.push_back(column.name);
+    if (column.in_key) rules.key.push_back(column.name);
+    if (column.auto_increment)
+      CURVESUM_RETURN_IF_ERROR(CheckCounter(mysql, table, column.name, rules));
   }
   return rules;
 }

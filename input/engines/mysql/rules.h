@@ -2,7 +2,7 @@
 #define CURVESUM_INPUT_ENGINES_MYSQL_RULES_H_
 
 #include <cstdint>
-#include <map>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -12,15 +12,15 @@
 
 namespace curvesum::input {
 
-// Reads the rules of tables. From the second table on, the catalogue is asked once for them all.
-class MysqlRules {
- public:
-  absl::StatusOr<TableRules> Of(MYSQL* mysql, const CatalogueEntry& table);
-
- private:
-  int queries_ = 0;
-  std::map<std::string, MysqlRows> columns_;  // Of each table, those that are NOT NULL.
+struct MysqlRequiredColumn {
+  std::string name;
+  bool in_key = false;
+  bool auto_increment = false;
 };
+
+// The rules of a table, given its columns that are NOT NULL.
+absl::StatusOr<TableRules> MysqlRulesOf(MYSQL* mysql, const CatalogueEntry& table,
+                                        std::span<const MysqlRequiredColumn> columns);
 
 absl::StatusOr<uint64_t> EstimateMysqlRows(MYSQL* mysql, const CatalogueEntry& table);
 
