@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -52,6 +53,15 @@ class BucketStore {
     std::memcpy(&head, entries.data(), sizeof head);
     entries.remove_prefix(sizeof head);
     return head;
+  }
+
+  static std::string_view TakeBytes(std::string_view& entries, size_t size) {
+    return std::exchange(entries, entries.substr(size)).substr(0, size);
+  }
+
+  // Adds a value to the rest of an entry, so that Take can read it.
+  static void Put(const auto& value, std::string& rest) {
+    rest.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
 
  private:

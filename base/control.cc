@@ -1,5 +1,6 @@
 #include "curvesum/base/control.h"
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <future>
@@ -39,6 +40,13 @@ Control::~Control() {
 absl::Status Control::Check() {
   if (polls_here() && !stopped_for_good_) Run(poll_, /*for_good=*/true);
   return stopped_ ? absl::CancelledError("stopped") : absl::OkStatus();
+}
+
+absl::Status Control::Sleep(std::chrono::nanoseconds time) {
+  constexpr std::chrono::nanoseconds kStep = std::chrono::milliseconds(20);
+  for (; time.count() > 0 && Check().ok(); time -= kStep)
+    std::this_thread::sleep_for(std::min(time, kStep));
+  return stopped_ ? status() : absl::OkStatus();
 }
 
 absl::Status Control::CheckInWait() {

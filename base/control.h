@@ -2,6 +2,7 @@
 #define CURVESUM_BASE_CONTROL_H_
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <future>
@@ -29,6 +30,9 @@ class Control {
 
   // Fails once the job should stop. Any thread calls it, often.
   absl::Status Check();
+
+  // Waits for that long, unless the job stops.
+  absl::Status Sleep(std::chrono::nanoseconds time);
 
   // Runs `here` on this thread and `beside` on another, and returns the error that came first. If
   // `here` ends before the other thread has woken, this one runs both. Calls must not overlap.

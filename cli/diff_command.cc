@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -49,19 +48,25 @@ class Output final : public verify::DiffListener {
     for (const std::string& warning : result_->warnings) Warn(warning);
     const bool failed = !result_->error.empty();
     if (failed && (json_ || !OutputIsTerminal())) Say(result_->error);
-    exit_ = std::max(
-        {exit_, failed ? Exit::kError : Exit::kOk, result_->same() ? Exit::kOk : Exit::kMismatch});
+    failed_ |= failed;
+    undecided_ |= result_->is_undecided();
+    differs_ |= !result_->same() && !result_->is_undecided();
     return absl::OkStatus();
   }
 
-  Exit exit() const { return exit_; }
+  Exit exit() const {
+    if (differs_ && !failed_) return Exit::kMismatch;
+    return failed_ || undecided_ ? Exit::kError : Exit::kOk;
+  }
 
  private:
   bool json_;
   std::unique_ptr<verify::DiffListener> report_;
   const verify::DiffResult* result_ = nullptr;
   std::string text_;
-  Exit exit_ = Exit::kOk;
+  bool failed_ = false;
+  bool undecided_ = false;
+  bool differs_ = false;
 };
 
 absl::StatusOr<Exit> Compare(const DiffRequest& request) {

@@ -13,6 +13,7 @@ package(default_visibility = [
 curvesum_library(
     name = "source",
     hdrs = [
+        "feed.h",
         "source.h",
         "table_rules.h",
     ],

@@ -13,16 +13,23 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/record/record_layout.h"
 #include "curvesum/record/text_cursor.h"
 #include "curvesum/table/carried_rule.h"
+#include "curvesum/table/cell_rule.h"
 #include "curvesum/table/exported_bytes.h"
 #include "curvesum/table/record_buffer.h"
 
 namespace curvesum::input {
 namespace {
+
+bool ChangesNothing(const Adjustment& adjustment) {
+  return std::ranges::all_of(adjustment.columns,
+                             [](const auto& column) { return column == Adjustment::Column(); });
+}
 
 class AdjustedSource final : public Source {
  public:
@@ -30,6 +37,10 @@ class AdjustedSource final : public Source {
       : source_(std::move(source)), adjustment_(std::move(adjustment)), schema_(source_->schema()) {
     for (const SourceColumn& column : schema_.columns)
       writers_.emplace_back(column.name, writers_.size());
+    for (const SourceColumn& column : schema_.columns)
+      deferred_.push_back(column.deferred && !column.rule.keeps_all()
+                              ? column.rule
+                              : std::optional<table::CellRule>());
     schema_.columns = Kept(schema_.columns);
   }
 
@@ -39,8 +50,13 @@ class AdjustedSource final : public Source {
     if (rules_.empty()) ChooseRules();
     ReadOptions options = given;
     options.quoted_columns = quoted_columns_;
+    // A rule may refuse a cell, and the message needs its line.
+    const bool has_deferred =
+        std::ranges::any_of(deferred_, &std::optional<table::CellRule>::has_value);
+    options.origins |= has_deferred;
+    const bool changes = has_deferred || !ChangesNothing(adjustment_);
     CURVESUM_ASSIGN_OR_RETURN(ReadResult result, source_->Read(options, [&] {
-      return AdjustingSink(new_sink(), options.origins);
+      return changes ? AdjustingSink(new_sink(), options) : DetailingSink(new_sink(), options);
     }));
     result.nulls = Kept(result.nulls);
     return result;
@@ -110,40 +126,88 @@ class AdjustedSource final : public Source {
     return kept;
   }
 
-  Sink AdjustingSink(const Sink& sink, bool origins) const {
-    auto part = std::make_shared<std::optional<uint64_t>>();
+  RowDetails DetailsOf(const Batch& given, size_t index) const {
+    const RowDetails own = given.details ? given.details(index) : RowDetails();
+    RowDetails details = {.version = own.version};
+    record::Cells printed = record::CellsOf(own.exact);
+    printed.resize(writers_.size());
+    for (const record::Cells& cells : {record::CellsOf(given.elements[index]), printed}) {
+      for (const table::Cell cell : Kept(cells)) record::AppendCell(cell, details.exact);
+    }
+    return details;
+  }
+
+  Sink DetailingSink(const Sink& sink, const ReadOptions& options) const {
+    if (!options.details) return sink;
+    return [this, sink](const Batch& given) {
+      return sink({given.elements, given.origins, given.part,
+                   [&](size_t index) { return DetailsOf(given, index); }});
+    };
+  }
+
+  Sink AdjustingSink(const Sink& sink, const ReadOptions& options) const {
+    struct Progress {
+      const Batch* given = nullptr;
+      size_t passed = 0;  // Of its elements.
+    };
+    auto progress = std::make_shared<Progress>();
     auto records = std::make_shared<table::RecordBuffer>(
-        [sink, origins, part](std::span<const std::string_view> elements,
-                              std::span<uint64_t> marks) {
-          return sink({elements, origins ? marks : std::span<uint64_t>(), *part});
+        [this, sink, &options, progress](std::span<const std::string_view> elements,
+                                         std::span<uint64_t>) {
+          const Batch& given = *progress->given;
+          const size_t first = std::exchange(progress->passed, progress->passed + elements.size());
+          Batch batch = {elements, {}, given.part};
+          if (options.origins) batch.origins = given.origins.subspan(first, elements.size());
+          if (options.details)
+            batch.details = [&](size_t index) { return DetailsOf(given, first + index); };
+          return sink(batch);
         });
-    return [this, sink, origins, part, records, rules = rules_](const Batch& batch) mutable {
+    return [this, sink, progress, records, rules = rules_,
+            room = table::CellRule::Room()](const Batch& batch) mutable {
       if (batch.elements.empty()) return sink(batch);
-      *part = batch.part;
+      *progress = {&batch};
       for (size_t i = 0; i < batch.elements.size(); ++i) {
-        CURVESUM_ASSIGN_OR_RETURN(char* const end, Adjust(batch.elements[i], *records, rules));
-        records->EndRecord(end, origins ? batch.origins[i] : 0);
+        const absl::StatusOr<char*> end = Adjust(batch.elements[i], *records, rules, room);
+        if (!end.ok()) return AtOrigin(batch.origins.empty() ? 0 : batch.origins[i], end.status());
+        records->EndRecord(*end, 0);
       }
       return records->Flush();
     };
   }
 
-  absl::StatusOr<char*> Adjust(std::string_view record, table::RecordBuffer& records,
-                               Rules& rules) const {
+  absl::Status AtOrigin(uint64_t origin, const absl::Status& status) const {
+    if (origin == 0) return status;
+    return At(absl::StrCat(schema_.origins.unit == Origins::Unit::kLine ? "line " : "row ",
+                           Origins::NumberOf(origin)),
+              status);
+  }
+
+  absl::StatusOr<char*> Adjust(std::string_view record, table::RecordBuffer& records, Rules& rules,
+                               table::CellRule::Room& room) const {
     char* out = records.next();
     for (size_t i = 0; i < writers_.size(); ++i) {
       const std::string_view field = record::TakeField(record);
       if (!adjustment_.columns[i].kept) continue;
-      const std::optional<std::string_view> value =
-          rules[i] ? record::ValueIn(field) : std::nullopt;
+      table::Cell value = rules[i] || deferred_[i] ? record::ValueIn(field) : std::nullopt;
       if (!value) {
         out = record::Append(field, records.RoomAt(out, field.size()));
         continue;
       }
-      const absl::StatusOr<std::string_view> spelling = rules[i]->Apply(*value);
-      if (!spelling.ok()) return At("column " + Quoted(writers_[i].name()), spelling.status());
-      out =
-          writers_[i].Write(*spelling, records.RoomAt(out, writers_[i].room() + spelling->size()));
+      const auto refused = [&](const absl::Status& why) {
+        return At("column " + Quoted(writers_[i].name()), why);
+      };
+      if (deferred_[i]) {
+        const absl::StatusOr<table::Cell> ruled = deferred_[i]->Apply(*value, room);
+        if (!ruled.ok()) return refused(ruled.status());
+        value = *ruled;
+      }
+      if (value && rules[i]) {
+        const absl::StatusOr<std::string_view> spelling = rules[i]->Apply(*value);
+        if (!spelling.ok()) return refused(spelling.status());
+        value = *spelling;
+      }
+      out = records.RoomAt(out, writers_[i].room() + value.value_or("").size());
+      out = value ? writers_[i].Write(*value, out) : writers_[i].WriteNull(out);
     }
     return out;
   }
@@ -152,6 +216,7 @@ class AdjustedSource final : public Source {
   Adjustment adjustment_;
   Schema schema_;
   std::vector<record::FieldWriter> writers_;
+  std::vector<std::optional<table::CellRule>> deferred_;
   // These two are chosen at the first reading.
   Rules rules_;
   std::vector<size_t> quoted_columns_;
@@ -161,10 +226,11 @@ class AdjustedSource final : public Source {
 
 absl::StatusOr<std::unique_ptr<Source>> Adjusted(std::unique_ptr<Source> source,
                                                  Adjustment adjustment) {
-  const std::vector<Adjustment::Column>& columns = adjustment.columns;
-  if (std::ranges::all_of(columns,
-                          [](const auto& column) { return column == Adjustment::Column(); }))
-    return source;
+  std::vector<Adjustment::Column>& columns = adjustment.columns;
+  if (ChangesNothing(adjustment)) {
+    if (std::ranges::none_of(source->schema().columns, &SourceColumn::deferred)) return source;
+    columns.resize(source->schema().columns.size());
+  }
   if (columns.size() != source->schema().columns.size() ||
       std::ranges::none_of(columns, &Adjustment::Column::kept)) {
     return absl::InvalidArgumentError("the columns to compare are not those of the table");

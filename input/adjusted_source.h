@@ -29,7 +29,8 @@ inline std::optional<table::OwnType> CarriedTo(const SourceColumn& column,
   return theirs && !column.given_type && Carries(*theirs, column.own_type) ? theirs : std::nullopt;
 }
 
-// `source` with some columns left out, and types carried to others. Fails unless the adjustment is
+// `source` with its deferred rules applied, some columns left out, and types carried to others.
+// Fails unless the adjustment is
 // for its schema and keeps a column, or changes nothing.
 absl::StatusOr<std::unique_ptr<Source>> Adjusted(std::unique_ptr<Source> source,
                                                  Adjustment adjustment);

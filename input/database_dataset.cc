@@ -21,6 +21,7 @@
 #include "curvesum/input/engines/catalogue.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/user_sql.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/observed_source.h"
 #include "curvesum/input/typed/typed_source.h"
 #include "curvesum/input/typed/typed_table.h"
@@ -148,11 +149,26 @@ class TableDataset final : public Dataset {
     return SourceOf(session_, options, opened_.has_value(), open, [&] { return Observe(options); });
   }
 
+  absl::StatusOr<NewSnapshot> Renew(Renewal renewal) override {
+    absl::StatusOr<NewSnapshot> snapshot = session_->Renew(entry_, renewal);
+    if (!snapshot.ok()) return WithWayRound(snapshot.status(), opened_.has_value());
+    return snapshot;
+  }
+
+  void Release() override { session_->Release(); }
+
+  bool WasWritten() override {
+    return session_->Watched([&] { return session_->database().WasWritten(); }).value_or(false);
+  }
+
  private:
   absl::StatusOr<Observations> Observe(const InputOptions& options) const {
     Observations observations;
     if (options.with_rules) {
       CURVESUM_ASSIGN_OR_RETURN(observations.rules, session_->database().RulesOf(entry_));
+    }
+    if (observations.rules && options.with_layout) {
+      CURVESUM_ASSIGN_OR_RETURN(observations.rules->layout, session_->database().LayoutOf(entry_));
     }
     if (!session_->progress()) return observations;
     CURVESUM_ASSIGN_OR_RETURN(const uint64_t estimate,
@@ -198,6 +214,11 @@ class DatabaseDataset final : public Dataset {
     }
     for (const CatalogueEntry& entry : chosen_.derived)
       list_.not_compared.push_back({entry.kind, entry.shown()});
+    if (flags_.live) {
+      held_.clear();
+      session_->AccountFor(chosen_);
+      return database.Release();
+    }
     AnnounceTables();
     return absl::OkStatus();
   }
@@ -211,7 +232,7 @@ class DatabaseDataset final : public Dataset {
     const auto found = indexes_.find(name);
     if (found == indexes_.end()) return absl::NotFoundError("it has no such table");
     const size_t index = found->second;
-    if (!failures_.contains(index)) CURVESUM_RETURN_IF_ERROR(Reach(index));
+    if (!failures_.contains(index) && !flags_.live) CURVESUM_RETURN_IF_ERROR(Reach(index));
     if (failures_.contains(index)) return failures_[index];
     return std::make_unique<TableDataset>(session_, chosen_.read[index], std::move(held_[index]));
   }
@@ -259,8 +280,7 @@ class DatabaseDataset final : public Dataset {
       for (size_t i = 0; i < chosen_.read.size(); ++i) {
         const CatalogueEntry& table = chosen_.read[i];
         if (!present.contains({table.schema, table.name}))
-          failures_.emplace(
-              i, absl::NotFoundError("it was dropped or renamed during the run; try again"));
+          failures_.emplace(i, DroppedDuringTheRun());
         (i >= first && i < end && !failures_.contains(i) ? some.read : some.excluded)
             .push_back(table);
       }
@@ -304,6 +324,7 @@ absl::StatusOr<std::unique_ptr<Dataset>> NamedTable(const Session& session,
         "what follows the # is not the name of a table; in a password, write # as %23");
   CURVESUM_RETURN_IF_ERROR(table.status());
   CURVESUM_RETURN_IF_ERROR(session->database().Hold({{*table}}));
+  session->AccountFor({{*table}});
   return std::make_unique<TableDataset>(session, *table);
 }
 

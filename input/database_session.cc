@@ -3,6 +3,7 @@
 #include <future>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/status.h"
@@ -46,6 +47,42 @@ absl::StatusOr<std::shared_ptr<Database>> DatabaseSession::NewConnection() const
     if (const std::shared_ptr<Database> open = weak.lock()) open->Interrupt();
   });
   return database;
+}
+
+absl::StatusOr<NewSnapshot> DatabaseSession::Renew(const CatalogueEntry& table, Renewal renewal) {
+  Release();
+  NewSnapshot snapshot = {.reconnected = database_ == nullptr || !database_->can_renew()};
+  if (snapshot.reconnected) {
+    CURVESUM_RETURN_IF_ERROR(At("cannot connect again", Connect()));
+    if (const absl::Status held = Watched([&] { return HoldNothing(); }); !held.ok()) {
+      database_ = nullptr;
+      return held;
+    }
+  }
+  if (present_ && !present_->contains(table.qualified())) return DroppedDuringTheRun();
+
+  const absl::Status status = Watched([&] {
+    if (!renewal.of_copy) CURVESUM_RETURN_IF_ERROR(database_->Renew(table, renewal.for_scan));
+    CURVESUM_ASSIGN_OR_RETURN(snapshot.feeds, database_->FeedsOf(table, renewal.of_copy));
+    return renewal.of_copy ? database_->Renew(table, renewal.for_scan) : absl::OkStatus();
+  });
+  if (absl::IsAborted(status)) database_ = nullptr;  // Its catalogue is out of date.
+  CURVESUM_RETURN_IF_ERROR(status);
+  return snapshot;
+}
+
+absl::Status DatabaseSession::HoldNothing() {
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<CatalogueEntry> catalogue, database_->Catalogue());
+  present_.emplace();
+  for (const CatalogueEntry& table : catalogue) present_->insert(table.qualified());
+  ChosenTables none = {{}, chosen_.excluded, chosen_.derived};
+  none.excluded.insert(none.excluded.end(), chosen_.read.begin(), chosen_.read.end());
+  CURVESUM_RETURN_IF_ERROR(database_->Hold(none));
+  return database_->Release();
+}
+
+void DatabaseSession::Release() {
+  if (Recover() && !Watched([&] { return database_->Release(); }).ok()) database_ = nullptr;
 }
 
 bool DatabaseSession::Recover() {

@@ -3,7 +3,10 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -12,6 +15,7 @@
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/waits.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/options/options.h"
 
 namespace curvesum::input {
@@ -44,6 +48,12 @@ class DatabaseSession {
     return result;
   }
 
+  // The tables that count under their own names, which Renew has to know.
+  void AccountFor(ChosenTables tables) { chosen_ = std::move(tables); }
+  // As the methods of Dataset.
+  absl::StatusOr<NewSnapshot> Renew(const CatalogueEntry& table, Renewal renewal);
+  void Release();
+
   // Clears away what any failure has left. Returns whether there is still a connection.
   bool Recover();
 
@@ -56,11 +66,14 @@ class DatabaseSession {
   using Clock = std::chrono::steady_clock;
 
   absl::StatusOr<std::shared_ptr<Database>> NewConnection() const;
+  absl::Status HoldNothing();
 
   ConnectOptions options_;
   Control* control_;  // Or null.
   decltype(FileOptions::table_progress) progress_;
   std::shared_ptr<Database> database_;
+  ChosenTables chosen_;
+  std::optional<std::set<std::string>> present_;  // The qualified names, after connecting again.
   bool failed_ = false;
   absl::Status refusal_;  // Why the last attempt to connect failed.
   Clock::time_point next_attempt_;

@@ -102,6 +102,10 @@ absl::StatusOr<std::unique_ptr<Dataset>> Dataset::AtPath(const std::string& path
   return std::make_unique<FileDataset>(path, std::move(file), std::move(options));
 }
 
+absl::StatusOr<NewSnapshot> Dataset::Renew(Renewal /*renewal*/) {
+  return absl::InvalidArgumentError("this is no table of a database");
+}
+
 absl::StatusOr<TableList> Dataset::Tables() { return NoDatabase(); }
 
 absl::StatusOr<std::unique_ptr<Dataset>> Dataset::Table(const std::string& /*name*/) {

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/control.h"
 #include "curvesum/base/interface.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
@@ -70,6 +71,11 @@ struct FindOptions {
   }
 };
 
+struct NewSnapshot {
+  bool reconnected = false;  // Whether the sources that were opened before are of no more use.
+  std::vector<Feed> feeds = {};
+};
+
 // What a user's name stands for: a file or pipe, a folder, a database, or one of its tables. Errors
 // do not give its name.
 class Dataset : public Interface {
@@ -105,6 +111,13 @@ class Dataset : public Interface {
   // `threads` are for a source that has to be read before its columns are known.
   virtual absl::StatusOr<std::unique_ptr<Source>> Open(const InputOptions& options,
                                                        int threads) = 0;
+
+  // These are for one table of a database. Renew goes on in a new snapshot, which holds only this
+  // table. Release ends it, and then only Renew may follow.
+  virtual absl::StatusOr<NewSnapshot> Renew(Renewal renewal);
+  virtual void Release() {}
+  // Whether its server is seen to have taken writes since it was opened.
+  virtual bool WasWritten() { return false; }
 
  private:
   static std::unique_ptr<Dataset> NewFolderDataset(std::string path, FindOptions options);

@@ -18,7 +18,7 @@ class ObservedSource final : public Source {
   const Schema& schema() const override { return schema_; }
 
   absl::StatusOr<ReadResult> Read(const ReadOptions& options, const NewSink& new_sink) override {
-    if (!progress_) return source_->Read(options, new_sink);
+    if (!progress_ || options.condition) return source_->Read(options, new_sink);
     std::atomic<uint64_t> rows = 0;
     const bool whole = !options.wanted_parts;
     progress_(0, whole);

@@ -34,6 +34,8 @@ struct SourceColumn {
   std::string native_type = {};  // As a database's table declares it, or as Arrow calls it.
   // Where its times were written, if they are not shifted yet because nothing says that it has any.
   std::optional<absl::TimeZone> zone = {};
+  table::CellRule rule = {};  // What the flags make of the source's own spellings.
+  bool deferred = false;      // Whether the records are yet to go through that.
 
   // A given type hides the column's own.
   static SourceColumn Of(const table::RuledColumn& column) {
@@ -44,7 +46,9 @@ struct SourceColumn {
             column.absent,
             column.own_name,
             column.native_type,
-            column.rule.shifts_times() ? std::nullopt : column.zone};
+            column.whole_rule().shifts_times() ? std::nullopt : column.zone,
+            column.whole_rule(),
+            column.deferred.has_value()};
   }
 
   // That of its spellings.
@@ -101,6 +105,15 @@ struct Schema {
   friend bool operator==(const Schema&, const Schema&) = default;
 };
 
+// What lies behind a row's record.
+struct RowDetails {
+  // A field for each column, with the text that a database prints for the value if its spelling may
+  // say less. Adjusted puts a field for each before those, with the spelling that no rule has
+  // changed.
+  std::string exact = {};
+  uint64_t version = 0;  // It changes with each write to the row, if the engine tells.
+};
+
 // Some elements. All that it points to lasts until the sink returns.
 struct Batch {
   std::span<const std::string_view> elements;
@@ -109,6 +122,7 @@ struct Batch {
   std::span<const uint64_t> origins = {};
   // The part of the source that they lie in, if it has parts that a later reading can leave out.
   std::optional<uint64_t> part = {};
+  std::function<RowDetails(size_t index)> details = {};  // If they were asked for, and are known.
 };
 
 // Takes batches on one thread. An error stops the reading. A source that is waiting may give an
@@ -130,6 +144,9 @@ struct ReadOptions {
   bool parts = false;  // Whether a later reading may want only some of this one's parts.
   // For JSON Lines, the places in the schema of columns whose strings are to keep their quotes.
   std::vector<size_t> quoted_columns = {};
+  bool details = false;
+  // For a database, SQL that holds for each row that is wanted, or nothing. Others may come too.
+  std::optional<std::string> condition = {};
 
   bool Wants(uint64_t part) const { return !wanted_parts || wanted_parts(part); }
 };

@@ -71,6 +71,12 @@ Cells CellsOf(std::string_view record) {
   return cells;
 }
 
+void AppendCell(std::optional<std::string_view> value, std::string& cells) {
+  std::array<char, 1 + kMaxVarintBytes> head = {};
+  cells.append(head.data(), WriteVarint(value ? value->size() + 1 : 0, &head[1]));
+  if (value) cells += *value;
+}
+
 bool IsRecord(std::string_view bytes, size_t fields) {
   // A name and a value alternate.
   for (size_t part = 0; part < 2 * fields; ++part) {

@@ -163,6 +163,9 @@ std::optional<std::string_view> ValueIn(std::string_view field);
 using Cells = std::vector<std::optional<std::string_view>>;
 Cells CellsOf(std::string_view record);
 
+// Adds a field with no name, for a list of cells that CellsOf can read.
+void AppendCell(std::optional<std::string_view> value, std::string& cells);
+
 // Whether any bytes are a well-formed record of that many fields.
 bool IsRecord(std::string_view bytes, size_t fields);
 

@@ -45,12 +45,12 @@ absl::StatusOr<std::string_view> WithDecimalPoint(std::string_view text, std::st
 absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional<OwnType> own,
                                        const CellOptions& options) {
   CellRule rule;
-  rule.own_ = own;
-  if (column.type && (!own || column.type != own->type)) rule.type_ = *column.type;
-  rule.digits_ = column.digits;
-  rule.null_texts_.assign(options.null_texts.begin(), options.null_texts.end());
-  rule.empty_as_null_ = options.empty_as_null;
-  rule.decimal_comma_ = options.decimal_comma;
+  rule.own = own;
+  if (column.type && (!own || column.type != own->type)) rule.type = *column.type;
+  rule.digits = column.digits;
+  rule.null_texts.assign(options.null_texts.begin(), options.null_texts.end());
+  rule.empty_as_null = options.empty_as_null;
+  rule.decimal_comma = options.decimal_comma;
   const ValueType result = column.type.value_or(own ? own->type : kText);
   if (column.digits && !MayHaveAFraction(result)) {
     return absl::InvalidArgumentError(absl::StrCat("column ", Quoted(column.field.name()),
@@ -60,48 +60,48 @@ absl::StatusOr<CellRule> CellRule::For(const ChosenColumn& column, std::optional
   const bool own_times = own && own->has_local_times();
   const bool read_as_times = (!own || own->type != kTimestamp) &&
                              (result == kTimestamp || (column.digits && result == kText));
-  if (own_times || read_as_times) rule.zone_ = column.zone;
-  if (rule.zone_ == absl::UTCTimeZone()) rule.zone_.reset();
+  if (own_times || read_as_times) rule.zone = column.zone;
+  if (rule.zone == absl::UTCTimeZone()) rule.zone.reset();
   return rule;
 }
 
 std::optional<ValueType> CellRule::plain_type() const {
-  if (digits_ || zone_ || !null_texts_.empty() ||
-      (decimal_comma_ && (IsNumeric(type_) || IsEpoch(type_))) ||
-      (type_ != kText && own_ && own_->type != kText)) {
+  if (digits || zone || !null_texts.empty() ||
+      (decimal_comma && (IsNumeric(type) || IsEpoch(type))) ||
+      (type != kText && own && own->type != kText)) {
     return std::nullopt;
   }
-  return type_;
+  return type;
 }
 
 std::string_view CellRule::Shifted(std::string_view text, Room& room) const {
-  if (!own_ || !own_->is_nested()) return RespelledIn(*zone_, text, room[3]).value_or(text);
+  if (!own || !own->is_nested()) return RespelledIn(*zone, text, room[3]).value_or(text);
   const PartSpeller shift = [&](const OwnType& part, std::string_view time) {
-    return part.has_local_times() ? RespelledIn(*zone_, time, room[0]) : std::nullopt;
+    return part.has_local_times() ? RespelledIn(*zone, time, room[0]) : std::nullopt;
   };
   // A value that JSON cannot hold is in its engine's own text.
   const Cell json = record::Respelled(kJson, text, room[1]);
-  return json ? WithPartsRespelled(*own_, *json, shift, room[3]) : text;
+  return json ? WithPartsRespelled(*own, *json, shift, room[3]) : text;
 }
 
 absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& room) const {
-  if (type_ == kText) return text;
-  if (type_ == kUuid && own_ && own_->type == kHex && text.size() == record::kUuidBytes) {
+  if (type == kText) return text;
+  if (type == kUuid && own && own->type == kHex && text.size() == record::kUuidBytes) {
     char* const out = record::RoomFor(text, room[1]);
     return std::string_view(out, record::SpellUuid(text.data(), out));
   }
   std::string_view read = text;
-  if (decimal_comma_ && (IsNumeric(type_) || IsEpoch(type_))) {
+  if (decimal_comma && (IsNumeric(type) || IsEpoch(type))) {
     CURVESUM_ASSIGN_OR_RETURN(read, WithDecimalPoint(text, room[0]));
   }
-  if (IsEpoch(type_) && own_ && own_->float_bits != 0)
-    read = SpellOpposite(text, *own_, {kNumber, true}, room[0]);
-  if (const Cell spelling = record::Respelled(type_, read, room[1])) return *spelling;
+  if (IsEpoch(type) && own && own->float_bits != 0)
+    read = SpellOpposite(text, *own, {kNumber, true}, room[0]);
+  if (const Cell spelling = record::Respelled(type, read, room[1])) return *spelling;
   // The other side may have the same flag, and SQLite has both kinds in one column.
-  if (IsEpoch(type_) && own_ && own_->type == kTimestamp) {
+  if (IsEpoch(type) && own && own->type == kTimestamp) {
     if (const Cell spelling = record::Respelled(kTimestamp, text, room[1])) return *spelling;
   }
-  return record::NotOfType(type_, text);
+  return record::NotOfType(type, text);
 }
 
 // No text is more than one of a number, a timestamp and an interval, so no type is needed. The
@@ -109,29 +109,29 @@ absl::StatusOr<std::string_view> CellRule::Typed(std::string_view text, Room& ro
 absl::StatusOr<std::string_view> CellRule::Shortened(std::string_view text, Room& room) const {
   std::string_view value = record::WithoutSpacesAround(text);
   char* const out = record::RoomFor(value, room[2]);
-  const bool has_comma = decimal_comma_ && !IsNumeric(type_);
+  const bool has_comma = decimal_comma && !IsNumeric(type);
   // Most are numbers, and it is quicker to try that first.
   const bool number_first = !has_comma && !value.empty() && absl::ascii_isdigit(value.back());
-  const char* end = number_first ? record::RespellNumber(value, out, *digits_) : nullptr;
-  if (end == nullptr) end = record::RespellTimestamp(value, out, digits_);
-  if (end == nullptr) end = record::RespellInterval(value, out, digits_);
+  const char* end = number_first ? record::RespellNumber(value, out, *digits) : nullptr;
+  if (end == nullptr) end = record::RespellTimestamp(value, out, digits);
+  if (end == nullptr) end = record::RespellInterval(value, out, digits);
   if (end == nullptr && has_comma) {
     CURVESUM_ASSIGN_OR_RETURN(value, WithDecimalPoint(value, room[0]));
   }
-  if (end == nullptr) end = record::RespellNumber(value, out, *digits_);
+  if (end == nullptr) end = record::RespellNumber(value, out, *digits);
   if (end != nullptr) return std::string_view(out, end);
   return absl::InvalidArgumentError(absl::StrCat(
       Quoted(text, 40), " is no number, time, interval or timestamp, so it cannot be shortened"));
 }
 
 absl::StatusOr<Cell> CellRule::Apply(std::string_view text, Room& room) const {
-  if ((empty_as_null_ && text.empty()) || std::ranges::count(null_texts_, text) != 0) return Cell();
-  if (zone_) text = Shifted(text, room);
+  if ((empty_as_null && text.empty()) || std::ranges::count(null_texts, text) != 0) return Cell();
+  if (zone) text = Shifted(text, room);
   CURVESUM_ASSIGN_OR_RETURN(text, Typed(text, room));
-  if (digits_) {
+  if (digits) {
     CURVESUM_ASSIGN_OR_RETURN(text, Shortened(text, room));
   }
-  return empty_as_null_ && text.empty() ? Cell() : Cell(text);
+  return empty_as_null && text.empty() ? Cell() : Cell(text);
 }
 
 }  // namespace curvesum::table

@@ -22,6 +22,9 @@ struct CellOptions {
   std::span<const std::string> null_texts = {};  // For a source with no NULL text of its own.
   bool empty_as_null = false;
   bool decimal_comma = false;
+  bool deferred = false;  // Whether a reader leaves the rules to its caller, who wants both forms.
+
+  bool nulls_empty_cells() const { return empty_as_null && !deferred; }
 };
 
 // None for NULL.
@@ -33,13 +36,9 @@ absl::StatusOr<std::string_view> WithDecimalPoint(std::string_view text, std::st
 
 // What becomes of each cell of one column, from the text or the spelling that its source gives to
 // the spelling that is hashed.
-class CellRule {
- public:
+struct CellRule {
   // Where Apply keeps its result, until the next call. Each thread needs its own.
   using Room = std::array<std::string, 4>;
-
-  // Changes nothing.
-  CellRule() = default;
 
   // For what the user asked of a column whose source declares `own`. Fails if that has no meaning.
   static absl::StatusOr<CellRule> For(const ChosenColumn& column, std::optional<OwnType> own,
@@ -51,27 +50,29 @@ class CellRule {
 
   // Whether Apply would change no cell.
   bool keeps_all() const {
-    return type_ == ValueType::kText && !digits_ && null_texts_.empty() && !empty_as_null_ &&
-           !zone_;
+    return type == ValueType::kText && !digits && null_texts.empty() && !empty_as_null && !zone;
   }
 
   // Whether it applies the column's zone, which is otherwise left to a type that is carried.
-  bool shifts_times() const { return zone_.has_value(); }
+  bool shifts_times() const { return zone.has_value(); }
 
   absl::StatusOr<Cell> Apply(std::string_view text, Room& room) const;
+
+  friend bool operator==(const CellRule&, const CellRule&) = default;
+
+  // As they are here, they change nothing.
+  std::optional<OwnType> own = {};
+  ValueType type = ValueType::kText;
+  std::optional<record::Digits> digits = {};
+  std::optional<absl::TimeZone> zone = {};
+  std::vector<std::string> null_texts = {};
+  bool empty_as_null = false;
+  bool decimal_comma = false;
 
  private:
   std::string_view Shifted(std::string_view text, Room& room) const;
   absl::StatusOr<std::string_view> Typed(std::string_view text, Room& room) const;
   absl::StatusOr<std::string_view> Shortened(std::string_view text, Room& room) const;
-
-  std::optional<OwnType> own_;
-  ValueType type_ = ValueType::kText;
-  std::optional<record::Digits> digits_;
-  std::optional<absl::TimeZone> zone_;
-  std::vector<std::string> null_texts_;
-  bool empty_as_null_ = false;
-  bool decimal_comma_ = false;
 };
 
 }  // namespace curvesum::table

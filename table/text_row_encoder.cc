@@ -72,9 +72,9 @@ absl::StatusOr<std::vector<RuledColumn>> WithRules(
         column.position < own_types.size() ? own_types[column.position] : std::nullopt;
     if (column.zone_is_its_own) CURVESUM_RETURN_IF_ERROR(RequireTimes(column, own));
     CURVESUM_ASSIGN_OR_RETURN(CellRule rule, CellRule::For(column, own, options));
-    const std::optional<ValueType> plain =
-        column.constant || column.required ? std::nullopt : rule.plain_type();
-    ruled.push_back({std::move(column), own, std::move(rule), plain});
+    RuledColumn& last = ruled.emplace_back(RuledColumn{std::move(column), own, {.own = own}, {}});
+    (options.deferred ? last.deferred.emplace() : last.rule) = std::move(rule);
+    if (!last.constant && !last.required) last.plain_type = last.rule.plain_type();
   }
   return ruled;
 }

@@ -24,8 +24,11 @@ inline bool IsNull(std::string_view cell) { return cell.data() == nullptr; }
 struct RuledColumn : ChosenColumn {
   std::optional<OwnType> own_type;
   CellRule rule;
-  std::optional<ValueType> plain_type;  // The rule's, or none for a constant.
-  std::string native_type = {};         // As in input::SourceColumn.
+  std::optional<ValueType> plain_type;    // The rule's, or none for a constant.
+  std::string native_type = {};           // As in input::SourceColumn.
+  std::optional<CellRule> deferred = {};  // If it is set, `rule` changes nothing.
+
+  const CellRule& whole_rule() const { return deferred ? *deferred : rule; }
 };
 
 // `own_types` has the type at each position, or is empty if the source declares none.

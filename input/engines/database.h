@@ -24,6 +24,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/waits.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/table_rules.h"
 #include "curvesum/input/typed/typed_table.h"
@@ -56,7 +57,8 @@ struct ExpectedTable {
   std::vector<size_t> positions;
 };
 
-// One read-only snapshot. Only one of its tables is read at a time. They keep the connection open.
+// One read-only snapshot at a time. Only one of its tables is read at a time. They keep the
+// connection open.
 class Database : public Interface {
  public:
   virtual absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() = 0;
@@ -74,6 +76,26 @@ class Database : public Interface {
     return std::nullopt;
   }
   virtual absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& /*table*/) { return 0; }
+  // For one that has rules.
+  virtual absl::StatusOr<TableLayout> LayoutOf(const CatalogueEntry& /*table*/) {
+    return TableLayout();
+  }
+
+  // Whether the server has taken writes, to any table, since RulesOf was first called or before.
+  virtual absl::StatusOr<bool> WasWritten() { return false; }
+
+  // Release ends the snapshot, if there is one. Renew then starts another, and holds any one table
+  // of the catalogue. What has been opened stays open. Without these, it takes a new connection.
+  virtual bool can_renew() const { return false; }
+  virtual absl::Status Release() { return absl::OkStatus(); }
+  virtual absl::Status Renew(const CatalogueEntry& /*table*/, bool /*for_scan*/) {
+    return absl::OkStatus();
+  }
+  // As they are now, whether or not there is a snapshot.
+  virtual absl::StatusOr<std::vector<Feed>> FeedsOf(const CatalogueEntry& /*table*/,
+                                                    bool /*of_copy*/) {
+    return std::vector<Feed>();
+  }
 
   // Lets an engine with spare connections read ahead. They are in the likely order.
   virtual void Expect(std::span<const ExpectedTable> /*tables*/, const InputOptions& /*options*/) {}
@@ -128,6 +150,10 @@ inline std::string OneLine(std::string_view message) {
 // As a message about a wait names it.
 inline std::string SubjectOf(const CatalogueEntry& table) {
   return "table " + Quoted(table.shown());
+}
+
+inline absl::Status DroppedDuringTheRun() {
+  return absl::NotFoundError("it was dropped or renamed during the run; try again");
 }
 
 inline absl::Status NotAQuery() {

@@ -9,8 +9,9 @@ namespace curvesum::input {
 
 class KeyedTable::Rows final : public Cursor {
  public:
-  Rows(KeyedTable& table, std::optional<std::vector<Range>> ranges, bool notes_parts)
-      : table_(table), ranges_(std::move(ranges)), notes_parts_(notes_parts) {}
+  Rows(KeyedTable& table, std::optional<std::vector<Range>> ranges, bool notes_parts,
+       const ReadOptions& options)
+      : table_(table), ranges_(std::move(ranges)), notes_parts_(notes_parts), options_(options) {}
 
   absl::Status Fetch(Chunk& chunk) override {
     CURVESUM_RETURN_IF_ERROR(Fill(chunk));
@@ -28,10 +29,15 @@ class KeyedTable::Rows final : public Cursor {
       if (!more_) {
         if (next_ == (ranges_ ? ranges_->size() : 1)) break;
         CURVESUM_RETURN_IF_ERROR(
-            table_.Start(ranges_ ? std::optional((*ranges_)[next_]) : std::nullopt));
+            table_.Start(ranges_ ? std::optional((*ranges_)[next_]) : std::nullopt,
+                         options_.condition.value_or("")));
         ++next_;
       }
       CURVESUM_ASSIGN_OR_RETURN(more_, table_.AddNextRow(chunk.spelled));
+      if (more_ && options_.details) {
+        chunk.printed.AddRow();
+        table_.PrintRow(chunk.printed);
+      }
       if (more_ && ++chunk.rows == 1 && notes_parts_) table_.BeginPartIfDue();
     }
     return absl::OkStatus();
@@ -40,6 +46,7 @@ class KeyedTable::Rows final : public Cursor {
   KeyedTable& table_;
   std::optional<std::vector<Range>> ranges_;
   bool notes_parts_;
+  const ReadOptions& options_;
   size_t next_ = 0;    // Among the statements.
   bool more_ = false;  // Whether one is running.
 };
@@ -48,7 +55,7 @@ absl::StatusOr<std::unique_ptr<Cursor>> KeyedTable::Open(size_t /*stream*/,
                                                          const ReadOptions& options) {
   const bool notes_parts = options.parts && has_key();
   if (notes_parts) parts_ = {Part()};
-  return std::make_unique<Rows>(*this, WantedRanges(options), notes_parts);
+  return std::make_unique<Rows>(*this, WantedRanges(options), notes_parts, options);
 }
 
 std::optional<std::vector<KeyedTable::Range>> KeyedTable::WantedRanges(

@@ -36,10 +36,13 @@ class KeyedTable : public TypedTable {
   static size_t PlaceIn(std::vector<std::string>& list, const std::string& column);
 
   virtual bool has_key() const = 0;
-  // Runs the statement for all the rows, or for a range.
-  virtual absl::Status Start(const std::optional<Range>& range) = 0;
+  // Runs the statement for all the rows, or for a range. It may follow the condition, if that is
+  // not empty.
+  virtual absl::Status Start(const std::optional<Range>& range, const std::string& condition) = 0;
   // Returns false after the last.
   virtual absl::StatusOr<bool> AddNextRow(table::SpelledRows& rows) = 0;
+  // Fills the last row of Chunk::printed for the row that was added last.
+  virtual void PrintRow(table::SpelledRows& printed) = 0;
   // Of the row that was added last. None if it has no literal.
   virtual std::optional<Key> KeyOfRow() = 0;
   // Comes after each chunk.

@@ -131,6 +131,9 @@ inline constexpr Flag kFlags[] = {
 
     {"narrow", kSwitch, Into<&Options::narrow>, kDerived, kLines, kDatabase},
     {"with_rules", kSwitch, Into<&Options::with_rules>, kDerived, kLines, kDatabase},
+    {"with_layout", kSwitch, Into<&Options::with_layout>, kDerived, kLines, kDatabase},
+    {"exact", kSwitch, Into<&Options::exact>, kDerived, kLines, kDatabase},
+    {"live", kSwitch, Into<&Options::live>, kDerived, kLines, kDatabase},
     {"made_with", kNames, Into<&Options::made_with>, kDerived, kLines, kDatabase},
     {"one_line_end", kSwitch, Into<&Options::one_line_end>, kDerived, kLines, kDatabase},
     {"quote_strings", kSwitch, Into<&Options::quote_strings>, kDerived, kLines, kDatabase},

@@ -81,6 +81,9 @@ struct InputOptions {
   // and takes the escapes of pgtext that it took.
   bool narrow = false;
   bool with_rules = false;    // Whether the schema of a database's table gets its rules.
+  bool with_layout = false;   // Whether those include its layout.
+  bool exact = false;         // Whether the rules for cells are left to Adjusted.
+  bool live = false;          // Whether a database holds no snapshot until Dataset::Renew.
   bool one_line_end = false;  // Whether all rows of CSV must end as the first does.
   // Whether JSON's strings keep their quotes, in all columns but these and those with a type.
   bool quote_strings = false;
@@ -98,7 +101,7 @@ struct InputOptions {
   // The result points into this. A delimited format finds its NULLs before it decodes its cells.
   table::CellOptions cells() const {
     return {IsDelimited(format) ? std::span<const std::string>() : null, empty_as_null,
-            decimal_comma};
+            decimal_comma, exact};
   }
 
   friend bool operator==(const InputOptions&, const InputOptions&) = default;

@@ -18,7 +18,9 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/typed/stream_queue.h"
 #include "curvesum/input/workers.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/table/arrow/encoders.h"
+#include "curvesum/table/cell_rule.h"
 #include "curvesum/table/columns.h"
 #include "curvesum/table/record_buffer.h"
 #include "curvesum/table/text_row_encoder.h"
@@ -47,6 +49,9 @@ class ThreadEncoder {
   bool DoOneChunk() {
     chunk_.rows = 0;
     chunk_.spelled.Clear();
+    chunk_.printed.Clear();
+    chunk_.versions.clear();
+    delivered_ = 0;
     chunk_.raw.clear();
     const std::optional<uint64_t> rows_before = queue_.Next(stream_, chunk_);
     const absl::Status status = rows_before ? Encode(*rows_before) : absl::OkStatus();
@@ -78,9 +83,23 @@ class ThreadEncoder {
     return records_.Flush();
   }
 
-  absl::Status Deliver(std::span<const std::string_view> records, std::span<uint64_t> rows) const {
+  absl::Status Deliver(std::span<const std::string_view> records, std::span<uint64_t> rows) {
     if (origins_ && !encoders_.numbered) std::ranges::fill(rows, 0);
-    return sink_({records, origins_ ? rows : std::span<uint64_t>(), chunk_.part});
+    Batch batch = {records, origins_ ? rows : std::span<uint64_t>(), chunk_.part};
+    const size_t first = std::exchange(delivered_, delivered_ + records.size());
+    if (chunk_.printed.size() != 0)
+      batch.details = [this, first](size_t index) { return DetailsOf(first + index); };
+    return sink_(batch);
+  }
+
+  RowDetails DetailsOf(size_t row) {
+    RowDetails details = {.version = chunk_.versions.empty() ? 0 : chunk_.versions[row]};
+    const std::span<const std::string_view> cells = chunk_.printed[row].cells;
+    for (const table::RuledColumn& column : encoders_.columns) {
+      const std::string_view cell = cells[column.position];
+      record::AppendCell(table::IsNull(cell) ? table::Cell() : cell, details.exact);
+    }
+    return details;
   }
 
   const Encoders& encoders_;
@@ -89,6 +108,7 @@ class ThreadEncoder {
   bool origins_;
   std::shared_ptr<StreamQueue::Stream> stream_;
   Chunk chunk_{encoders_.width};
+  size_t delivered_ = 0;  // Of its rows.
   table::RecordBuffer records_{std::bind_front(&ThreadEncoder::Deliver, this)};
   table::TextRowEncoder text_encoder_{encoders_.columns, encoders_.empty_as_null, records_};
   std::vector<uint64_t> arrow_nulls_ = std::vector<uint64_t>(encoders_.columns.size());
@@ -132,7 +152,8 @@ class TypedSource final : public Source {
     for (size_t i = 0; i < chosen.size(); ++i) {
       table::RuledColumn& column = encoders_.columns[i];
       if (column.own_type) column.own_type->engine = description.engine;
-      if (column.rule.shifts_times() && !column.constant) table_->KeepOffsets(column.position);
+      if (column.whole_rule().shifts_times() && !column.constant)
+        table_->KeepOffsets(column.position);
       schema_.columns.push_back(SourceColumn::Of(column));
       schema_.columns.back().position = chosen[i].position;
       if (chosen[i].position < description.native_types.size())
@@ -170,7 +191,7 @@ class TypedSource final : public Source {
     for (table::ChosenColumn& column : chosen)
       column.position = std::ranges::lower_bound(positions, column.position) - positions.begin();
     encoders_.width = positions.size();
-    encoders_.empty_as_null = cells.empty_as_null;
+    encoders_.empty_as_null = cells.nulls_empty_cells();
 
     CURVESUM_ASSIGN_OR_RETURN(const TypedTable::Layout layout, table_->Select(positions));
     if (const auto* arrow = std::get_if<Owned<table::ArrowSchema>>(&layout)) {

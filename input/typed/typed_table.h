@@ -29,12 +29,15 @@ struct Chunk {
   // A cursor stops at about this size, which stays in the cache.
   static constexpr size_t kBytes = size_t{128} << 10;
 
-  explicit Chunk(size_t width) : spelled(width) {}
+  explicit Chunk(size_t width) : spelled(width), printed(width) {}
 
   uint64_t rows = 0;
   uint64_t skipped = 0;          // The rows just before these that were not wanted.
   std::optional<uint64_t> part;  // As in Batch.
   table::SpelledRows spelled;
+  // If details were asked for, an engine may fill these for each row. See RowDetails.
+  table::SpelledRows printed;
+  std::vector<uint64_t> versions;
   OwnedArray array;  // In place of `spelled`, if the layout is Arrow's.
   std::string raw;   // What Cursor::Fetch leaves for Cursor::Complete.
 };

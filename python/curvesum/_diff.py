@@ -46,7 +46,7 @@ class Diff:
     table_only: str | None  # In diff_tables, "left" or "right" if the other lacks this table.
     not_compared: tuple[str, ...]  # Such as views. In diff_tables, each result has the whole list.
     # The rows that this side has more often, as the spellings of their values, with the columns
-    # _count, _line, _pair and _fingerprint, and for a folder _file.
+    # _count, _line, _pair and _fingerprint, for a folder _file, and with `live` _state.
     left: pa.Table = field(repr=False)
     right: pa.Table = field(repr=False)
     _sentences: tuple[str, ...] = field(repr=False)
@@ -59,6 +59,12 @@ class Diff:
     # in a sample of `pairs_counted`.
     changed_by_column: Mapping[str, int] = field(default_factory=dict)
     pairs_counted: int = 0
+    # With `live`, how many keys were only in flight, and how many could not be judged.
+    settled: int = 0
+    undecided: int = 0
+    undecided_cause: str | None = None
+    waited_out: bool = False  # Whether no position in a log showed how far the copy had come.
+    being_written: bool = False  # Without `live`, whether rows differ and a server took writes.
 
     def __str__(self) -> str:
         """The counts, and the likely cause if many rows differ."""
@@ -68,13 +74,13 @@ class Diff:
         raise TypeError("a Diff is neither true nor false: test its member `same`")
 
 
-def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]]) -> pa.Table:
+def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]], live: bool) -> pa.Table:
     import pyarrow as pa
 
     arrays = {}
     in_order = sorted(enumerate(columns or [(b"element", 0)]), key=lambda column: column[1][1])
     for i, (name, _) in in_order:
-        cells = pa.array([row[5 + i] for row in rows], pa.binary())
+        cells = pa.array([row[6 + i] for row in rows], pa.binary())
         with suppress(pa.ArrowInvalid):  # They are not UTF-8.
             cells = cells.cast(pa.string())
         arrays[name.decode(errors="backslashreplace")] = cells
@@ -83,14 +89,15 @@ def _table(columns: list[tuple[bytes, int]], rows: Sequence[Sequence[Any]]) -> p
         "line": pa.int64(),
         "pair": pa.int64(),
         "fingerprint": pa.binary(32),
+        "file": pa.string() if any(row[4] is not None for row in rows) else None,
+        "state": pa.string() if live else None,
     }
-    if any(row[4] is not None for row in rows):
-        kinds["file"] = pa.string()
     prefix = "_"
-    while any(prefix + word in arrays for word in kinds):
+    while any(prefix + word in arrays for word, kind in kinds.items() if kind is not None):
         prefix += "_"
     for i, (word, kind) in enumerate(kinds.items()):
-        arrays[prefix + word] = pa.array([row[i] for row in rows], kind)
+        if kind is not None:
+            arrays[prefix + word] = pa.array([row[i] for row in rows], kind)
     return pa.table(arrays)
 
 
@@ -115,8 +122,13 @@ def _diff(
         error=in_keywords(summary["error"]) if "error" in summary else None,
         notes=tuple(Note(**note) for note in summary["notes"]),
         not_compared=tuple(not_compared),
-        left=_table(columns, rows[0]),
-        right=_table(columns, rows[1]),
+        settled=summary.get("settled", 0),
+        undecided=summary.get("undecided", 0),
+        undecided_cause=summary.get("undecided_cause") and in_keywords(summary["undecided_cause"]),
+        waited_out=summary.get("waited_out", False),
+        being_written=summary.get("being_written", False),
+        left=_table(columns, rows[0], "settled" in summary),
+        right=_table(columns, rows[1], "settled" in summary),
         _sentences=tuple(sentences),
     )
 
@@ -188,6 +200,9 @@ def diff(
     config: _Path | None = None,
     schema: bool | None = None,
     as_is: bool | None = None,
+    live: bool | None = None,
+    settle: int | None = None,
+    sql: _Path | None = None,
     max_memory: int | None = None,
     suite: str | None = None,
     domain: bytes | str | None = None,
@@ -207,6 +222,9 @@ def diff(
         limit=limit,
         schema=schema,
         as_is=as_is,
+        live=live,
+        settle=settle,
+        sql=sql,
         max_memory=max_memory,
         suite=suite,
         domain=domain,
@@ -233,6 +251,9 @@ def diff_tables(
     config: _Path | None = None,
     schema: bool | None = None,
     as_is: bool | None = None,
+    live: bool | None = None,
+    settle: int | None = None,
+    sql: _Path | None = None,
     max_memory: int | None = None,
     suite: str | None = None,
     domain: bytes | str | None = None,
@@ -254,6 +275,9 @@ def diff_tables(
         limit=limit,
         schema=schema,
         as_is=as_is,
+        live=live,
+        settle=settle,
+        sql=sql,
         max_memory=max_memory,
         suite=suite,
         domain=domain,

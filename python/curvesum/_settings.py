@@ -1,5 +1,6 @@
 """The arguments of a diff that are no reading options."""
 
+import os
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import TypeAlias
@@ -17,6 +18,9 @@ SHAPES = {
     "schema": "switch",
     "as_is": "switch",
     "quiet": "switch",
+    "live": "switch",
+    "settle": "count",
+    "sql": "text",
     "limit": "count",
     "max_memory": "count",
     "rsh": "text",
@@ -33,6 +37,7 @@ def settings_of(
     domain: bytes | str | None,
     limit: int | None,
     threads: int | None = None,
+    sql: str | os.PathLike[str] | None = None,
     **others: object,
 ) -> _options.Words:
     """None leaves a setting to the config file, or to its default."""
@@ -45,4 +50,6 @@ def settings_of(
         "threads": None if threads is None else thread_count(threads),
     }
     words = {name: _options.encoded(name, SHAPES[name], value) for name, value in given.items()}
+    if sql is not None:
+        words["sql"] = [os.fsencode(sql)]
     return words if domain is None else words | {"domain": [_options.as_bytes(domain)]}

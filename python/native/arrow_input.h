@@ -43,7 +43,8 @@ struct Stream {
 // An _arrow.Input, read so that its source can be opened without the GIL.
 class ArrowInput {
  public:
-  explicit ArrowInput(nb::handle input) : stream_at_(input.attr("stream_at")) {
+  explicit ArrowInput(nb::handle input, bool exact = false) : stream_at_(input.attr("stream_at")) {
+    options_.exact = exact;
     options_.empty_as_null = nb::cast<bool>(input.attr("empty_as_null"));
     options_.verbatim_text = nb::cast<bool>(input.attr("verbatim_text"));
     for (const nb::handle text : input.attr("null")) options_.null.push_back(TextOf(text));

@@ -57,8 +57,8 @@ class HeldTable final : public input::Dataset {
 
   absl::StatusOr<std::unique_ptr<input::Source>> Open(const input::InputOptions& options,
                                                       int /*threads*/) override {
-    CURVESUM_RETURN_IF_ERROR(
-        WithGil([&] { input_.emplace(rows_(nb::cast(options, nb::rv_policy::copy))); }));
+    CURVESUM_RETURN_IF_ERROR(WithGil(
+        [&] { input_.emplace(rows_(nb::cast(options, nb::rv_policy::copy)), options.exact); }));
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source, input_->Open());
     return spool_ ? input::Spooled(std::move(source)) : std::move(source);
   }

@@ -43,6 +43,7 @@ class Collector final : public verify::DiffListener {
     for (const size_t side : {0, 1}) {
       if (change[side] == nullptr) continue;
       Row& kept = table.rows[side].emplace_back(Row{*change[side], paired ? table.pairs + 1 : 0});
+      kept.row.exact = kept.row.twin = {};
       if (kept.row.element) kept.row.element = elements_.emplace_back(*kept.row.element);
     }
     table.pairs += paired ? 1 : 0;
@@ -68,7 +69,13 @@ class Collector final : public verify::DiffListener {
           verify::NotComparedLine(result.not_compared), Overview(result)};
       for (const verify::Note& note : result.notes)
         sentences.push_back("note: " + Printable(note.text));
-      sentences.push_back(nb::cast<std::string>(InKeywords(nb::cast(Printable(result.error)))));
+      for (const std::vector<std::string>& remarks :
+           {LiveRemarks(result),
+            {Printable(result.error)},
+            ClosingRemarks(result, result.being_written)}) {
+        for (const std::string& remark : remarks)
+          sentences.push_back(nb::cast<std::string>(InKeywords(nb::cast(remark))));
+      }
       std::erase(sentences, "");
       nb::list lines = nb::cast<nb::list>(nb::cast(sentences));
       for (verify::Finding finding : result.findings) {
@@ -94,8 +101,8 @@ class Collector final : public verify::DiffListener {
     std::string summary;
   };
 
-  // For each row a list: its count, line, pair, fingerprint and file, and then its cells or its
-  // element.
+  // For each row a list: its count, line, pair, fingerprint, file and state, and then its cells or
+  // its element.
   static nb::list Rows(const Table& table, size_t side) {
     const size_t width = table.result.schema.columns.size();
     nb::list rows;
@@ -107,6 +114,9 @@ class Collector final : public verify::DiffListener {
       values.append(ToBytes(row.fingerprint.bytes()));
       const std::string* file = table.result.sides[side].origins.FileOf(row.occurrences.origins[0]);
       values.append(file != nullptr ? std::optional(Printable(*file)) : std::nullopt);
+      values.append(!table.result.live
+                        ? std::nullopt
+                        : std::optional<std::string>(row.undecided ? "undecided" : "different"));
       record::Cells cells(std::max<size_t>(width, 1));
       if (row.element)
         cells = width == 0 ? record::Cells{row.element} : record::CellsOf(*row.element);

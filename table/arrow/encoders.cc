@@ -84,7 +84,7 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
                                                         const Options& options) {
   ArrowRowEncoder encoder;
   encoder.schema_columns_ = schema.n_children;
-  encoder.empty_as_null_ = options.cells.empty_as_null;
+  encoder.empty_as_null_ = options.cells.nulls_empty_cells();
   encoder.counts_from_one_ = options.counts_from_one;
   std::vector<ArrowType> types;
   std::vector<std::optional<OwnType>> own_types(schema.n_children);
@@ -103,7 +103,7 @@ absl::StatusOr<ArrowRowEncoder> ArrowRowEncoder::Create(const ArrowSchema& schem
     if (types[i].value_type == ValueType::kJson) {
       // An empty text that is declared as JSON is malformed, and never NULL.
       const bool plain = ruled[i].plain_type == ValueType::kText && types[i].holds_bytes() &&
-                         !options.cells.empty_as_null;
+                         !options.cells.nulls_empty_cells();
       ruled[i].plain_type = plain ? std::optional(ValueType::kJson) : std::nullopt;
     }
     if (!ruled[i].constant)

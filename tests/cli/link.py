@@ -6,7 +6,7 @@ import subprocess
 from tests.cli import link_pb2
 from tests.cli.harness import CURVESUM
 
-VERSION = 4
+VERSION = 5
 
 
 def flags(**words):

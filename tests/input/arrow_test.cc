@@ -110,7 +110,10 @@ TEST(ArrowSource, KnowsTypesAndCountsNulls) {
   input::ArrowOptions options = AllColumns(table, {.types = {{"a", ValueType::kNumber}}});
   options.empty_as_null = true;
   const auto source = OpenArrowSource(StreamOf({table}), options).value();
-  EXPECT_THAT(source->schema().columns,
+  std::vector<input::SourceColumn> columns = source->schema().columns;
+  for (input::SourceColumn& column : columns)
+    EXPECT_TRUE(std::exchange(column.rule, {}).empty_as_null);
+  EXPECT_THAT(columns,
               ElementsAre(input::SourceColumn{"a", ValueType::kNumber, {}, 0, false, "a", "string"},
                           input::SourceColumn{
                               "b", {}, table::OwnType{ValueType::kDate}, 1, false, "b", "date"}));

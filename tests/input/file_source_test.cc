@@ -59,12 +59,13 @@ TEST(FileSource, GivesItsColumnsBeforeItIsRead) {
   std::ofstream(path) << "Z,a\n1,2\n";
   const InputOptions options = {.format = Format::kCsv,
                                 .choice = {.types = {{"z", ValueType::kNumber}}}};
-  EXPECT_THAT(
-      OpenFileSource(path, options).value()->schema().columns,
-      ElementsAre(
-          SourceColumn{.name = "a", .position = 1, .own_name = "a"},
-          SourceColumn{
-              .name = "z", .given_type = ValueType::kNumber, .position = 0, .own_name = "Z"}));
+  EXPECT_THAT(OpenFileSource(path, options).value()->schema().columns,
+              ElementsAre(SourceColumn{.name = "a", .position = 1, .own_name = "a"},
+                          SourceColumn{.name = "z",
+                                       .given_type = ValueType::kNumber,
+                                       .position = 0,
+                                       .own_name = "Z",
+                                       .rule = {.type = ValueType::kNumber}}));
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ load("@rules_python//python:defs.bzl", "py_test")
                 "front_ends_test.py",
                 "limits_test.py",
                 "migration_test.py",
+                "repair_test.py",
                 "sources_test.py",
                 "table_test.py",
             ],

@@ -98,6 +98,28 @@ curvesum_fuzzer(
     name = "names_fuzzer",
     deps = [
         "//base:name_pairs",
+        "//table",
         "//verify/diff",
+    ],
+)
+
+curvesum_test(
+    name = "row_watch_test",
+    size = "small",
+    deps = [
+        "//input:source",
+        "//verify/live",
+    ],
+)
+
+curvesum_fuzzer(
+    name = "sql_fuzzer",
+    deps = [
+        "//base:text",
+        "//input:source",
+        "//input/engines/mysql:gtid",
+        "//record",
+        "//table",
+        "//verify/sql",
     ],
 )

@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "curvesum/base/name_pairs.h"
+#include "curvesum/table/own_type.h"
 #include "curvesum/tests/fuzz/fuzz.h"
 #include "curvesum/verify/diff/type_limits.h"
 
@@ -47,6 +48,7 @@ void curvesum::testing::Fuzz(std::string_view input) {
     CURVESUM_CHECK(LooseName(left[i]) == LooseName(right[*there.partners[i]]));
   }
 
-  for (const std::string_view engine : {"postgresql", "mysql", "sqlite"})
+  for (const table::Engine engine :
+       {table::Engine::kPostgresql, table::Engine::kMysql, table::Engine::kSqlite})
     CURVESUM_CHECK(!verify::IsNarrowing(engine, lines[0], engine, lines[0]));
 }

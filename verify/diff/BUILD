@@ -8,11 +8,42 @@ package(default_visibility = [
     "//verify:__subpackages__",
 ])
 
+ROWS = [
+    "result.h",
+    "row_store.h",
+    "side_pair.h",
+]
+
+# The rows that differ, as the steps of a diff hand them on.
+curvesum_library(
+    name = "rows",
+    srcs = ["row_store.cc"],
+    hdrs = ROWS,
+    deps = [
+        "//base:bucket_store",
+        "//base:control",
+        "//base:interface",
+        "//base:status",
+        "//hash",
+        "//input:source",
+        "//record",
+        "//sketch:contents",
+        "//verify/sides",
+    ],
+)
+
 curvesum_library(
     name = "diff",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["row_store.cc"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ROWS,
+    ),
     deps = [
+        ":rows",
         "//base:bucket_store",
         "//base:control",
         "//base:hash_index",
@@ -34,6 +65,8 @@ curvesum_library(
         "//sketch:contents",
         "//table",
         "//verify/job",
+        "//verify/live",
+        "//verify/repair",
         "//verify/sides",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/strings:str_format",

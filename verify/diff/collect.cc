@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -89,6 +91,42 @@ absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
     return rows[side].Fetch(sides, side, wanted, memory);
   }));
   return rows;
+}
+
+absl::Status AddTwins(const SidePair& sides, MemoryLimits memory, RowStore& left) {
+  const auto has_twins = [](const DifferingRow& row) { return row.occurrences.copies > row.count; };
+  RowStore done(1, memory.list_bytes());
+  RowStore waiting(1, memory.list_bytes());
+  std::vector<Fingerprint> wanted;
+  const auto fetch = [&] {
+    if (wanted.empty()) return absl::OkStatus();
+    std::vector<std::string> twins(wanted.size());
+    const absl::StatusOr<std::vector<Occurrences>> found =
+        sides[1].rows->Fetch(wanted, [&](size_t index, std::string_view, std::string_view exact) {
+          twins[index] = exact;
+          return absl::OkStatus();
+        });
+    CURVESUM_RETURN_IF_ERROR(At(sides.names[1], found.status()));
+    wanted.clear();
+    size_t index = 0;
+    return std::exchange(waiting, RowStore(1, memory.list_bytes()))
+        .ForEach(0, [&](DifferingRow row) {
+          row.twin = twins[index];
+          row.twins = (*found)[index++].alike;
+          return done.Append(0, row);
+        });
+  };
+  CURVESUM_RETURN_IF_ERROR(left.ForEach(0, [&](const DifferingRow& row) {
+    if (!has_twins(row)) return done.Append(0, row);
+    wanted.push_back(row.fingerprint);
+    CURVESUM_RETURN_IF_ERROR(waiting.Append(0, row));
+    const bool full =
+        wanted.size() == memory.wanted_rows() || waiting.element_bytes() > memory.pairing_bytes();
+    return full ? fetch() : absl::OkStatus();
+  }));
+  CURVESUM_RETURN_IF_ERROR(fetch());
+  left = std::move(done);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<CollectedRows> CollectSample(const SidePair& sides,

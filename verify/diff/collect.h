@@ -29,6 +29,9 @@ absl::StatusOr<CollectedRows> CollectAll(const SidePair& sides,
                                          const DifferingFingerprints& differences,
                                          MemoryLimits memory);
 
+// Gives their twins to the left rows that the right side has too, though less often.
+absl::Status AddTwins(const SidePair& sides, MemoryLimits memory, RowStore& left);
+
 // At least `size` of them, if there are so many: a fair sample of the left side's, and the rows
 // that those were probably changed into. `shape` has the columns and the key.
 absl::StatusOr<CollectedRows> CollectSample(const SidePair& sides,

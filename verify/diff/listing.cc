@@ -103,7 +103,10 @@ class Lister {
       pairs_parted_ = pairs_rows();
       CURVESUM_RETURN_IF_ERROR(ShowHeld());
     }
-    held_cost_ += CostOf(1, row.element.value_or("").size());
+    held_cost_ += CostOf(1, row.element.value_or("").size() + row.exact.size() + row.twin.size());
+    for (std::string_view* bytes : {&row.exact, &row.twin}) {
+      if (!bytes->empty()) *bytes = elements_.emplace_back(*bytes);
+    }
     if (row.element) row.element = elements_.emplace_back(*row.element);
     held_[side].push_back(row);
     return absl::OkStatus();
@@ -175,6 +178,7 @@ class Lister {
     const std::vector<Change> changes = PairHeld();
     if (!begun_ && !options_.is_sample) result_.changed = changed_.count();
     CURVESUM_RETURN_IF_ERROR(Begin());
+    if (options_.take_each) std::ranges::for_each(changes, options_.take_each);
     for (const Change& change : changes) {
       if (result_.shown == options_.limit) {
         result_.all_shown = false;

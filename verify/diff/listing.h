@@ -2,6 +2,7 @@
 #define CURVESUM_VERIFY_DIFF_LISTING_H_
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "absl/status/status.h"
@@ -18,6 +19,7 @@ struct ListingOptions {
   bool is_sample = false;
   std::optional<uint64_t> limit = {};
   MemoryLimits memory = {};
+  std::function<void(const Change&)> take_each = {};  // Whatever the limit.
 };
 
 // Pairs the rows, and calls the listener's Begin and Show. It gives each pair to `changed`, and

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/table/own_type.h"
 #include "curvesum/verify/diff/type_limits.h"
 #include "curvesum/verify/sides/columns.h"
 #include "curvesum/verify/sides/side.h"
@@ -64,8 +65,10 @@ void NoteColumn(const TableRules& left, const TableRules& right, const ColumnPai
   if (IsNarrowing(left.engine, from->native_type, right.engine, to->native_type)) {
     notes.push_back({Note::Kind::kNarrowerType, 1, from->name,
                      absl::StrCat(Quoted(to->own_name), " is ",
-                                  left.engine == "sqlite" ? "SQLite's " : "", from->native_type,
-                                  " on the left, but only ", to->native_type, " on the right")});
+                                  left.engine == table::Engine::kSqlite ? "SQLite's " : "",
+                                  from->native_type, " on the left, but only ",
+                                  from->native_type == to->native_type ? "MySQL's " : "",
+                                  to->native_type, " on the right")});
   }
 }
 

@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/base/bucket_store.h"
 #include "curvesum/hash/multiset_sum.h"
+#include "curvesum/verify/diff/row_store.h"
 #include "curvesum/verify/diff/side_pair.h"
 #include "curvesum/verify/sides/limits.h"
 
@@ -28,9 +29,6 @@ struct DifferingFingerprints {
   absl::Status Add(const CountedFingerprint& element);
   absl::Status ForEach(const std::function<absl::Status(const CountedFingerprint&)>& visit) const;
 };
-
-inline size_t SideOf(const CountedFingerprint& element) { return element.count > 0 ? 0 : 1; }
-inline uint64_t CopiesOf(const CountedFingerprint& element) { return std::abs(element.count); }
 
 // Asks the sides for ever larger tables until their difference can be peeled, and splits the
 // fingerprints into partitions once a table would be too large. Fails unless what it finds adds up

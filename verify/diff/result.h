@@ -25,6 +25,12 @@ struct DifferingRow {
   uint64_t count;                           // How many times more.
   std::optional<std::string_view> element;  // None if only a sketch has it.
   Occurrences occurrences;
+  bool undecided = false;  // In a live diff. The others are different.
+  // For a repair: the row as input::RowDetails has it. If the other side has this element too, it
+  // has `twins` copies as `twin`.
+  std::string_view exact = {};
+  std::string_view twin = {};
+  uint64_t twins = 0;
   size_t focus = 0;  // Where a bare element first differs from the other side's most similar one.
 };
 
@@ -62,6 +68,23 @@ struct TableInSet {
   std::string right_name = {};  // Set if the right side has another name for it.
 
   bool is_last() const { return index + 1 == count; }
+};
+
+// What became of the keys that differed in the snapshots of a live diff.
+struct LiveOutcome {
+  uint64_t settled = 0;
+  uint64_t undecided = 0;
+  uint64_t different = 0;
+  uint64_t waited_seconds =
+      0;                   // Set if rows are different for lasting so long, and not by a position.
+  std::string cause = {};  // Why some are undecided.
+};
+
+struct ScriptTotals {
+  std::string file;
+  uint64_t inserts = 0;  // Of rows.
+  uint64_t updates = 0;
+  uint64_t deletes = 0;
 };
 
 struct DiffResult {
@@ -108,6 +131,10 @@ struct DiffResult {
   std::vector<Note> notes = {};
   bool notes_differ = false;  // Whether there are some, and they count as differences.
 
+  std::optional<LiveOutcome> live = {};
+  bool being_written = false;               // Whether rows differ, and --live may know better.
+  std::optional<ScriptTotals> script = {};  // For the last table, once it has been written.
+
   void Fail(const absl::Status& status) {
     error = status.message();
     rows = Rows::kNotCompared;
@@ -121,6 +148,11 @@ struct DiffResult {
     return rows != Rows::kCounted || sides[0].only != 0 || sides[1].only != 0;
   }
   bool same() const { return !columns_differ() && !rows_differ() && !notes_differ; }
+  // Whether it is not the same, and yet nothing in it is known to differ.
+  bool is_undecided() const {
+    return live && live->undecided != 0 && live->different == 0 && !columns_differ() &&
+           !notes_differ;
+  }
   // Whether --quiet leaves it out.
   bool is_unremarkable() const { return table && same() && notes.empty(); }
   // Whether the rows that were shown account exactly for the difference of the digests.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <span>
 #include <vector>
@@ -15,6 +16,9 @@
 #include "curvesum/verify/sides/limits.h"
 
 namespace curvesum::verify {
+
+inline size_t SideOf(const CountedFingerprint& element) { return element.count > 0 ? 0 : 1; }
+inline uint64_t CopiesOf(const CountedFingerprint& element) { return std::abs(element.count); }
 
 // Gives `sink` the rows of `wanted`, which `side` has more often than the other. Fails if it no
 // longer has them.

@@ -1,7 +1,10 @@
 #include "curvesum/verify/diff/table_diff.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
+#include <functional>
+#include <string_view>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -9,6 +12,8 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/hash/digest.h"
+#include "curvesum/input/dataset.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/diff/causes.h"
 #include "curvesum/verify/diff/collect.h"
@@ -19,6 +24,8 @@
 #include "curvesum/verify/diff/side_pair.h"
 #include "curvesum/verify/diff/side_reading.h"
 #include "curvesum/verify/diff/within_tolerance.h"
+#include "curvesum/verify/live/recheck.h"
+#include "curvesum/verify/repair/repair.h"
 #include "curvesum/verify/sides/columns.h"
 
 namespace curvesum::verify {
@@ -27,19 +34,20 @@ namespace {
 // With a limit, no more rows than this are fetched only to be paired and counted.
 constexpr uint64_t kMostRowsPaired = 100'000;
 constexpr uint64_t kLeastSample = 200;
+constexpr uint64_t kDefaultSettleSeconds = 60;
 
 class Differ {
  public:
-  Differ(const Comparison& table, int threads, Control& control, DiffListener& listener,
-         DiffResult& result)
+  Differ(const Comparison& table, DiffRun& run, DiffListener& listener, DiffResult& result)
       : given_(table.operands),
         key_(table.options.key),
         options_(table.options),
         listener_(listener),
         sides_{{given_[0].side, given_[1].side},
                {input::InputName(given_[0].name), input::InputName(given_[1].name)},
-               threads,
-               control},
+               run.threads,
+               run.control},
+        run_(run),
         result_(result) {
     for (const size_t side : {0, 1})
       result_.sides[side] = {input::WithoutSecrets(given_[side].name), !sides_.has_rows(side)};
@@ -47,7 +55,12 @@ class Differ {
 
   absl::Status Run() && {
     CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty, ChooseSuiteAndDomain());
+    if (options_.live) {
+      result_.live.emplace();
+      CURVESUM_RETURN_IF_ERROR(snapshots_.Begin());
+    }
     CURVESUM_ASSIGN_OR_RETURN(const ColumnComparison columns, Open());
+    if (run_.repair != nullptr) BeginRepair(columns);
     if (!columns.rows_comparable) {
       result_.rows = DiffResult::Rows::kNotCompared;
       return listener_.Begin(result_);
@@ -62,6 +75,17 @@ class Differ {
   }
 
  private:
+  void BeginRepair(const ColumnComparison& columns) {
+    const auto of = [&](size_t side) {
+      return Repair::Side{schemas_[side], columns.adjustments[side], given_[side].flags.options()};
+    };
+    run_.repair->BeginTable(NameOfTable(result_), of(0), of(1));
+    // Rows that the copy takes for one are updated, and not deleted and inserted.
+    std::vector<std::string> key = Repair::KeyOf(of(1));
+    if (!key.empty() && (result_.schema.key.empty() || !schemas_[1].key.empty()))
+      result_.schema.key = std::move(key);
+  }
+
   std::array<SideReading, 2> Readings(const ColumnComparison& columns) const {
     const auto of = [&](size_t side) {
       return SideReading::Of(given_[side].flags, schemas_[side], columns.adjustments[side],
@@ -150,8 +174,7 @@ class Differ {
     const std::array<int64_t, 2> elements = {result_.sides[0].elements, result_.sides[1].elements};
     if (gap.digest() == empty.digest()) {
       if (elements[0] != elements[1]) return sketch::FailedProof();
-      result_.changed = 0;
-      return listener_.Begin(result_);
+      return ListNothing();
     }
     WarnOfVagueColumns(columns);
     CURVESUM_ASSIGN_OR_RETURN(const DifferingFingerprints differences,
@@ -163,18 +186,64 @@ class Differ {
       return listener_.Begin(result_);
     }
     for (const size_t side : {0, 1}) result_.sides[side].only = differences.copies[side];
-    if (!result_.rows_differ()) {
-      result_.changed = 0;
-    } else if (options_.limit == 0U) {
-      result_.all_shown = false;
-    } else {
-      ChangedRows changed(result_.schema.columns.size(), tolerances_, options_.memory.list_bytes());
-      CURVESUM_RETURN_IF_ERROR(List(differences, changed));
-      if (changed.count() == 0) return absl::OkStatus();
-      return FindCauses(changed,
-                        {sides_, Readings(columns), result_, differences, empty, options_.memory},
-                        result_);
-    }
+    ChangedRows changed(result_.schema.columns.size(), tolerances_, options_.memory.list_bytes());
+    if (result_.rows_differ() && options_.live) return RecheckAndList(differences, empty, changed);
+    result_.being_written = result_.rows_differ() && IsBeingWritten();
+    if (!result_.rows_differ() || !wants_rows()) return ListNothing();
+    const ListingOptions listing = ListingOf(differences.distinct[0] + differences.distinct[1]);
+    CURVESUM_ASSIGN_OR_RETURN(CollectedRows collected,
+                              listing.is_sample ? CollectSample(sides_, differences, sample_size(),
+                                                                listing.shape, options_.memory)
+                                                : CollectAll(sides_, differences, options_.memory));
+    if (run_.repair != nullptr)
+      CURVESUM_RETURN_IF_ERROR(AddTwins(sides_, options_.memory, collected[0]));
+    CURVESUM_RETURN_IF_ERROR(List(std::move(collected), listing, changed));
+    if (changed.count() == 0) return absl::OkStatus();
+    return FindCauses(changed,
+                      {sides_, Readings(columns), result_, differences, empty, options_.memory},
+                      result_);
+  }
+
+  bool IsBeingWritten() const {
+    const auto was_written = [](const Side& side) {
+      return side.live->Take(LiveTable::Step::kAskIfWritten).value_or(Look()).written;
+    };
+    return std::ranges::all_of(sides_.sides, &input::DatasetInfo::is_database, &Side::info) &&
+           std::ranges::any_of(sides_.sides, was_written);
+  }
+
+  absl::Status RecheckAndList(const DifferingFingerprints& differences, const MultisetSum& empty,
+                              ChangedRows& changed) {
+    const auto are_close = [&](std::string_view left, std::string_view right) {
+      const CellPairs cells = {record::CellsOf(left), record::CellsOf(right)};
+      for (size_t i = 0; i < cells[0].size(); ++i) {
+        if (changed.Differ(i, cells[0][i], cells[1][i])) return false;
+      }
+      return true;
+    };
+    RecheckOptions options = {result_.table ? " of " + NameOfTable(result_) : "",
+                              result_.schema.columns.size(),
+                              result_.key,
+                              {},
+                              std::chrono::seconds(options_.settle.value_or(kDefaultSettleSeconds)),
+                              options_.memory,
+                              run_.stalled_at};
+    if (!tolerances_.empty()) options.are_close = are_close;
+    CURVESUM_ASSIGN_OR_RETURN(CollectedRows collected,
+                              CollectAll(sides_, differences, options_.memory));
+    CURVESUM_ASSIGN_OR_RETURN(Rechecked rechecked,
+                              Recheck(sides_, snapshots_, std::move(collected), empty, options));
+    result_.live = rechecked.outcome;
+    for (const size_t side : {0, 1}) result_.sides[side].only = rechecked.copies[side];
+    if (!result_.rows_differ() || !wants_rows()) return ListNothing();
+    return List(std::move(rechecked.rows), ListingOf(0), changed);
+  }
+
+  bool wants_rows() const { return options_.limit != 0U || run_.repair != nullptr; }
+
+  absl::Status ListNothing() {
+    result_.all_shown = !result_.rows_differ();
+    if (result_.all_shown) result_.changed = 0;
     return listener_.Begin(result_);
   }
 
@@ -187,22 +256,35 @@ class Differ {
     return std::move(beyond.differences);
   }
 
-  absl::Status List(const DifferingFingerprints& differences, ChangedRows& changed) {
+  uint64_t sample_size() const {
+    return std::max(options_.limit.value_or(UINT64_MAX), kLeastSample);
+  }
+
+  // For that many rows that are yet to be fetched.
+  ListingOptions ListingOf(uint64_t rows) const {
     const MemoryLimits memory = options_.memory;
-    const uint64_t rows = differences.distinct[0] + differences.distinct[1];
-    const uint64_t sample = std::max(options_.limit.value_or(UINT64_MAX), kLeastSample);
-    const ListingOptions listing = {
-        .shape = {result_.schema.columns.size(), result_.key},
-        .is_sample =
-            sample <= memory.wanted_rows() / 2 &&
-            rows > std::max(4 * sample, std::min<uint64_t>(kMostRowsPaired, memory.wanted_rows())),
-        .limit = options_.limit,
-        .memory = memory};
-    CURVESUM_ASSIGN_OR_RETURN(
-        CollectedRows collected,
-        listing.is_sample ? CollectSample(sides_, differences, sample, listing.shape, memory)
-                          : CollectAll(sides_, differences, memory));
-    return ListRows(std::move(collected), listing, sides_.control, changed, result_, listener_);
+    ListingOptions listing = {.shape = {result_.schema.columns.size(), result_.key},
+                              .limit = options_.limit,
+                              .memory = memory};
+    if (run_.repair != nullptr) {
+      listing.take_each = std::bind_front(&Repair::Add, run_.repair);
+    } else {
+      listing.is_sample =
+          sample_size() <= memory.wanted_rows() / 2 &&
+          rows > std::max(4 * sample_size(),
+                          std::min<uint64_t>(kMostRowsPaired, memory.wanted_rows()));
+    }
+    return listing;
+  }
+
+  absl::Status List(CollectedRows rows, const ListingOptions& listing, ChangedRows& changed) {
+    CURVESUM_RETURN_IF_ERROR(
+        ListRows(std::move(rows), listing, sides_.control, changed, result_, listener_));
+    if (run_.repair != nullptr && !result_.changed && !result_.key.empty())
+      run_.repair->Refuse(NameOfTable(result_),
+                          absl::ResourceExhaustedError(
+                              "too many rows differ to pair them all; raise --max-memory"));
+    return absl::OkStatus();
   }
 
   const std::array<Operand, 2>& given_;
@@ -211,6 +293,8 @@ class Differ {
   const DiffOptions& options_;
   DiffListener& listener_;
   SidePair sides_;
+  LiveSnapshots snapshots_{sides_};
+  DiffRun& run_;
   DiffResult& result_;
   std::array<input::Schema, 2> schemas_;
   std::vector<ColumnTolerance> tolerances_;
@@ -218,9 +302,14 @@ class Differ {
 
 }  // namespace
 
-absl::Status DiffTable(const Comparison& table, int threads, Control& control,
-                       DiffListener& listener, DiffResult& result) {
-  return Differ(table, threads, control, listener, result).Run();
+absl::Status DiffTable(const Comparison& table, DiffRun& run, DiffListener& listener,
+                       DiffResult& result) {
+  return Differ(table, run, listener, result).Run();
+}
+
+std::string NameOfTable(const DiffResult& result) {
+  return result.table ? "table " + Quoted(result.table->name)
+                      : input::InputName(result.sides[1].name);
 }
 
 }  // namespace curvesum::verify

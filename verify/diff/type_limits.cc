@@ -6,13 +6,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_split.h"
+#include "curvesum/table/own_type.h"
+#include "curvesum/verify/sql/native_type.h"
 
 namespace curvesum::verify {
 namespace {
@@ -28,34 +25,6 @@ struct Limits {
 
 // No engine sends a longer value, so the types that go beyond it are alike.
 constexpr double kNoLimit = 1e9;
-
-// As `decimal(10,2) unsigned`.
-struct NativeType {
-  explicit NativeType(std::string_view native) : text(absl::AsciiStrToLower(native)) {
-    is_array = text.ends_with("[]");
-    name = text.substr(0, text.find_first_of("(["));
-    for (const std::string_view more : {" unsigned", " zerofill", " with"})
-      name.resize(std::min(name.size(), name.find(more)));
-    const size_t open = text.find('(');
-    if (open == std::string::npos) return;
-    for (const std::string_view part :
-         absl::StrSplit(std::string_view(text).substr(open + 1, text.find(')') - open - 1), ',')) {
-      if (int number = 0; absl::SimpleAtoi(part, &number)) numbers.push_back(number);
-    }
-  }
-
-  double Number(size_t i, double otherwise) const {
-    return i < numbers.size() ? numbers[i] : otherwise;
-  }
-  bool IsAny(std::initializer_list<std::string_view> names) const {
-    return std::ranges::count(names, name) != 0;
-  }
-
-  std::string text;
-  std::string name;
-  std::vector<double> numbers;
-  bool is_array;
-};
 
 Limits IntegerOf(double bits, bool is_unsigned) {
   if (is_unsigned) return {Family::kNumber, {bits, 0, 0, bits}};
@@ -75,13 +44,8 @@ std::optional<Limits> LimitsInSqlite(const NativeType& type) {
 }
 
 std::optional<Limits> LimitsOfNumber(const NativeType& type) {
-  const bool is_unsigned = absl::StrContains(type.text, "unsigned");
-  constexpr std::pair<std::string_view, double> kIntegers[] = {{"tinyint", 8},    {"smallint", 16},
-                                                               {"mediumint", 24}, {"int", 32},
-                                                               {"integer", 32},   {"bigint", 64}};
-  for (const auto& [name, bits] : kIntegers) {
-    if (type.name == name) return IntegerOf(bits, is_unsigned);
-  }
+  const bool is_unsigned = type.is_unsigned();
+  if (const std::optional<int> bits = type.IntegerBits()) return IntegerOf(*bits, is_unsigned);
   if (type.IsAny({"real", "float"})) return kFloat;
   if (type.IsAny({"double", "double precision"})) return kDouble;
   if (!type.IsAny({"numeric", "decimal"})) return std::nullopt;
@@ -94,19 +58,18 @@ std::optional<Limits> LimitsOfNumber(const NativeType& type) {
       {whole, is_unsigned ? 0 : whole, type.Number(1, 0) * digit, type.numbers[0] * digit}};
 }
 
-std::optional<Limits> LimitsOf(std::string_view engine, const NativeType& type) {
-  if (engine == "sqlite") return LimitsInSqlite(type);
-  const bool mysql = engine == "mysql";
+std::optional<Limits> LimitsOf(table::Engine engine, const NativeType& type) {
+  if (engine == table::Engine::kSqlite) return LimitsInSqlite(type);
+  const bool mysql = engine == table::Engine::kMysql;
   const double length = type.Number(0, kNoLimit);
   if (type.IsAny({"char", "varchar", "character", "character varying", "bpchar"}))
     return Limits{Family::kText, {length}};
   if (type.IsAny({"binary", "varbinary", "bytea"})) return Limits{Family::kBytes, {length}};
   if (type.IsAny({"bit", "bit varying"})) return Limits{Family::kBits, {length}};
-  const std::pair<std::string_view, double> sizes[] = {
-      {"tiny", 255}, {"", mysql ? 65535 : kNoLimit}, {"medium", 16777215}, {"long", kNoLimit}};
-  for (const auto& [size, bytes] : sizes) {
-    if (type.name == std::string(size) + "text") return Limits{Family::kText, {bytes}};
-    if (type.name == std::string(size) + "blob") return Limits{Family::kBytes, {bytes}};
+  for (const auto& [ending, family] :
+       {std::pair("text", Family::kText), std::pair("blob", Family::kBytes)}) {
+    if (const std::optional<double> bytes = type.MysqlBytes(ending))
+      return Limits{family, {mysql ? std::min(*bytes, kNoLimit) : kNoLimit}};
   }
   const double digits = type.Number(0, mysql ? 0 : 6);
   if (type.name == "date") return Limits{Family::kInstant, {-1, 1}};
@@ -120,7 +83,7 @@ std::optional<Limits> LimitsOf(std::string_view engine, const NativeType& type) 
 
 }  // namespace
 
-bool IsNarrowing(std::string_view from_engine, std::string_view from, std::string_view to_engine,
+bool IsNarrowing(table::Engine from_engine, std::string_view from, table::Engine to_engine,
                  std::string_view to) {
   const NativeType old_type(from);
   const NativeType new_type(to);

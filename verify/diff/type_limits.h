@@ -3,11 +3,13 @@
 
 #include <string_view>
 
+#include "curvesum/table/own_type.h"
+
 namespace curvesum::verify {
 
 // Whether the second type lacks values that the first has: digits, characters, range or
 // precision. Each is native to its engine. Only types of one family compare, such as two numbers.
-bool IsNarrowing(std::string_view from_engine, std::string_view from, std::string_view to_engine,
+bool IsNarrowing(table::Engine from_engine, std::string_view from, table::Engine to_engine,
                  std::string_view to);
 
 }  // namespace curvesum::verify

@@ -192,7 +192,7 @@ absl::Status AddDifferingRows(const SidePair& sides, const DifferingFingerprints
   return InPasses(sides, differences, memory,
                   [&](size_t side, std::span<const CountedFingerprint> wanted) {
                     return FetchRows(sides, side, wanted,
-                                     [&](size_t index, std::string_view record) {
+                                     [&](size_t index, std::string_view record, std::string_view) {
                                        return writers[side].Add({&record, 1}, wanted[index].count);
                                      })
                         .status();

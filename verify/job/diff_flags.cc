@@ -51,6 +51,12 @@ absl::Status ReadThreads(const Words& words, DiffOptions& options) {
       "a number from 1 to 2147483647", words[0]);
 }
 
+absl::Status ReadSettle(const Words& words, DiffOptions& options) {
+  return input::RequireWord(absl::SimpleAtoi(words[0], &options.settle.emplace()) &&
+                                options.settle >= 1 && options.settle <= 86400,
+                            "a number from 1 to 86400", words[0]);
+}
+
 // A number of bytes, or with K, M or G after it of their binary multiples.
 absl::Status ReadMemory(const Words& words, DiffOptions& options) {
   const std::string_view value = words[0];
@@ -88,6 +94,12 @@ constexpr DiffFlag kDiffFlags[] = {
      "Count the notes on sequences, keys, NOT NULL and narrower types as differences"},
     {"as_is", kSwitch, Into<&DiffOptions::as_is>, kTable, "",
      "Apply no type that one side knows to the other"},
+    {"live", kSwitch, Into<&DiffOptions::live>, kRun, "",
+     "The databases are being written to: read the rows that differ again, until the copy has caught up"},
+    {"settle", kCount, ReadSettle, kTable, "SECONDS",
+     "With --live, wait up to so long for the rows of a table (default: 60)"},
+    {"sql", kText, Into<&DiffOptions::sql>, kRun, "FILE",
+     "Write a script that makes the right side, a database, equal to the left"},
     {"limit", kCount, Into<&DiffOptions::limit>, kTable, "N",
      "Show at most N rows (default: 20, or with --json all)"},
     {"json", kSwitch, Into<&DiffOptions::json>, kRun, "",

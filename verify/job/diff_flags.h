@@ -36,6 +36,9 @@ struct DiffOptions {
   std::vector<std::pair<std::string, std::string>> tolerances = {};
   TableRenames table_renames = {};
   bool schema = false;  // Whether notes count as differences.
+  bool live = false;
+  std::optional<uint64_t> settle = {};  // In seconds.
+  std::optional<std::string> sql = {};  // The path of the script.
   bool json = false;
   bool quiet = false;
   SshOptions ssh = {};

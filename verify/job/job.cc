@@ -69,6 +69,28 @@ absl::Status RequireTables(const Operand& own, const Operand& other) {
                  "pass a query, or sketch a folder with --one-table");
 }
 
+absl::Status RequireSidesFor(const DiffOptions& options, const std::vector<Operand>& sides) {
+  if (options.settle && !options.live)
+    return absl::InvalidArgumentError("--settle goes with --live");
+  for (const Operand& side : sides) {
+    const bool is_copy = &side == &sides.back();
+    const Kind kind = side.side.info.kind;
+    if (options.live && !side.side.info.is_database())
+      return Refusal(side, "--live needs a database on each side, and this is none");
+    if (options.sql && (side.side.sketch || kind == Kind::kSketches))
+      return Refusal(side, "--sql needs the rows of both sides, and a sketch has none");
+    if (options.sql && is_copy && !side.side.info.is_database())
+      return Refusal(side,
+                     "--sql repairs the right side, which must be a database, and this is none");
+    if ((options.live || (options.sql && is_copy)) && side.flags.has("query"))
+      return Refusal(
+          side, absl::StrCat(options.live ? "--live" : "--sql", " needs a table, and not --query; ",
+                             options.live ? "shape its rows with --where and --expr"
+                                          : "choose its rows with --where"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Job> Job::Of(Operand operand, Expand expand) {
@@ -112,6 +134,7 @@ absl::StatusOr<Job> Job::Of(std::array<Operand, 2> operands, DiffArguments argum
       return Refusal(operand,
                      "it holds the sketches of a database's tables, so --query does not apply");
   }
+  CURVESUM_RETURN_IF_ERROR(RequireSidesFor(job.options_, both));
   if (std::ranges::any_of(both, StandsForTables) ||
       (job.is_of_folders() && std::ranges::any_of(both, HoldsSeparateTables))) {
     CURVESUM_RETURN_IF_ERROR(job.PairBothLists(std::move(arguments)));
@@ -168,6 +191,8 @@ absl::StatusOr<Comparison> Job::OpenBoth(const TablePair& table) const {
     // A sketch does not say whether its own sequences were behind.
     if (flags->format() == input::Format::kDatabase && !given.operands[1 - side].side.sketch)
       flags->Set("with_rules");
+    if (options_.live || (options_.sql && side == 1)) flags->Set("with_layout");
+    if (options_.sql) flags->Set("exact");
     resolved.operands[side].flags = *std::move(flags);
   }
   return resolved;

@@ -33,6 +33,7 @@ absl::Status FindSides(std::array<Operand, 2>& operands, const DiffArguments& ar
   for (const size_t side : {0, 1}) {
     operands[side].flags = arguments.FlagsOf(side);
     FollowRenames(options.table_renames, operands[side].flags);
+    if (options.live) operands[side].flags.Set("live");
   }
   const auto find = [&](size_t index) {
     auto& [name, flags, side, table] = operands[index];

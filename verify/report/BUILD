@@ -37,6 +37,7 @@ curvesum_library(
         "//base:text",
         "//record",
         "//verify/diff",
+        "//verify/diff:rows",
         "//verify/manifest",
         "@abseil-cpp//absl/strings:str_format",
     ],

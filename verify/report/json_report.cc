@@ -41,6 +41,23 @@ Json NoteJson(const Note& note) {
           {"text", Printable(note.text)}};
 }
 
+void AddLiveAndScript(const DiffResult& result, Json& json) {
+  if (const std::optional<LiveOutcome>& live = result.live) {
+    json["settled"] = live->settled;
+    json["undecided"] = live->undecided;
+    json["undecided_cause"] = live->cause.empty() ? Json() : Json(live->cause);
+    json["waited_out"] = live->waited_seconds != 0;
+  } else {
+    json["being_written"] = result.being_written;
+  }
+  if (const std::optional<ScriptTotals>& script = result.script) {
+    json["sql"] = {{"file", JsonBytes(script->file)},
+                   {"inserts", script->inserts},
+                   {"updates", script->updates},
+                   {"deletes", script->deletes}};
+  }
+}
+
 void AppendOccurrences(const Occurrences& occurrences, const input::Origins& meaning,
                        std::string& line) {
   Json numbers = Json::array();
@@ -87,6 +104,8 @@ class JsonReport final : public DiffListener {
       if (change[side]->element)
         AppendOccurrences(change[side]->occurrences, result_->sides[side].origins, lines);
       if (paired) absl::StrAppend(&lines, R"(,"pair":)", pairs_);
+      if (result_->live)
+        lines += change[side]->undecided ? R"(,"state":"undecided")" : R"(,"state":"different")";
       lines += "}\n";
     }
     return print_(lines);
@@ -107,6 +126,7 @@ class JsonReport final : public DiffListener {
     json["changed"] = result.changed ? Json(*result.changed) : Json();
     json["within_tolerance"] = result.within_tolerance;
     json["counts_exact"] = exact;
+    AddLiveAndScript(result, json);
     if (const std::optional<TableInSet>& table = result.table) {
       json["tables"] = table->count;
       json["table_only"] = table->only_side ? Json(kSideNames[*table->only_side]) : Json();

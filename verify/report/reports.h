@@ -31,6 +31,12 @@ std::string ColumnsOnlyOn(const DiffResult& result, size_t side);
 
 // One sentence on how the rows differ, such as "100 rows left, 99 right: 2 changed, 1 only left".
 std::string Overview(const DiffResult& result);
+// The sentences on a live table: why rows are undecided, and what stood in for a position.
+std::vector<std::string> LiveRemarks(const DiffResult& result);
+
+// Those that end a report: that --live exists, and what the script does.
+std::vector<std::string> ClosingRemarks(const DiffResult& last, bool being_written);
+
 // Each column in which changed rows differ, with how many do, and with the most first.
 std::vector<std::pair<std::string, uint64_t>> ChangedColumns(const DiffResult& result);
 // One sentence on a column that differs in many rows, without its lines for a config file.

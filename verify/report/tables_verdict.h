@@ -20,6 +20,7 @@ class TablesVerdict {
  private:
   uint64_t differing_ = 0;
   uint64_t unreadable_ = 0;
+  uint64_t undecided_ = 0;
   uint64_t notes_ = 0;  // Those that do not count as differences.
   uint64_t within_tolerance_ = 0;
   bool all_complete_ = true;

@@ -107,10 +107,16 @@ std::string OutcomeBeyondTolerance(const DiffResult& result) {
 
 // What follows the number of rows.
 std::string Outcome(const DiffResult& result) {
-  const std::string outcome = OutcomeBeyondTolerance(result);
-  if (result.within_tolerance == 0 || !result.error.empty()) return outcome;
-  return absl::StrCat(outcome, result.rows_differ() ? ", " : ", with ",
-                      ShowCount(result.within_tolerance), " within tolerance");
+  std::string outcome = OutcomeBeyondTolerance(result);
+  if (!result.error.empty()) return outcome;
+  if (result.within_tolerance != 0)
+    absl::StrAppend(&outcome, result.rows_differ() ? ", " : ", with ",
+                    ShowCount(result.within_tolerance), " within tolerance");
+  if (result.live && result.live->undecided != 0)
+    absl::StrAppend(&outcome, "; ", ShowCount(result.live->undecided), " undecided");
+  if (result.live && result.live->settled != 0)
+    absl::StrAppend(&outcome, "; ", ShowCount(result.live->settled), " in flight settled");
+  return outcome;
 }
 
 std::string LineOfChangedColumns(const DiffResult& result) {
@@ -176,7 +182,7 @@ class TextReport final : public DiffListener {
     const DifferingRow& row = *change[side];
     return print_(absl::StrCat(
         "  ", Painted(kSideColours[side], absl::StrCat(side == 0 ? "- " : "+ ", WholeRow(row))),
-        Note(PlaceOf(row, side)), "\n"));
+        Note(PlaceOf(row, side)), Note(row.undecided ? "undecided" : ""), "\n"));
   }
 
   absl::Status End() override {
@@ -195,9 +201,13 @@ class TextReport final : public DiffListener {
     add(indent, LineOfChangedColumns(result));
     add(indent, Joined(findings, "\n" + indent));
     for (const verify::Note& note : result.notes) add(indent + "note: ", Printable(note.text));
+    for (const std::string& remark : LiveRemarks(result)) add(indent, remark);
     add(indent, Printable(result.error));
     if (!result.table || !result.complete() || result.columns_differ()) add(indent, Verdict());
     if (result.table) add("", tables_.Add(result));
+    being_written_ |= result.being_written;
+    if (!result.table || result.table->is_last())
+      add("", absl::StrJoin(ClosingRemarks(result, being_written_), "\n"));
     return print_(text);
   }
 
@@ -270,7 +280,8 @@ class TextReport final : public DiffListener {
     }
     parts.insert(parts.end(), changed.begin(), changed.end());
     return absl::StrCat("  ", Painted(kChangeColour, "~"), " ", Joined(parts, "  "),
-                        Note(PlacesOf(left, right)), "\n");
+                        Note(PlacesOf(left, right)),
+                        Note(left.undecided || right.undecided ? "undecided" : ""), "\n");
   }
 
   std::string Verdict() const {
@@ -282,6 +293,8 @@ class TextReport final : public DiffListener {
                           ShowCount(result.capacity),
                           " that differ. Make it again with a larger --capacity.");
     }
+    if (result.all_shown && result.live && result.live->undecided != 0)
+      return "No other row differs: the digests confirm it.";
     if (result.all_shown)
       return result.columns_differ() ? VerdictOnCommonColumns(result)
                                      : AllShown(result.within_tolerance);
@@ -294,6 +307,7 @@ class TextReport final : public DiffListener {
   bool quiet_;
   const DiffResult* result_ = nullptr;
   TablesVerdict tables_;
+  bool being_written_ = false;
   std::vector<size_t>
       order_;  // Of the columns: the key, and then the others as the source has them.
 };
@@ -328,6 +342,38 @@ std::string Overview(const DiffResult& result) {
   if (right.elements != left.elements)
     absl::StrAppend(&text, " left, ", ShowCount(std::max<int64_t>(right.elements, 0)), " right");
   return absl::StrCat(text, ": ", Outcome(result));
+}
+
+std::vector<std::string> LiveRemarks(const DiffResult& result) {
+  std::vector<std::string> remarks;
+  if (!result.live) return remarks;
+  if (const uint64_t count = result.live->undecided; count != 0)
+    remarks.push_back(absl::StrCat(Counted(count, "row"), count == 1 ? " is" : " are",
+                                   " undecided, since ", result.live->cause, "."));
+  if (result.live->waited_seconds != 0) {
+    remarks.push_back(
+        absl::StrCat("No position in a log shows that the right side follows the left, so a row "
+                     "counts as different once it has "
+                     "stayed so for ",
+                     result.live->waited_seconds, " s (--settle)."));
+  }
+  return remarks;
+}
+
+std::vector<std::string> ClosingRemarks(const DiffResult& last, bool being_written) {
+  std::vector<std::string> remarks;
+  if (being_written)
+    remarks.emplace_back(
+        "A server was written to meanwhile, so rows may only be in flight. To tell those from "
+        "damage, pass --live.");
+  if (const std::optional<ScriptTotals>& script = last.script) {
+    remarks.push_back(absl::StrCat("Wrote ", Quoted(script->file), ", which inserts ",
+                                   Counted(script->inserts, "row"), ", updates ",
+                                   ShowCount(script->updates), " and deletes ",
+                                   ShowCount(script->deletes), "."));
+    remarks.back() = Printable(remarks.back());
+  }
+  return remarks;
 }
 
 std::vector<std::pair<std::string, uint64_t>> ChangedColumns(const DiffResult& result) {

@@ -39,5 +39,6 @@ curvesum_library(
         "//record",
         "//sketch:contents",
         "//table",
+        "//verify/sql",
     ],
 )

@@ -5,6 +5,7 @@
 #include <deque>
 #include <list>
 #include <mutex>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -40,7 +41,8 @@ absl::Status Pass::Run(bool origins, MultisetSum* sum,
       return thread.sink(batch, fingerprints);
     };
   };
-  input::ReadOptions options = {.threads = threads, .origins = origins, .parts = index != nullptr};
+  input::ReadOptions options = {
+      .threads = threads, .origins = origins, .parts = index != nullptr, .details = exact};
   if (parts != nullptr)
     options.wanted_parts = [this](uint64_t part) { return parts->contains(part); };
   CURVESUM_ASSIGN_OR_RETURN(read, source.Read(options, new_thread));
@@ -100,6 +102,7 @@ absl::StatusOr<std::vector<Occurrences>> Pass::Fetch(std::span<const Fingerprint
   for (uint32_t i = 0; i < wanted.size(); ++i) entries[i] = {wanted[i].words[2], i};
   const HashIndex index(std::move(entries));
   std::vector<Occurrences> occurrences(wanted.size());
+  std::vector<size_t> first_forms(exact ? wanted.size() : 0);
   std::mutex mutex;
   const auto look = [&](const input::Batch& batch, std::span<Fingerprint> fingerprints) {
     for (size_t i = 0; i < fingerprints.size(); ++i) {
@@ -108,7 +111,14 @@ absl::StatusOr<std::vector<Occurrences>> Pass::Fetch(std::span<const Fingerprint
         const std::scoped_lock lock(mutex);
         Occurrences& found = occurrences[entry.position];
         found.Add(batch.origins[i]);
-        if (found.copies == 1) CURVESUM_RETURN_IF_ERROR(sink(entry.position, batch.elements[i]));
+        const std::string form = exact && batch.details ? batch.details(i).exact : "";
+        if (exact) {
+          const size_t hash = std::hash<std::string>()(form);
+          if (found.copies == 1) first_forms[entry.position] = hash;
+          found.alike += hash == first_forms[entry.position] ? 1 : 0;
+        }
+        if (found.copies == 1)
+          CURVESUM_RETURN_IF_ERROR(sink(entry.position, batch.elements[i], form));
       }
     }
     return absl::OkStatus();

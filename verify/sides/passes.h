@@ -31,6 +31,7 @@ struct Pass {
   Control& control;
   PartIndex* index = nullptr;                 // If set, it is told of each element.
   const std::set<uint64_t>* parts = nullptr;  // If set, only these are read.
+  bool exact = false;                         // Whether Fetch gives the rows' details too.
   Checksum checksum = {};
   input::ReadResult read = {};
 

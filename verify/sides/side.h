@@ -23,6 +23,7 @@
 #include "curvesum/hash/suite.h"
 #include "curvesum/input/adjusted_source.h"
 #include "curvesum/input/dataset.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/options/flags.h"
 #include "curvesum/input/source.h"
 #include "curvesum/sketch/cell_table.h"
@@ -78,6 +79,7 @@ struct Partition {
 struct Occurrences {
   uint64_t copies = 0;
   std::array<uint64_t, 4> origins = {};  // Of the first few copies, in order, and then zeros.
+  uint64_t alike = 0;  // If the reading is exact, the copies that are as the one that was given.
 
   void Add(uint64_t origin) {
     ++copies;
@@ -87,8 +89,10 @@ struct Occurrences {
   }
 };
 
-// Takes the element of wanted fingerprint number `index`. Calls never overlap.
-using ElementSink = std::function<absl::Status(size_t index, std::string_view element)>;
+// Takes the element of wanted fingerprint number `index`. If the flags ask for an exact reading,
+// `exact` is that of input::RowDetails. Calls never overlap.
+using ElementSink =
+    std::function<absl::Status(size_t index, std::string_view element, std::string_view exact)>;
 
 // The row that is most like another.
 struct SimilarRow {
@@ -137,6 +141,55 @@ class RowStreamer : public Interface {
   virtual absl::Status ReadAll(const input::NewSink& new_sink) = 0;
 };
 
+// Which rows of a live table are wanted.
+struct KeyQuery {
+  std::vector<size_t> key = {};        // Its columns, in rising order.
+  std::vector<std::string> keys = {};  // Each has those fields of a record, and none is here twice.
+  bool of_copy = false;
+  bool fresh = true;     // Or else they are read in the snapshot of the scan.
+  bool by_scan = false;  // Whether all rows are read, since the server cannot find these.
+};
+
+// The copies of one record.
+struct FoundRow {
+  size_t key = 0;  // Its index in the query.
+  std::string element = {};
+  std::string exact = {};  // These two are as for a RowFetcher.
+  uint64_t alike = 0;
+  uint64_t copies = 0;
+  uint64_t version = 0;  // The sum of theirs.
+};
+
+// One look at a live table.
+struct Look {
+  std::vector<input::Feed> feeds = {};  // As a new snapshot has them.
+  std::vector<FoundRow> rows = {};      // Sorted by key, and then by element.
+  bool written = false;
+};
+
+// Follows a table of a database through many snapshots.
+class LiveTable : public Interface {
+ public:
+  enum class Step : uint8_t {
+    // Starts a snapshot of only this table, which is then to be opened and scanned. It may follow
+    // any failure.
+    kBeginAsSource,
+    kBeginAsCopy,
+    kEnd,           // Lets go of the snapshot and the table's lock.
+    kAskIfWritten,  // Whether its server was written to meanwhile.
+  };
+  virtual absl::StatusOr<Look> Take(Step step) = 0;
+
+  // For a table that has been scanned. A fresh snapshot is ended at once, and tried a few times.
+  virtual absl::StatusOr<Look> LookUp(const KeyQuery& query) = 0;
+};
+
+// Whether a new snapshot may mend the failure, as when a standby has cancelled a read.
+inline bool IsPassing(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsAborted(status);
+}
+inline constexpr int kMostTries = 8;
+
 // Data, a sketch or another machine. A pointer is null for what the side cannot do. Errors do not
 // give its name.
 struct Side {
@@ -147,6 +200,7 @@ struct Side {
   std::optional<StoredSketch> sketch = {};       // A sketch has no rows, and no partitions.
   std::shared_ptr<input::Dataset> dataset = {};  // Set if this machine's cores read it.
   std::shared_ptr<RowStreamer> all_rows = {};
+  std::shared_ptr<LiveTable> live = {};
 
   bool needs_calling_thread() const { return info.kind == input::DatasetInfo::Kind::kMemory; }
 };

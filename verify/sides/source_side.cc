@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,9 +14,12 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/input/adjusted_source.h"
+#include "curvesum/input/options/options.h"
 #include "curvesum/sketch/contents.h"
+#include "curvesum/verify/sides/lookup.h"
 #include "curvesum/verify/sides/part_index.h"
 #include "curvesum/verify/sides/passes.h"
+#include "curvesum/verify/sql/sql_table.h"
 
 namespace curvesum::verify {
 namespace {
@@ -33,26 +38,34 @@ class DatasetTables final : public TableLister {
   std::shared_ptr<input::Dataset> dataset_;
 };
 
-class SourceSide final : public Summariser, public RowFetcher, public RowStreamer {
+class SourceSide final : public Summariser,
+                         public RowFetcher,
+                         public RowStreamer,
+                         public LiveTable {
  public:
   explicit SourceSide(std::shared_ptr<input::Dataset> dataset) : dataset_(std::move(dataset)) {}
 
   absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) override {
-    CURVESUM_ASSIGN_OR_RETURN(
-        source_, dataset_->Open(flags.options(), threads > 0 ? threads : UsableCpus()));
+    options_ = flags.options();
+    CURVESUM_ASSIGN_OR_RETURN(source_,
+                              dataset_->Open(options_, threads > 0 ? threads : UsableCpus()));
+    schema_ = source_->schema();
     return source_->schema();
   }
 
   absl::StatusOr<ScanResult> Scan(const ScanSettings& settings, Control& control) override {
     control_ = &control;
-    CURVESUM_ASSIGN_OR_RETURN(source_, input::Adjusted(std::move(source_), settings.adjustment));
+    adjustment_ = settings.adjustment;
+    CURVESUM_ASSIGN_OR_RETURN(source_, input::Adjusted(std::move(source_), adjustment_));
+    index_.emplace();
+    fingerprints_.reset();
     CURVESUM_ASSIGN_OR_RETURN(empty_, sketch::EmptySum(settings.suite, settings.domain));
     memory_ = settings.memory;
     threads_ = settings.threads > 0 ? settings.threads : UsableCpus();
     MultisetSum sum = *empty_;
     threads_alone_ = std::max(threads_, settings.threads_alone);
     Pass pass = NewPass();
-    pass.index = &index_;
+    pass.index = &*index_;
     CURVESUM_ASSIGN_OR_RETURN(whole_, pass.Sketch(memory_.scan_cells(), sum));
     checksum_ = pass.checksum;
     return ScanResult{sum.digest().ToString(), static_cast<int64_t>(checksum_.elements),
@@ -90,14 +103,15 @@ class SourceSide final : public Summariser, public RowFetcher, public RowStreame
     whole_.reset();
     fingerprints_.reset();
     Pass pass = NewPass();
+    pass.exact = options_.exact;
     std::vector<bool> given(wanted.size());
     absl::Status of_sink;
-    const auto give_once = [&](size_t index, std::string_view element) {
-      if (!given[index]) of_sink.Update(sink(index, element));
+    const auto give_once = [&](size_t index, std::string_view element, std::string_view exact) {
+      if (!given[index]) of_sink.Update(sink(index, element, exact));
       given[index] = true;
       return of_sink;
     };
-    if (const std::optional<PartIndex::Selection> selection = index_.Select(wanted)) {
+    if (const std::optional<PartIndex::Selection> selection = index_->Select(wanted)) {
       pass.parts = &selection->parts;
       absl::StatusOr<std::vector<Occurrences>> found = pass.Fetch(wanted, give_once);
       CURVESUM_RETURN_IF_ERROR(of_sink);
@@ -119,7 +133,67 @@ class SourceSide final : public Summariser, public RowFetcher, public RowStreame
     return source_->Read({.threads = threads_}, new_sink).status();
   }
 
+  absl::StatusOr<Look> Take(Step step) override {
+    if (step == Step::kAskIfWritten) return Look{.written = dataset_->WasWritten()};
+    if (step == Step::kEnd) {
+      dataset_->Release();
+      return Look();
+    }
+    CURVESUM_ASSIGN_OR_RETURN(
+        input::NewSnapshot snapshot,
+        dataset_->Renew({.of_copy = step == Step::kBeginAsCopy, .for_scan = true}));
+    return Look{std::move(snapshot.feeds)};
+  }
+
+  absl::StatusOr<Look> LookUp(const KeyQuery& query) override {
+    if (std::ranges::adjacent_find(query.key, std::greater_equal()) != query.key.end() ||
+        query.key.empty() || query.key.back() >= source_->schema().columns.size())
+      return absl::InvalidArgumentError("the key to look for has other columns");
+    for (int tries = 1;; ++tries) {
+      absl::StatusOr<Look> look = LookOnce(query);
+      if (!query.fresh) return look;
+      dataset_->Release();
+      if (!IsPassing(look.status()) || tries == kMostTries) return look;
+      CURVESUM_RETURN_IF_ERROR(control_->Sleep(std::chrono::milliseconds(10 << tries)));
+    }
+  }
+
  private:
+  absl::StatusOr<Look> LookOnce(const KeyQuery& query) {
+    Look look;
+    if (query.fresh) {
+      absl::StatusOr<input::NewSnapshot> snapshot = dataset_->Renew({.of_copy = query.of_copy});
+      is_stale_ |= !snapshot.ok() || snapshot->reconnected;
+      CURVESUM_RETURN_IF_ERROR(snapshot.status());
+      if (is_stale_) CURVESUM_RETURN_IF_ERROR(OpenAgain());
+      look.feeds = std::move(snapshot->feeds);
+    }
+    if (!sql_table_) sql_table_ = SqlTable::Of(schema_, adjustment_, options_);
+    const auto find = [&] {
+      return FindRows(*source_, sql_table_ && finds_keys_ ? &*sql_table_ : nullptr, query, threads_,
+                      memory_, *control_);
+    };
+    absl::StatusOr<std::vector<FoundRow>> rows = find();
+    // A key of the other side may be no value of this one's type, and its server may refuse it.
+    if ((absl::IsInvalidArgument(rows.status()) || absl::IsDataLoss(rows.status())) &&
+        std::exchange(finds_keys_, false))
+      rows = find();
+    CURVESUM_ASSIGN_OR_RETURN(look.rows, std::move(rows));
+    return look;
+  }
+
+  absl::Status OpenAgain() {
+    input::InputOptions options = options_;
+    options.with_rules = false;
+    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source,
+                              dataset_->Open(options, threads_));
+    if (source->schema().columns != schema_.columns)
+      return absl::FailedPreconditionError("its columns changed during the run; try again");
+    CURVESUM_ASSIGN_OR_RETURN(source_, input::Adjusted(std::move(source), adjustment_));
+    is_stale_ = false;
+    return absl::OkStatus();
+  }
+
   Pass NewPass() { return {*source_, *empty_, threads_, *control_}; }
 
   absl::Status RequireUnchanged(const Pass& pass) const {
@@ -168,6 +242,9 @@ class SourceSide final : public Summariser, public RowFetcher, public RowStreame
   }
 
   std::shared_ptr<input::Dataset> dataset_;
+  input::InputOptions options_;
+  input::Schema schema_;  // Before the adjustment.
+  input::Adjustment adjustment_;
   Control* control_ = nullptr;
   std::unique_ptr<input::Source> source_;
   std::optional<MultisetSum> empty_;
@@ -175,9 +252,12 @@ class SourceSide final : public Summariser, public RowFetcher, public RowStreame
   int threads_ = 1;
   int threads_alone_ = 1;
   Checksum checksum_;
-  PartIndex index_;
+  std::optional<PartIndex> index_;
   std::optional<sketch::CellTable> whole_;   // The largest table of all the elements so far.
   std::optional<BucketStore> fingerprints_;  // By partition, once many partitions are needed.
+  std::optional<SqlTable> sql_table_;
+  bool finds_keys_ = true;  // Until its server has refused a condition.
+  bool is_stale_ = false;   // Whether the source may be of a connection that has ended.
 };
 
 }  // namespace
@@ -190,6 +270,7 @@ Side SideOfDataset(std::shared_ptr<input::Dataset> dataset) {
           source,
           {},
           dataset,
+          source,
           source};
 }
 

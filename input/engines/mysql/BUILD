@@ -6,6 +6,13 @@ package(default_visibility = [
 ])
 
 curvesum_library(
+    name = "gtid",
+    srcs = ["gtid.cc"],
+    hdrs = ["gtid.h"],
+    deps = ["//input:source"],
+)
+
+curvesum_library(
     name = "option_files",
     srcs = ["option_files.cc"],
     hdrs = ["option_files.h"],
@@ -16,6 +23,7 @@ curvesum_library(
     srcs = [
         "connection.cc",
         "mysql.cc",
+        "replication.cc",
         "rules.cc",
         "session.cc",
         "settings.cc",
@@ -24,6 +32,7 @@ curvesum_library(
     ],
     hdrs = [
         "connection.h",
+        "replication.h",
         "rules.h",
         "session.h",
         "settings.h",
@@ -32,6 +41,7 @@ curvesum_library(
     ],
     tags = ["manual"],
     deps = [
+        ":gtid",
         ":option_files",
         "//base:descriptor",
         "//base:names",

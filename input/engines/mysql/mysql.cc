@@ -22,11 +22,13 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/mysql/connection.h"
+#include "curvesum/input/engines/mysql/replication.h"
 #include "curvesum/input/engines/mysql/rules.h"
 #include "curvesum/input/engines/mysql/session.h"
 #include "curvesum/input/engines/mysql/statement.h"
 #include "curvesum/input/engines/mysql/table.h"
 #include "curvesum/input/engines/user_sql.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/typed/typed_table.h"
 
 namespace curvesum::input {
@@ -131,6 +133,7 @@ class Mysql final : public Database {
   }
 
   absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
+    if (!writes_) writes_ = CountMysqlWrites(session_->handle()).value_or(UINT64_MAX);
     if (!table.listed) return std::nullopt;
     std::vector<MysqlRequiredColumn> required;
     for (const std::vector<std::string>& row : columns_[table.name]) {
@@ -142,6 +145,43 @@ class Mysql final : public Database {
 
   absl::StatusOr<uint64_t> EstimateRows(const CatalogueEntry& table) override {
     return EstimateMysqlRows(session_->handle(), table);
+  }
+
+  absl::StatusOr<TableLayout> LayoutOf(const CatalogueEntry& table) override {
+    CURVESUM_ASSIGN_OR_RETURN(TableLayout layout, MysqlLayoutOf(session_->handle(), table));
+    for (const std::vector<std::string>& row : columns_[table.name]) {
+      const auto has = [&](std::string_view words) {
+        return absl::StrContainsIgnoreCase(row[8], words);
+      };
+      layout.columns.push_back(
+          {.name = row[1],
+           .generated = has("stored generated") || has("virtual generated"),
+           .required = row[7] == "NO" && row[9] == "1" && !has("auto_increment"),
+           .renews = has("on update"),
+           .counts = has("auto_increment"),
+           .charset = row[4]});
+    }
+    return layout;
+  }
+
+  absl::StatusOr<bool> WasWritten() override {
+    CURVESUM_ASSIGN_OR_RETURN(const uint64_t now, CountMysqlWrites(session_->handle()));
+    return writes_ && now > *writes_;
+  }
+
+  bool can_renew() const override { return true; }
+  absl::Status Release() override { return Run("ROLLBACK").status(); }
+
+  absl::Status Renew(const CatalogueEntry& table, bool for_scan) override {
+    CURVESUM_RETURN_IF_ERROR(LockAndStart({&table, 1}));
+    CURVESUM_RETURN_IF_ERROR(failures_[table.name]);
+    if (!for_scan && columns_.contains(table.name)) return absl::OkStatus();
+    columns_.erase(table.name);
+    return ListColumns({&table.name, 1});
+  }
+
+  absl::StatusOr<std::vector<Feed>> FeedsOf(const CatalogueEntry& table, bool of_copy) override {
+    return MysqlFeedsOf(session_->handle(), table, of_copy);
   }
 
   absl::Status Recover() override { return session_->Recover(); }
@@ -225,7 +265,7 @@ class Mysql final : public Database {
       const auto add = [](std::string* out, const std::string& name) { *out += TextLiteral(name); };
       const std::string sql = absl::StrCat(R"(
           SELECT table_name, column_name, column_key, data_type, character_set_name, column_type,
-                 ordinal_position, is_nullable, extra
+                 ordinal_position, is_nullable, extra, column_default IS NULL
           FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN ()",
                                            absl::StrJoin(names, ", ", add), ")");
       CURVESUM_ASSIGN_OR_RETURN(MysqlRows rows, Run(sql));
@@ -248,6 +288,7 @@ class Mysql final : public Database {
   std::map<std::string, MysqlRows> columns_;      // Of each table that is held.
   std::map<std::string, absl::Status> failures_;  // Why each other one is not.
   std::set<std::string> versioned_;
+  std::optional<uint64_t> writes_;               // When the first rules were read.
   std::map<std::string, std::string> charsets_;  // By the number of each collation.
 };
 

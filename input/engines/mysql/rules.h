@@ -22,6 +22,9 @@ struct MysqlRequiredColumn {
 absl::StatusOr<TableRules> MysqlRulesOf(MYSQL* mysql, const CatalogueEntry& table,
                                         std::span<const MysqlRequiredColumn> columns);
 
+// Without its columns.
+absl::StatusOr<TableLayout> MysqlLayoutOf(MYSQL* mysql, const CatalogueEntry& table);
+
 absl::StatusOr<uint64_t> EstimateMysqlRows(MYSQL* mysql, const CatalogueEntry& table);
 
 }  // namespace curvesum::input

@@ -37,6 +37,11 @@ class MysqlStatement {
 
   const std::vector<Column>& columns() const { return columns_; }
 
+  bool is_decimal(size_t position) const {
+    return columns_[position].type.type == ValueType::kNumber &&
+           binds_[position].buffer_type == MYSQL_TYPE_BLOB && !slots_[position].holds_bits;
+  }
+
   absl::Status Execute();
 
   // Moves to the next row. Returns false after the last.

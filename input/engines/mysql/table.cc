@@ -97,14 +97,18 @@ class MysqlTable final : public KeyedTable {
  private:
   bool has_key() const override { return !key_.empty(); }
 
-  absl::Status Start(const std::optional<Range>& range) override {
+  absl::Status Start(const std::optional<Range>& range, const std::string& condition) override {
     session_->WorkOn(reading_.subject, reading_.table);
     statement_ = whole_;
+    is_range_ = range.has_value();
     if (range) {
       CURVESUM_ASSIGN_OR_RETURN(std::vector<std::string> conditions, ConditionsFor(*range));
       CURVESUM_ASSIGN_OR_RETURN(statement_, session_->Prepare(absl::StrCat(
                                                 select_, reading_.sql.Where(std::move(conditions)),
                                                 " LIMIT ", range->rows)));
+    } else if (!condition.empty() && !select_.empty()) {
+      CURVESUM_ASSIGN_OR_RETURN(statement_,
+                                session_->Prepare(select_ + reading_.sql.Where({condition})));
     }
     return session_->Execute(statement_);
   }
@@ -113,12 +117,23 @@ class MysqlTable final : public KeyedTable {
     CURVESUM_ASSIGN_OR_RETURN(const bool more, statement_->Fetch());
     if (more) {
       CURVESUM_RETURN_IF_ERROR(AddRow(rows));
-    } else if (statement_ == whole_) {  // The rows of a range are checked against the first ones.
+    } else if (!is_range_) {  // The rows of a range are checked against the first ones.
       const auto converted = [](const SelectedColumn& each) { return each.own_bytes.has_value(); };
       CURVESUM_RETURN_IF_ERROR(
           RefuseWarnings(session_->handle(), std::ranges::any_of(selected_, converted)));
     }
     return more;
+  }
+
+  void PrintRow(table::SpelledRows& printed) override {
+    for (size_t cell = 0; cell < selected_.size(); ++cell) {
+      const size_t position = selected_[cell].value;
+      if (statement_->columns()[position].type.type != ValueType::kJson &&
+          !statement_->is_decimal(position))
+        continue;
+      if (const std::optional<std::string_view> text = statement_->Bytes(position))
+        printed.Set(cell, *text);
+    }
   }
 
   std::optional<Key> KeyOfRow() override {
@@ -222,7 +237,8 @@ class MysqlTable final : public KeyedTable {
   MysqlReading reading_;
   std::string select_;                         // Without its conditions.
   std::shared_ptr<MysqlStatement> whole_;      // For all the rows.
-  std::shared_ptr<MysqlStatement> statement_;  // That, or one for a range.
+  std::shared_ptr<MysqlStatement> statement_;  // That, or one for some of them.
+  bool is_range_ = false;
   std::vector<SelectedColumn> selected_;
   std::vector<size_t> key_;        // Where the description's key lies in the statement.
   std::vector<size_t> key_order_;  // Places in that key, in the order of the index.

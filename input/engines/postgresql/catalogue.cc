@@ -152,6 +152,22 @@ std::set<std::string> PostgresCatalogue::DescendantsOf(const std::string& oid) c
   return all;
 }
 
+absl::Status PostgresCatalogue::RequireSameDescendants(PostgresConnection& connection,
+                                                       const std::string& oid) const {
+  std::set<std::string> known = DescendantsOf(oid);
+  known.insert(oid);
+  CURVESUM_ASSIGN_OR_RETURN(const PostgresConnection::Rows rows, connection.Query(R"(
+      SELECT inhrelid FROM pg_inherits i JOIN pg_class c ON c.oid = inhrelid
+      WHERE inhparent = ANY ($1::oid[]) AND relpersistence <> 't' AND
+            to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true')",
+                                                                                  OidArray(known)));
+  std::set<std::string> present = {oid};
+  for (const std::vector<std::string>& row : rows) present.insert(row[0]);
+  return present == known
+             ? absl::OkStatus()
+             : absl::AbortedError("its partitions or heirs changed during the run; try again");
+}
+
 void PostgresCatalogue::Measure(PostgresConnection& connection, const std::set<std::string>& oids) {
   using Rows = PostgresConnection::Rows;
   for (const std::vector<std::string>& row :

@@ -48,6 +48,8 @@ class PostgresCatalogue {
 
   // The oids of all the partitions and heirs whose rows a SELECT from this one gives.
   std::set<std::string> DescendantsOf(const std::string& oid) const;
+  // Fails with kAborted if a later snapshot has others.
+  absl::Status RequireSameDescendants(PostgresConnection& connection, const std::string& oid) const;
 
  private:
   std::map<std::pair<std::string, std::string>, Relation> relations_;

@@ -45,6 +45,7 @@ constexpr const char* kSettings = R"(
 
 constexpr const char* kWaitASecond = "SET LOCAL lock_timeout = '1s'";
 constexpr const char* kHardlyWait = "SET LOCAL lock_timeout = '5ms'";
+constexpr const char* kOwnPath = "pg_catalog, pg_temp";
 constexpr const char* kKeepLocks = "SAVEPOINT curvesum";
 
 // Only this mode keeps a reader out, also while it is asked for. The lock may be on an index, or on
@@ -187,6 +188,7 @@ absl::Status PostgresConnection::Open(const ConnectOptions& options) {
   }
   if (options.connections > 1) {
     const absl::Status status = Begin(/*shared=*/true);
+    can_share_ = status.ok();
     if (status.ok()) return status;
     CURVESUM_RETURN_IF_ERROR(Run("ROLLBACK").status());
     waits_->Say(absl::StrCat("using one connection, since the snapshot cannot be shared: ",
@@ -194,6 +196,17 @@ absl::Status PostgresConnection::Open(const ConnectOptions& options) {
   }
   return Begin(/*shared=*/false);
 }
+
+absl::Status PostgresConnection::Release() {
+  if (PQtransactionStatus(connection_.get()) == PQTRANS_IDLE) return absl::OkStatus();
+  path_ = Path::kUser;
+  hardly_waits_ = false;
+  sql_to_join_.clear();
+  described_.clear();
+  return Run("ROLLBACK").status();
+}
+
+absl::Status PostgresConnection::Renew(bool shared) { return Begin(shared && can_share_); }
 
 // A database in SQL_ASCII holds bytes of no known encoding, which are taken as they are.
 std::string PostgresConnection::SqlToBegin(std::string_view snapshot) const {
@@ -259,7 +272,7 @@ absl::Status PostgresConnection::Use(Path path) {
     CURVESUM_RETURN_IF_ERROR(Run(kHardlyWait).status());
   if (std::exchange(path_, path) == path) return absl::OkStatus();
   return Run("SELECT pg_catalog.set_config('search_path', $1, true)",
-             path == Path::kUser ? search_path_ : "pg_catalog, pg_temp")
+             path == Path::kUser ? search_path_ : kOwnPath)
       .status();
 }
 
@@ -286,15 +299,23 @@ std::string PostgresConnection::Blocker() {
 
 absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Query(
     const std::string& sql, const std::optional<std::string>& parameter) {
-  return Patiently(Path::kCatalogue, [&] { return Run(sql, parameter); });
+  if (PQtransactionStatus(connection_.get()) != PQTRANS_IDLE)
+    return Patiently(Path::kCatalogue, [&] { return Run(sql, parameter); });
+  // The two are one transaction.
+  const std::string both =
+      absl::StrCat("SELECT pg_catalog.set_config('search_path', '", kOwnPath, "', true);", sql);
+  return RowsOf(PQexec(connection_.get(), both.c_str()));
 }
 
 absl::StatusOr<PostgresConnection::Rows> PostgresConnection::Run(
     const std::string& sql, const std::optional<std::string>& parameter) {
   const char* const value = parameter ? parameter->c_str() : nullptr;
-  CURVESUM_ASSIGN_OR_RETURN(const Result result,
-                            Checked(PQexecParams(connection_.get(), sql.c_str(), parameter ? 1 : 0,
-                                                 nullptr, &value, nullptr, nullptr, 0)));
+  return RowsOf(PQexecParams(connection_.get(), sql.c_str(), parameter ? 1 : 0, nullptr, &value,
+                             nullptr, nullptr, 0));
+}
+
+absl::StatusOr<PostgresConnection::Rows> PostgresConnection::RowsOf(PGresult* given) const {
+  CURVESUM_ASSIGN_OR_RETURN(const Result result, Checked(given));
   Rows rows(PQntuples(result.get()));
   for (int row = 0; row < std::ssize(rows); ++row) {
     for (int field = 0; field < PQnfields(result.get()); ++field)

@@ -45,6 +45,11 @@ class PostgresConnection {
   // Starts the snapshot.
   absl::Status Open(const ConnectOptions& options);
 
+  // Ends it, if there is one. Until Renew starts another, only Query may be called. Others can join
+  // the new one if it is `shared`, and they could join the first.
+  absl::Status Release();
+  absl::Status Renew(bool shared);
+
   // Starts to connect to the same server, without waiting. Such a connection joins the snapshot by
   // `sql_to_join`, which is empty if none can. It hardly waits for a lock, since it would wait
   // behind statements that wait for this one.
@@ -62,8 +67,8 @@ class PostgresConnection {
   // The user's own, which is in force only where a method says so.
   const std::string& search_path() const { return search_path_; }
 
-  // Runs one statement of ours, which may use $1. Its names are looked up in pg_catalog alone. A
-  // NULL becomes empty text.
+  // Runs one statement of ours, which within a snapshot may use $1. Its names are looked up in
+  // pg_catalog alone. A NULL becomes empty text.
   absl::StatusOr<Rows> Query(const std::string& sql,
                              const std::optional<std::string>& parameter = {});
 
@@ -93,6 +98,7 @@ class PostgresConnection {
   std::string SqlToBegin(std::string_view snapshot) const;
   absl::Status Begin(bool shared);
   absl::StatusOr<Result> Checked(PGresult* result) const;
+  absl::StatusOr<Rows> RowsOf(PGresult* result) const;
   absl::Status Use(Path path);
   // Returns attempt(), which runs under that path, and again if it has to wait for a lock.
   template <typename Attempt>
@@ -110,6 +116,7 @@ class PostgresConnection {
   std::string subject_ = "the catalogue";
   std::set<std::string> subject_oids_;
   std::string sql_to_join_;
+  bool can_share_ = false;
   Descriptor socket_;  // A copy, which stays valid when libpq closes its own.
   std::shared_ptr<PGcancelConn> cancel_;
   std::string search_path_;

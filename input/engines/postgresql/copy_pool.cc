@@ -111,6 +111,15 @@ absl::Status CopyPool::Settle() {
   return absl::OkStatus();
 }
 
+absl::Status CopyPool::Release() {
+  Drop();
+  for (const std::shared_ptr<Copy>& copy : std::exchange(ahead_, {})) copy->use = Copy::Use::kNever;
+  CURVESUM_RETURN_IF_ERROR(Settle());
+  lanes_.resize(1);
+  started_helpers_ = false;
+  return absl::OkStatus();
+}
+
 void CopyPool::Step(bool may_wait) {
   lanes_.remove_if([](const Lane& lane) { return lane.state == Lane::State::kClosed; });
   FreeTheFirst();

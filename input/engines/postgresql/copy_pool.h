@@ -42,6 +42,8 @@ class CopyPool {
   void Drop();
   // Waits until the first connection is free again.
   absl::Status Settle();
+  // The same, before the snapshot ends. It also drops the helpers, and what was read ahead.
+  absl::Status Release();
 
  private:
   struct Copy {

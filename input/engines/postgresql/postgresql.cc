@@ -19,11 +19,15 @@
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/postgresql/catalogue.h"
 #include "curvesum/input/engines/postgresql/connection.h"
+#include "curvesum/input/engines/postgresql/layout.h"
+#include "curvesum/input/engines/postgresql/replication.h"
 #include "curvesum/input/engines/postgresql/rules.h"
 #include "curvesum/input/engines/postgresql/scan.h"
 #include "curvesum/input/engines/postgresql/table.h"
 #include "curvesum/input/engines/user_sql.h"
+#include "curvesum/input/feed.h"
 #include "curvesum/input/typed/typed_table.h"
+#include "curvesum/table/own_type.h"
 
 namespace curvesum::input {
 namespace {
@@ -126,7 +130,7 @@ class Postgres final : public Database {
   absl::StatusOr<std::optional<TableRules>> RulesOf(const CatalogueEntry& table) override {
     const Relation* const relation = catalogue_.Find(table);
     if (!table.kind.empty()) return std::nullopt;
-    if (relation == nullptr) return TableRules();
+    if (relation == nullptr) return TableRules{.engine = table::Engine::kPostgresql};
     CURVESUM_ASSIGN_OR_RETURN(TableRules rules,
                               rules_.Of(connection(), relation->oid, relation->name));
     rules.key = relation->key;
@@ -140,6 +144,52 @@ class Postgres final : public Database {
         FROM pg_class WHERE oid = ANY ($1::oid[]) AND relkind <> 'p')",
                                                  OidArray(MembersOf(table))));
     return CountIn(sum);
+  }
+
+  absl::StatusOr<TableLayout> LayoutOf(const CatalogueEntry& table) override {
+    const Relation* const relation = catalogue_.Find(table);
+    if (relation == nullptr) return TableLayout{.refusal = "large objects are not rows of a table"};
+    const std::set<std::string> members = MembersOf(table);
+    CURVESUM_ASSIGN_OR_RETURN(TableLayout layout,
+                              PostgresLayoutOf(connection(), relation->oid, members));
+    layout.name = {table.schema, table.name};
+    layout.only = members.size() == 1 && !relation->is_partitioned;
+    return layout;
+  }
+
+  // The age counts the transactions that have written, from the first that the snapshot does not
+  // see.
+  absl::StatusOr<bool> WasWritten() override {
+    CURVESUM_ASSIGN_OR_RETURN(
+        const PostgresConnection::Rows age,
+        connection().Query(
+            "SELECT age((txid_snapshot_xmax(txid_current_snapshot()) % 4294967296)::text::xid)"));
+    return CountIn(age) > 0;
+  }
+
+  bool can_renew() const override { return true; }
+
+  absl::Status Release() override {
+    CURVESUM_RETURN_IF_ERROR(session_->pool.Release());
+    return connection().Release();
+  }
+
+  absl::Status Renew(const CatalogueEntry& table, bool for_scan) override {
+    CURVESUM_RETURN_IF_ERROR(connection().Renew(/*shared=*/for_scan));
+    const bool is_new = !columns_.contains(KeyOf(table));
+    CURVESUM_RETURN_IF_ERROR((columns_[KeyOf(table)] = Lock(table)).status());
+    const std::set<std::string> members = MembersOf(table);
+    CURVESUM_ASSIGN_OR_RETURN(const auto changed, ChangedTables(connection(), members));
+    if (!changed.empty()) return ChangedAfterSnapshot(changed.begin()->second);
+    if (const Relation* const relation = catalogue_.Find(table);
+        relation != nullptr && (for_scan || relation->is_partitioned))
+      CURVESUM_RETURN_IF_ERROR(catalogue_.RequireSameDescendants(connection(), relation->oid));
+    if (for_scan || is_new) catalogue_.Measure(connection(), members);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::vector<Feed>> FeedsOf(const CatalogueEntry& table, bool of_copy) override {
+    return PostgresFeedsOf(connection(), table, MembersOf(table), of_copy);
   }
 
   absl::Status Recover() override {

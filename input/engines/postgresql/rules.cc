@@ -5,6 +5,7 @@
 #include "absl/strings/substitute.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/database.h"
+#include "curvesum/table/own_type.h"
 
 namespace curvesum::input {
 namespace {
@@ -51,7 +52,7 @@ absl::Status PostgresRules::Load(PostgresConnection& connection) {
 absl::StatusOr<TableRules> PostgresRules::Of(PostgresConnection& connection, const std::string& oid,
                                              const std::string& name) {
   if (!loaded_) CURVESUM_RETURN_IF_ERROR(Load(connection));
-  TableRules rules = {.engine = "postgresql", .not_null = not_null_[oid]};
+  TableRules rules = {.engine = table::Engine::kPostgresql, .not_null = not_null_[oid]};
   for (const std::vector<std::string>& row : sequences_[oid]) {
     const auto& [column, sequence, step, readable] = std::tie(row[1], row[2], row[3], row[4]);
     if (readable != "t") {

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
@@ -18,6 +19,7 @@
 #include "curvesum/input/engines/postgresql/values.h"
 #include "curvesum/input/formats/delimited/dialect.h"
 #include "curvesum/input/formats/delimited/row_reader.h"
+#include "curvesum/record/value_type.h"
 #include "curvesum/table/text_row_encoder.h"
 
 namespace curvesum::input {
@@ -56,8 +58,13 @@ struct Selection {
 
 class CopyCursor final : public Cursor {
  public:
-  CopyCursor(PostgresSession& session, const PostgresReading& reading, const Selection& selection)
-      : session_(session), reading_(reading), selection_(selection) {}
+  CopyCursor(PostgresSession& session, const PostgresReading& reading, const Selection& selection,
+             bool details, bool with_version)
+      : session_(session),
+        reading_(reading),
+        selection_(selection),
+        details_(details),
+        with_version_(with_version) {}
   ~CopyCursor() override { session_.pool.Drop(); }
 
   absl::Status Fetch(Chunk& chunk) override {
@@ -69,17 +76,23 @@ class CopyCursor final : public Cursor {
 
   absl::Status Complete(Chunk& chunk) const override {
     RowReader reader(chunk.raw, dialect_);
-    std::vector<std::string_view> cells(selection_.width);
+    std::vector<std::string_view> cells(selection_.width + (with_version_ ? 1 : 0));
     std::array<std::string, 2> room;
     for (uint64_t row = 0; row < chunk.rows; ++row) {
       if (reader.done() || reader.Next(cells) != cells.size())
         return absl::DataLossError("the server sent a malformed row");
       CURVESUM_RETURN_IF_ERROR(reader.Decode(cells));
       chunk.spelled.AddRow();
+      if (details_) chunk.printed.AddRow();
+      if (with_version_ && !absl::SimpleAtoi(cells.back(), &chunk.versions.emplace_back()))
+        return absl::DataLossError("the server sent a malformed xmin");
       for (size_t i = 0; i < selection_.cells.size(); ++i) {
         const auto& [position, type] = selection_.cells[i];
         const std::string_view text = cells[position];
-        if (!table::IsNull(text)) SpellPrinted(type, text, i, chunk.spelled, room);
+        if (table::IsNull(text)) continue;
+        SpellPrinted(type, text, i, chunk.spelled, room);
+        if (details_ && type.type != ValueType::kText && type.type != ValueType::kHex)
+          chunk.printed.Set(i, text);
       }
     }
     return absl::OkStatus();
@@ -89,6 +102,8 @@ class CopyCursor final : public Cursor {
   PostgresSession& session_;
   const PostgresReading& reading_;
   const Selection& selection_;
+  bool details_;
+  bool with_version_;  // Whether the row's xmin follows its cells.
   Dialect dialect_ = {.format = Format::kPgText, .delimiter = '\t', .null = {"\\N"}};
 };
 
@@ -124,6 +139,7 @@ class PostgresTable final : public TypedTable {
   absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t /*stream*/,
                                                const ReadOptions& options) override {
     session_->connection.WorkOn(reading_.subject, reading_.oids);
+    if (options.condition && reading_.query.empty()) return OpenSome(*options.condition, options);
     const bool by_ranges = options.parts || options.wanted_parts || session_->pool.has_helpers();
     if (by_ranges && !ranges_) {
       CURVESUM_ASSIGN_OR_RETURN(ranges_, FindRanges());
@@ -134,10 +150,20 @@ class PostgresTable final : public TypedTable {
       if (options.Wants(i)) requests.push_back({reading_.Select(positions_, &(*ranges_)[i]), i});
     }
     session_->pool.Start(std::move(requests), reading_.reach == SqlReach::kNothing, TablesAhead());
-    return std::make_unique<CopyCursor>(*session_, reading_, selection_);
+    return std::make_unique<CopyCursor>(*session_, reading_, selection_, options.details, false);
   }
 
  private:
+  std::unique_ptr<Cursor> OpenSome(const std::string& condition, const ReadOptions& options) {
+    const PostgresScan::Heap& whole = reading_.scan.whole;
+    const PostgresScan::Range range = {whole.from, {whole.condition, condition}};
+    const bool with_version =
+        !reading_.scan.heaps.empty();  // Or else there is none that we may read.
+    session_->pool.Start({{reading_.Select(positions_, &range, with_version)}}, /*shared=*/false,
+                         {});
+    return std::make_unique<CopyCursor>(*session_, reading_, selection_, options.details,
+                                        with_version);
+  }
   absl::StatusOr<std::vector<PostgresScan::Range>> FindRanges() const {
     std::vector<PostgresScan::Range> ranges;
     if (reading_.reach != SqlReach::kOtherTables &&
@@ -173,10 +199,10 @@ class PostgresTable final : public TypedTable {
 }  // namespace
 
 std::string PostgresReading::Select(std::span<const size_t> positions,
-                                    const PostgresScan::Range* range) const {
+                                    const PostgresScan::Range* range, bool with_version) const {
   const auto add = [&](std::string* out, size_t position) { *out += values[position]; };
   return absl::StrCat(
-      "SELECT ", absl::StrJoin(positions, ", ", add), " FROM ",
+      "SELECT ", absl::StrJoin(positions, ", ", add), with_version ? ", xmin" : "", " FROM ",
       range != nullptr ? range->from : scan.whole.from,
       sql.Where(range != nullptr ? range->conditions : std::vector{scan.whole.condition}));
 }

@@ -46,8 +46,8 @@ struct PostgresReading {
   SqlReach reach = SqlReach::kOtherTables;
 
   // For a table. Without a range it selects all the rows.
-  std::string Select(std::span<const size_t> positions,
-                     const PostgresScan::Range* range = nullptr) const;
+  std::string Select(std::span<const size_t> positions, const PostgresScan::Range* range = nullptr,
+                     bool with_version = false) const;
 };
 
 std::unique_ptr<TypedTable> NewPostgresTable(std::shared_ptr<PostgresSession> session,

@@ -15,11 +15,13 @@ curvesum_library(
     name = "sqlite",
     srcs = [
         "connection.cc",
+        "layout.cc",
         "sqlite.cc",
         "table.cc",
     ],
     hdrs = [
         "connection.h",
+        "layout.h",
         "table.h",
     ],
     tags = ["manual"],

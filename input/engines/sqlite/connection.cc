@@ -22,6 +22,10 @@ namespace {
 
 constexpr int kBusyMilliseconds = 1000;
 constexpr int kStepsBetweenChecks = 10'000;
+// The first reading starts the snapshot.
+constexpr const char* kBegin = "BEGIN; SELECT count(*) FROM sqlite_schema";
+
+std::string AWriter() { return "a writer"; }
 
 // Stands in for a collation that only the file's application has. A plain scan never calls it.
 int NoteComparison(void* used, int /*size*/, const void* /*text*/, int /*other_size*/,
@@ -38,9 +42,9 @@ void SupplyCollation(void* used, sqlite3* handle, int /*encoding*/, const char* 
 
 absl::Status SqliteConnection::Open(const std::string& path, Waits& waits) {
   // No path then has a meaning of its own, as :memory: and file: have.
-  const absl::Status status = waits.ForLocks(
-      "the database", [] { return "a writer"; },
-      [&] { return Start(path.starts_with('/') ? path : "./" + path, 0, ""); });
+  const absl::Status status = waits.ForLocks("the database", AWriter, [&] {
+    return Start(path.starts_with('/') ? path : "./" + path, 0, "");
+  });
   const int code = sqlite3_extended_errcode(handle_.get());
   const bool opened = sqlite3_db_readonly(handle_.get(), "main") == 1 && !IsMissing(path);
   const bool no_index = code == SQLITE_READONLY_DIRECTORY || (opened && code == SQLITE_CANTOPEN);
@@ -83,8 +87,22 @@ absl::Status SqliteConnection::Start(const std::string& name, int flags, std::st
       handle, kStepsBetweenChecks,
       [](void* interrupted) { return *static_cast<std::atomic<bool>*>(interrupted) ? 1 : 0; },
       &interrupted_);
-  // The first reading starts the snapshot.
-  return Execute(absl::StrCat(before, "BEGIN; SELECT count(*) FROM sqlite_schema"));
+  return Execute(absl::StrCat(before, kBegin));
+}
+
+absl::Status SqliteConnection::Release() {
+  // One that has rows left would keep the snapshot.
+  for (sqlite3_stmt* each = nullptr; (each = sqlite3_next_stmt(handle_.get(), each)) != nullptr;) {
+    if (sqlite3_stmt_busy(each) != 0) sqlite3_reset(each);
+  }
+  return sqlite3_get_autocommit(handle_.get()) != 0 ? absl::OkStatus() : Execute("COMMIT");
+}
+
+absl::Status SqliteConnection::Renew(Waits& waits) {
+  return waits.ForLocks("the database", AWriter, [&] {
+    CURVESUM_RETURN_IF_ERROR(Release());
+    return Execute(kBegin);
+  });
 }
 
 absl::Status SqliteConnection::Failure() const {

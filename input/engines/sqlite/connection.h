@@ -35,8 +35,10 @@ class SqliteConnection {
   absl::StatusOr<Rows> Query(const std::string& sql);
   absl::Status Execute(const std::string& sql);
 
-  // As Database::Recover.
+  // As the methods of Database.
   absl::Status Recover();
+  absl::Status Release();
+  absl::Status Renew(Waits& waits);
 
   // Any thread may call it.
   void Interrupt() { interrupted_ = true; }

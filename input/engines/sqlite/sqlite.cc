@@ -18,10 +18,13 @@
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/database.h"
 #include "curvesum/input/engines/sqlite/connection.h"
+#include "curvesum/input/engines/sqlite/layout.h"
 #include "curvesum/input/engines/sqlite/modules.h"
 #include "curvesum/input/engines/sqlite/table.h"
 #include "curvesum/input/engines/user_sql.h"
+#include "curvesum/input/engines/waits.h"
 #include "curvesum/input/typed/typed_table.h"
+#include "curvesum/table/own_type.h"
 
 namespace curvesum::input {
 namespace {
@@ -29,7 +32,8 @@ namespace {
 class Sqlite final : public Database {
  public:
   absl::Status Open(const ConnectOptions& options) {
-    return connection_->Open(options.address.place, *options.waits);
+    waits_ = options.waits;
+    return connection_->Open(options.address.place, *waits_);
   }
 
   absl::StatusOr<std::vector<CatalogueEntry>> Catalogue() override {
@@ -106,6 +110,16 @@ class Sqlite final : public Database {
         connection_->Query("SELECT count(*) FROM main." + QuotedName(table.name)).value_or(Rows()));
   }
 
+  absl::StatusOr<TableLayout> LayoutOf(const CatalogueEntry& table) override {
+    return layouts_.Of(*connection_, table.name);
+  }
+
+  bool can_renew() const override { return true; }
+  absl::Status Release() override { return connection_->Release(); }
+  absl::Status Renew(const CatalogueEntry& /*table*/, bool /*for_scan*/) override {
+    return connection_->Renew(*waits_);
+  }
+
   absl::Status Recover() override { return connection_->Recover(); }
 
   void Interrupt() override { connection_->Interrupt(); }
@@ -119,7 +133,7 @@ class Sqlite final : public Database {
   }
 
   static TableRules RulesIn(const Rows& columns) {
-    TableRules rules = {.engine = "sqlite"};
+    TableRules rules = {.engine = table::Engine::kSqlite};
     for (const std::vector<std::string>& column : columns) {
       const bool in_key = column[5] != "0";
       if (in_key) rules.key.push_back(column[1]);
@@ -162,6 +176,8 @@ class Sqlite final : public Database {
   }
 
   std::shared_ptr<SqliteConnection> connection_ = std::make_shared<SqliteConnection>();
+  std::shared_ptr<Waits> waits_;
+  SqliteLayouts layouts_;
   // The statement that made each table, by its name in lower case.
   std::map<std::string, std::string> statements_;
   std::map<std::string, TableRules> rules_;  // Of the tables that were opened.

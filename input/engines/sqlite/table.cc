@@ -163,20 +163,21 @@ class SqliteTable final : public KeyedTable {
  private:
   bool has_key() const override { return !key_.empty(); }
 
-  absl::Status Start(const std::optional<Range>& range) override {
+  absl::Status Start(const std::optional<Range>& range, const std::string& condition) override {
     sqlite3_reset(statement_ = whole_.get());
-    if (!range) return absl::OkStatus();
+    if (!range && (condition.empty() || select_.empty())) return absl::OkStatus();
     const auto compare = [&](const Key* key, std::string_view comparison) {
       return key == nullptr ? ""
                             : absl::StrCat("(", absl::StrJoin(key_names_, ", "), ")", comparison,
                                            "(", absl::StrJoin(*key, ", "), ")");
     };
-    CURVESUM_ASSIGN_OR_RETURN(
-        of_range_,
-        connection_->Prepare(absl::StrCat(
-            select_, sql_.Where({compare(range->first, " >= "), compare(range->after, " < ")}),
-            " LIMIT ", range->rows)));
-    statement_ = of_range_.get();
+    const std::string rest =
+        range ? absl::StrCat(
+                    sql_.Where({compare(range->first, " >= "), compare(range->after, " < ")}),
+                    " LIMIT ", range->rows)
+              : sql_.Where({condition});
+    CURVESUM_ASSIGN_OR_RETURN(of_some_, connection_->Prepare(select_ + rest));
+    statement_ = of_some_.get();
     return absl::OkStatus();
   }
 
@@ -196,6 +197,23 @@ class SqliteTable final : public KeyedTable {
       Spell(value, declared, i, rows);
     }
     return true;
+  }
+
+  // The first letter of the value's storage class, and then the value, unless it is a float.
+  void PrintRow(table::SpelledRows& printed) override {
+    for (size_t i = 0; i < selection_.size(); ++i) {
+      sqlite3_value* const value = sqlite3_column_value(statement_, selection_[i].first);
+      const int type = sqlite3_value_type(value);
+      if (type == SQLITE_NULL) continue;
+      const std::string_view bytes =
+          type == SQLITE_TEXT || type == SQLITE_BLOB ? BytesOf(value) : "";
+      printed.Spell(i, bytes.size() + record::kSpellingRoom + 1, [&](char* out) {
+        *out++ = "irtb"[type - SQLITE_INTEGER];
+        return type == SQLITE_INTEGER
+                   ? record::SpellInteger(int64_t{sqlite3_value_int64(value)}, out)
+                   : out + bytes.copy(out, bytes.size());
+      });
+    }
   }
 
   std::optional<Key> KeyOfRow() override {
@@ -235,13 +253,8 @@ class SqliteTable final : public KeyedTable {
                                                      sqlite3_limit(sqlite3_db_handle(whole_.get()),
                                                                    SQLITE_LIMIT_COLUMN, -1)))
       return {};
-    for (const std::string rowid : {"rowid", "_rowid_", "oid"}) {
-      const auto hides_it = [&](const std::string& name) {
-        return absl::EqualsIgnoreCase(name, rowid);
-      };
-      if (std::ranges::none_of(description_.names, hides_it)) return {rowid};
-    }
-    return {};
+    const std::string rowid = NameOfRowid(description_.names);
+    return rowid.empty() ? std::vector<std::string>() : std::vector{rowid};
   }
 
   std::shared_ptr<SqliteConnection> connection_;
@@ -249,7 +262,7 @@ class SqliteTable final : public KeyedTable {
   UserSql sql_;
   std::string select_;                          // Without its conditions.
   Statement whole_{nullptr, sqlite3_finalize};  // For all the rows.
-  Statement of_range_{nullptr, sqlite3_finalize};
+  Statement of_some_{nullptr, sqlite3_finalize};
   sqlite3_stmt* statement_ = nullptr;  // One of those.
   // The place of each wanted column in the statement, and its declared type.
   std::vector<std::pair<int, ValueType>> selection_;
@@ -258,6 +271,16 @@ class SqliteTable final : public KeyedTable {
 };
 
 }  // namespace
+
+std::string NameOfRowid(std::span<const std::string> columns) {
+  for (const char* rowid : {"rowid", "_rowid_", "oid"}) {
+    const auto hides_it = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, rowid);
+    };
+    if (std::ranges::none_of(columns, hides_it)) return rowid;
+  }
+  return "";
+}
 
 absl::StatusOr<std::unique_ptr<TypedTable>> OpenSqliteTable(
     std::shared_ptr<SqliteConnection> connection, SqliteReading reading,

@@ -2,6 +2,7 @@
 #define CURVESUM_INPUT_ENGINES_SQLITE_TABLE_H_
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -19,6 +20,9 @@ struct SqliteReading {
   bool by_rowid = false;
   bool by_key = false;
 };
+
+// One that none of these hides, or nothing.
+std::string NameOfRowid(std::span<const std::string> columns);
 
 // It follows the options' --where and --expr, which need `from`.
 absl::StatusOr<std::unique_ptr<TypedTable>> OpenSqliteTable(

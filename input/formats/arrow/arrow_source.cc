@@ -176,9 +176,10 @@ class ArrowSource final : public Source {
 
   absl::StatusOr<ArrowEncoder> EncoderFor(const table::ArrowSchema& schema) const {
     if (options_.columns.empty()) return table::ArrowValueReader::Create(schema);
-    return table::ArrowRowEncoder::Create(schema, options_.columns,
-                                          {.cells = {options_.null, options_.empty_as_null},
-                                           .verbatim_text = options_.verbatim_text});
+    return table::ArrowRowEncoder::Create(
+        schema, options_.columns,
+        {.cells = {options_.null, options_.empty_as_null, false, options_.exact},
+         .verbatim_text = options_.verbatim_text});
   }
 
   ArrowStreams streams_;

@@ -24,6 +24,7 @@ struct ArrowOptions {
   std::vector<table::ChosenColumn> columns = {};
   std::vector<std::string> null = {};
   bool empty_as_null = false;
+  bool exact = false;          // As in InputOptions.
   bool verbatim_text = false;  // As for ArrowRowEncoder.
 };
 

@@ -131,7 +131,7 @@ class TableSplitter final : public Splitter {
           finder.ToLines(offsets);
           return sink({batch, offsets});
         });
-    table::TextRowEncoder encoder(columns_, options_.empty_as_null, records);
+    table::TextRowEncoder encoder(columns_, options_.cells().nulls_empty_cells(), records);
     RowReader reader(text, dialect_, block.index->cell_ends);
     std::vector<std::string_view> cells(width_);
     bool ended = false;

@@ -170,8 +170,8 @@ class JsonSplitter final : public ObjectSplitter {
         [&](std::span<const std::string_view> batch, std::span<uint64_t> lines) {
           return sink({batch, block.first_line ? lines : std::span<uint64_t>()});
         });
-    table::TextRowEncoder encoder(spelled_columns_, options().empty_as_null, records);
-    table::TextRowEncoder json_encoder(columns_, options().empty_as_null, records);
+    table::TextRowEncoder encoder(spelled_columns_, options().cells().nulls_empty_cells(), records);
+    table::TextRowEncoder json_encoder(columns_, options().cells().nulls_empty_cells(), records);
     RowBuilder builder(members_, options());
     SplitResult result = ForEachObject(
         block, /*values=*/true, [&](std::span<const JsonMember> object, uint64_t line) {

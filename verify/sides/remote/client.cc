@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -43,7 +44,8 @@ struct Connection {
     absl::StatusOr<Reply> reply = Next(most_bytes);
     broken = reply.status();
     if (const auto* failure = reply.ok() ? std::get_if<Failure>(&*reply) : nullptr)
-      return absl::InvalidArgumentError(failure->message);
+      return failure->passing ? absl::UnavailableError(failure->message)
+                              : absl::InvalidArgumentError(failure->message);
     return reply;
   }
 
@@ -76,7 +78,8 @@ struct Connection {
 class RemoteSide final : public TableLister,
                          public Summariser,
                          public RowFetcher,
-                         public RowStreamer {
+                         public RowStreamer,
+                         public LiveTable {
  public:
   explicit RemoteSide(std::shared_ptr<Connection> connection)
       : connection_(std::move(connection)) {}
@@ -93,7 +96,8 @@ class RemoteSide final : public TableLister,
     connection->is_database |= found.info.kind == input::DatasetInfo::Kind::kDatabase;
     const auto side = std::make_shared<RemoteSide>(connection);
     return Side{
-        found.info, side, side, stored ? nullptr : side, stored, nullptr, stored ? nullptr : side};
+        found.info, side, side, stored ? nullptr : side, stored, nullptr, stored ? nullptr : side,
+        side};
   }
 
   absl::StatusOr<input::TableList> Tables() override {
@@ -107,7 +111,7 @@ class RemoteSide final : public TableLister,
         connection_->messenger.Send(Encode<Request>(TableRequest{name}), /*last=*/false));
     ++connection_->unread_tables;
     const auto side = std::make_shared<RemoteSide>(connection_);
-    return Side{{input::DatasetInfo::Kind::kTable}, side, side, side, {}, nullptr, side};
+    return Side{{input::DatasetInfo::Kind::kTable}, side, side, side, {}, nullptr, side, side};
   }
 
   absl::StatusOr<input::Schema> Open(const input::Flags& flags, int threads) override {
@@ -115,6 +119,7 @@ class RemoteSide final : public TableLister,
                               connection_->Ask<input::Schema>(OpenRequest{flags, threads}));
     if (!IsWellFormed(schema)) return MalformedMessage();
     if (schema.is_table) fields_ = schema.columns.size();
+    exact_ = flags.is_on("exact");
     return schema;
   }
 
@@ -159,12 +164,12 @@ class RemoteSide final : public TableLister,
       Fingerprint fingerprint = {};
       workspace.FindFingerprints({&element, 1}, &fingerprint);
       if (index >= wanted.size() || seen[index] || fingerprint != wanted[index] ||
-          !HasItsFields(element)) {
+          !HasItsFields(element) || !IsExact(fetched->exact)) {
         return connection_->broken =
                    absl::DataLossError("the other end sent a row that is not the one asked for");
       }
       seen[index] = true;
-      CURVESUM_RETURN_IF_ERROR(connection_->broken = sink(index, element));
+      CURVESUM_RETURN_IF_ERROR(connection_->broken = sink(index, element, fetched->exact));
       CURVESUM_ASSIGN_OR_RETURN(reply, connection_->Receive(kMostElementBytes));
     }
     auto* const end = std::get_if<FetchEnd>(&reply);
@@ -199,13 +204,34 @@ class RemoteSide final : public TableLister,
     }
   }
 
+  absl::StatusOr<Look> Take(Step step) override {
+    return connection_->Ask<Look>(LiveRequest{step});
+  }
+
+  absl::StatusOr<Look> LookUp(const KeyQuery& query) override {
+    CURVESUM_ASSIGN_OR_RETURN(Look look, connection_->Ask<Look>(query, kMostElementBytes));
+    const auto is_sound = [&](const FoundRow& row) {
+      return row.key < query.keys.size() && row.copies != 0 && HasItsFields(row.element) &&
+             IsExact(row.exact);
+    };
+    const auto order = [](const FoundRow& row) { return std::tie(row.key, row.element); };
+    if (!std::ranges::all_of(look.rows, is_sound) || !std::ranges::is_sorted(look.rows, {}, order))
+      return MalformedMessage();
+    return look;
+  }
+
  private:
+  bool IsExact(std::string_view exact) const {
+    return exact_ && fields_ ? record::IsRecord(exact, 2 * *fields_) : exact.empty();
+  }
+
   bool HasItsFields(std::string_view element) const {
     return !fields_ || (*fields_ != 0 && record::IsRecord(element, *fields_));
   }
 
   std::shared_ptr<Connection> connection_;
   std::optional<size_t> fields_;  // Of each record, if it is a table.
+  bool exact_ = false;
   std::optional<MultisetSum> empty_;
 };
 

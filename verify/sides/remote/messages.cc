@@ -19,9 +19,14 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/input/feed.h"
+#include "curvesum/record/spelling.h"
 #include "curvesum/record/type_names.h"
+#include "curvesum/table/cell_rule.h"
+#include "curvesum/table/time_zone.h"
 #include "curvesum/verify/sides/remote/link.upb_minitable.h"
 #include "upb/mem/arena.h"
 #include "upb/message/accessors.h"
@@ -41,11 +46,11 @@ template <typename T>
 concept Variant = requires(T value) { value.valueless_by_exception(); };
 template <typename T>
 concept Number =
-    std::is_integral_v<T> ||
-    Is<T, table::OwnType::Form, table::Engine, input::Origins::Unit, input::DatasetInfo::Kind>;
+    std::is_integral_v<T> || Is<T, table::OwnType::Form, table::Engine, input::Origins::Unit,
+                                input::DatasetInfo::Kind, LiveTable::Step>;
 template <typename T>
-concept Bytes =
-    Is<T, std::string, const input::Flag*, Suite, ValueType, Fingerprint, std::vector<Fingerprint>>;
+concept Bytes = Is<T, std::string, absl::TimeZone, const input::Flag*, Suite, ValueType,
+                   Fingerprint, std::vector<Fingerprint>>;
 template <typename T>
 concept Repeated = !Bytes<T> && std::ranges::range<T>;
 template <typename T>
@@ -71,10 +76,10 @@ void Fields(auto& /*visit*/, Is<AllRowsRequest> auto& /*x*/) {}
 void Fields(auto& visit, Is<ScanSettings> auto& x) {
   visit(x.suite, x.domain, x.adjustment.columns, x.memory.total, x.threads);
 }
-void Fields(auto& visit, Is<Failure> auto& x) { visit(x.message); }
+void Fields(auto& visit, Is<Failure> auto& x) { visit(x.message, x.passing); }
 void Fields(auto& visit, Is<FoundSide> auto& x) { visit(x.info, x.sketch); }
 void Fields(auto& visit, Is<CellBytes> auto& x) { visit(x.bytes); }
-void Fields(auto& visit, Is<FetchedElement> auto& x) { visit(x.index, x.element); }
+void Fields(auto& visit, Is<FetchedElement> auto& x) { visit(x.index, x.element, x.exact); }
 void Fields(auto& visit, Is<SimilarRows> auto& x) { visit(x.rows); }
 void Fields(auto& visit, Is<FetchEnd> auto& x) { visit(x.occurrences); }
 void Fields(auto& visit, Is<input::TableList> auto& x) {
@@ -85,8 +90,36 @@ void Fields(auto& visit, Is<input::Schema> auto& x) {
         x.doubtful_header, x.rules);
 }
 void Fields(auto& visit, Is<input::TableRules> auto& x) {
-  visit(x.engine, x.key, x.not_null, x.late_counters, x.unreadable_counters);
+  visit(x.engine, x.key, x.not_null, x.late_counters, x.unreadable_counters, x.layout);
 }
+void Fields(auto& visit, Is<input::TableLayout> auto& x) {
+  visit(x.name, x.refusal, x.only, x.search_path, x.strict, x.rowid, x.columns, x.uniques,
+        x.foreign_keys);
+}
+void Fields(auto& visit, Is<input::TableLayout::Name> auto& x) { visit(x.schema, x.table); }
+void Fields(auto& visit, Is<input::TableLayout::Column> auto& x) {
+  visit(x.name, x.generated, x.fixed, x.required, x.renews, x.counts, x.charset, x.members);
+}
+void Fields(auto& visit, Is<input::TableLayout::Unique> auto& x) { visit(x.columns, x.deferrable); }
+void Fields(auto& visit, Is<input::TableLayout::ForeignKey> auto& x) {
+  visit(x.child, x.parent, x.child_columns, x.parent_columns, x.deferrable, x.may_cascade);
+}
+void Fields(auto& visit, Is<LiveRequest> auto& x) { visit(x.step); }
+void Fields(auto& visit, Is<KeyQuery> auto& x) {
+  visit(x.key, x.keys, x.of_copy, x.fresh, x.by_scan);
+}
+void Fields(auto& visit, Is<Look> auto& x) { visit(x.feeds, x.rows, x.written); }
+void Fields(auto& visit, Is<input::Feed> auto& x) {
+  visit(x.name, x.position, x.reported, x.flushed, x.origin, x.of_statements);
+}
+void Fields(auto& visit, Is<input::LogRange> auto& x) { visit(x.origin, x.first, x.last); }
+void Fields(auto& visit, Is<FoundRow> auto& x) {
+  visit(x.key, x.element, x.exact, x.alike, x.copies, x.version);
+}
+void Fields(auto& visit, Is<table::CellRule> auto& x) {
+  visit(x.own, x.type, x.digits, x.zone, x.null_texts, x.empty_as_null, x.decimal_comma);
+}
+void Fields(auto& visit, Is<record::Digits> auto& x) { visit(x.places, x.round); }
 void Fields(auto& visit, Is<input::TableRules::LateCounter> auto& x) {
   visit(x.column, x.name, x.next, x.reached);
 }
@@ -101,10 +134,10 @@ void Fields(auto& visit, Is<input::Adjustment::Column> auto& x) { visit(x.kept, 
 void Fields(auto& visit, Is<input::NotCompared> auto& x) { visit(x.kind, x.name, x.uncovered); }
 void Fields(auto& visit, Is<SimilarRow> auto& x) { visit(x.common_values, x.fingerprint); }
 void Fields(auto& visit, Is<Occurrences> auto& x) {
-  visit(x.copies, x.origins[0], x.origins[1], x.origins[2], x.origins[3]);
+  visit(x.copies, x.origins[0], x.origins[1], x.origins[2], x.origins[3], x.alike);
 }
 void Fields(auto& visit, Is<input::SourceColumn> auto& x) {
-  visit(x.name, x.given_type, x.own_type, x.position, x.own_name, x.native_type);
+  visit(x.name, x.given_type, x.own_type, x.position, x.own_name, x.native_type, x.zone, x.rule);
 }
 void Fields(auto& visit, Is<input::DatasetInfo> auto& x) {
   visit(x.kind, x.extension, x.refusal, x.partition_columns, x.separate_files, x.all_are_tables);
@@ -147,6 +180,10 @@ absl::Status FromBytes(std::string_view name, Suite& suite) {
   CURVESUM_ASSIGN_OR_RETURN(suite, Suite::FromName(name));
   return absl::OkStatus();
 }
+absl::Status FromBytes(std::string_view name, absl::TimeZone& zone) {
+  CURVESUM_ASSIGN_OR_RETURN(zone, table::TimeZoneNamed(name));
+  return absl::OkStatus();
+}
 absl::Status FromBytes(std::string_view name, ValueType& type) {
   return input::ReadWord(std::string(name), type);
 }
@@ -173,6 +210,8 @@ constexpr uint64_t kMost<input::DatasetInfo::Kind> =
     static_cast<int>(input::DatasetInfo::Kind::kSketches);
 template <>
 constexpr uint64_t kMost<table::OwnType::Form> = table::OwnType::kFormNames.size() - 1;
+template <>
+constexpr uint64_t kMost<LiveTable::Step> = static_cast<int>(LiveTable::Step::kAskIfWritten);
 template <>
 constexpr uint64_t kMost<table::Engine> = table::kEngineNames.size() - 1;
 
@@ -227,7 +266,7 @@ struct ToMessage {
       return {.bool_val = value};
     } else if constexpr (Number<T>) {
       return {.uint64_val = static_cast<uint64_t>(value)};
-    } else if constexpr (Is<T, Suite>) {
+    } else if constexpr (Is<T, Suite, absl::TimeZone>) {
       const std::string name = value.name();
       char* const copy = static_cast<char*>(Allocated(upb_Arena_Malloc(arena, name.size())));
       return {.str_val = {copy, name.copy(copy, name.size())}};

@@ -19,7 +19,7 @@
 namespace curvesum::verify {
 
 // Both ends must have the same.
-inline constexpr int kProtocolVersion = 4;
+inline constexpr int kProtocolVersion = 5;
 
 // It comes first, and once. It, and any TableRequest, is followed by an OpenRequest and then by
 // ScanSettings, before the rest can be asked for.
@@ -46,11 +46,16 @@ struct FetchRequest {
   std::vector<Fingerprint> wanted;
 };
 struct AllRowsRequest {};
-using Request = std::variant<FindRequest, TablesRequest, TableRequest, OpenRequest, ScanSettings,
-                             CellsRequest, RowHashes, FetchRequest, AllRowsRequest>;
+struct LiveRequest {
+  LiveTable::Step step = LiveTable::Step::kEnd;
+};
+using Request =
+    std::variant<FindRequest, TablesRequest, TableRequest, OpenRequest, ScanSettings, CellsRequest,
+                 RowHashes, FetchRequest, AllRowsRequest, LiveRequest, KeyQuery>;
 
 struct Failure {
   std::string message;
+  bool passing = false;  // As IsPassing.
 };
 struct FoundSide {
   input::DatasetInfo info;
@@ -68,11 +73,12 @@ struct FetchEnd {
 struct FetchedElement {
   size_t index = 0;
   std::string element;
+  std::string exact = {};
 };
 // Each request has one reply. Before it, a FetchRequest or an AllRowsRequest gets a FetchedElement
 // for each element.
 using Reply = std::variant<Failure, FoundSide, input::TableList, input::Schema, ScanResult,
-                           CellBytes, SimilarRows, FetchedElement, FetchEnd>;
+                           CellBytes, SimilarRows, FetchedElement, FetchEnd, Look>;
 
 // A shard keeps nothing between requests, so each brings the settings along.
 struct ShardRequest {

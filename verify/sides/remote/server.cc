@@ -13,6 +13,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "curvesum/base/status.h"
+#include "curvesum/record/record_layout.h"
 #include "curvesum/verify/sides/remote/messages.h"
 
 namespace curvesum::verify {
@@ -35,12 +36,14 @@ class Server {
       const absl::StatusOr<Reply> reply =
           request.ok() ? std::visit([this](const auto& kind) { return Answer(kind); }, *request)
                        : request.status();
-      CURVESUM_RETURN_IF_ERROR(messenger_.Send(
-          reply.ok() ? Encode(*reply)
-                     : Encode<Reply>(Failure{std::string(reply.status().message())})));
+      CURVESUM_RETURN_IF_ERROR(
+          messenger_.Send(reply.ok() ? Encode(*reply)
+                                     : Encode<Reply>(Failure{std::string(reply.status().message()),
+                                                             IsPassing(reply.status())})));
       if (reply.ok()) continue;
-      // Only another table can follow a failure.
-      if (!has_listed_tables_ || !request.ok()) return absl::OkStatus();
+      // Only another table or another snapshot can follow a failure.
+      if ((!has_listed_tables_ && !side_.info.is_database()) || !request.ok())
+        return absl::OkStatus();
       stage_ = Stage::kFailed;
     }
   }
@@ -68,6 +71,7 @@ class Server {
 
   absl::StatusOr<Reply> Answer(const TableRequest& request) {
     if (tables_ == nullptr) return MalformedMessage();
+    side_ = {};
     CURVESUM_ASSIGN_OR_RETURN(side_, tables_->Table(request.name));
     stage_ = Stage::kFound;
     return FoundSide{side_.info, side_.sketch};
@@ -114,9 +118,10 @@ class Server {
 
   absl::StatusOr<Reply> Answer(const FetchRequest& request) {
     if (!can_fetch()) return MalformedMessage();
-    const auto send = [&](size_t index, std::string_view element) {
-      return messenger_.Send(Encode<Reply>(FetchedElement{index, std::string(element)}),
-                             /*last=*/false);
+    const auto send = [&](size_t index, std::string_view element, std::string_view exact) {
+      return messenger_.Send(
+          Encode<Reply>(FetchedElement{index, std::string(element), std::string(exact)}),
+          /*last=*/false);
     };
     FetchEnd end;
     CURVESUM_ASSIGN_OR_RETURN(end.occurrences, side_.rows->Fetch(request.wanted, send));
@@ -136,6 +141,24 @@ class Server {
     };
     CURVESUM_RETURN_IF_ERROR(side_.all_rows->ReadAll([&] { return send; }));
     return FetchEnd();
+  }
+
+  absl::StatusOr<Reply> Answer(const LiveRequest& request) {
+    if (side_.live == nullptr) return MalformedMessage();
+
+    if (request.step == LiveTable::Step::kAskIfWritten && stage_ != Stage::kScanned)
+      return MalformedMessage();
+    if (request.step < LiveTable::Step::kEnd) stage_ = Stage::kFound;
+    return side_.live->Take(request.step);
+  }
+
+  absl::StatusOr<Reply> Answer(const KeyQuery& query) {
+    const auto is_key = [&](const std::string& key) {
+      return record::IsRecord(key, query.key.size());
+    };
+    if (!can_fetch() || side_.live == nullptr || !std::ranges::all_of(query.keys, is_key))
+      return MalformedMessage();
+    return side_.live->LookUp(query);
   }
 
   bool can_fetch() const { return stage_ == Stage::kScanned && side_.rows != nullptr; }

@@ -74,9 +74,9 @@ class ShardedSide final : public Summariser, public RowFetcher {
           const std::vector<Occurrences>& own = std::get<FetchEnd>(replies.back()).occurrences;
           if (own.size() != replies.size() - 1) return MalformedMessage();
           for (size_t i = 0; i < own.size(); ++i) {
-            const auto& [index, element] = std::get<FetchedElement>(replies[i]);
+            const auto& [index, element, exact] = std::get<FetchedElement>(replies[i]);
             if (index >= all.size()) return MalformedMessage();
-            if (all[index].copies == 0) CURVESUM_RETURN_IF_ERROR(sink(index, element));
+            if (all[index].copies == 0) CURVESUM_RETURN_IF_ERROR(sink(index, element, exact));
             all[index].copies += own[i].copies;
           }
           return absl::OkStatus();
@@ -122,7 +122,7 @@ absl::StatusOr<std::vector<Reply>> Answer(Pass& pass, const Request& request) {
     CURVESUM_ASSIGN_OR_RETURN(std::vector<SimilarRow> found, pass.FindSimilar(*rows));
     replies.emplace_back(SimilarRows{std::move(found)});
   } else if (const auto* fetch = std::get_if<FetchRequest>(&request)) {
-    const auto keep = [&](size_t index, std::string_view element) {
+    const auto keep = [&](size_t index, std::string_view element, std::string_view) {
       replies.emplace_back(FetchedElement{index, std::string(element)});
       return absl::OkStatus();
     };
