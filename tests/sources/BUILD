@@ -101,6 +101,7 @@ py_library(
         "each_engine.py",
         "every_type.py",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//tests/cli:harness",
         "//tests/support:servers",
