@@ -40,9 +40,10 @@ struct Feed {
   LogPosition reported = {};
 
   // The rest are of a source.
-  LogPosition flushed = {};    // Those that can have been sent. It has each commit within a second.
-  std::string origin = {};     // If it is set, a copy that follows has changes of this origin.
-  bool of_statements = false;  // Whether a copy runs the statements, and not takes whole rows.
+  LogPosition flushed = {};         // Those that are on their way.
+  uint64_t flush_milliseconds = 0;  // How soon each commit is among those.
+  std::string origin = {};          // If it is set, a copy that follows has changes of this origin.
+  bool of_statements = false;       // Whether a copy runs the statements, and not takes whole rows.
 };
 
 // What a new snapshot is for.

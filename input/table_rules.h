@@ -25,6 +25,7 @@ struct TableLayout {
     bool required = false;  // Whether an insert has to.
     bool renews = false;    // Whether any update of its row sets it to the time.
     bool counts = false;    // Whether a larger value moves its AUTO_INCREMENT, even in a rollback.
+    bool ignores_case = false;
     std::string charset = {};
     std::vector<std::string> members = {};  // Of an enum of PostgreSQL.
 
@@ -45,7 +46,8 @@ struct TableLayout {
     std::vector<std::string> child_columns = {};
     std::vector<std::string> parent_columns = {};
     bool deferrable = false;
-    bool may_cascade = false;  // Whether a change of the parent may change the child.
+    bool may_cascade = false;      // Whether a change of the parent may change the child.
+    bool ignores_updates = false;  // Whether only a delete may.
 
     friend bool operator==(const ForeignKey&, const ForeignKey&) = default;
   };

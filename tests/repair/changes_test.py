@@ -483,6 +483,20 @@ class ChangesTest(EachTargetTest):
         )
         self.repair(left, right)
 
+    @on()
+    def test_another_letter_case_never_reaches_a_child_that_is_not_compared(self, engine):
+        start, text = text_in_any_case(engine)
+        left, right = self.pair(
+            engine,
+            f"""{start} CREATE TABLE p (k {text} PRIMARY KEY);
+                CREATE TABLE c (k {text}, {references("k", "p (k)", "SET NULL")});""",
+            fill(p="('abc')"),
+            fill(p="('ABC')", c="('ABC')"),
+        )
+        self.write_script("--tables=p", left.url, right.url)
+        self.run_script(right)
+        self.assertEqual(right.rows("SELECT k FROM c"), ["ABC"])
+
     # Which table and which rows.
 
     @on()
@@ -497,7 +511,8 @@ class ChangesTest(EachTargetTest):
         self.assertEqual(self.repair(left, right, *flags), (0, 1, 0))
         self.assertEqual(right.rows("SELECT * FROM t"), ["1|5", "2|5", "2|6", "3|6"])
         left.sql("DELETE FROM t")
-        self.assertEqual(self.repair(left, right, flags[0], "--columns=v"), (0, 0, 1))
+        self.assert_no_script(["shop", "--where"], flags[0], "--columns=v", left.url, right.url)
+        self.assertEqual(self.repair(left, right, flags[0]), (0, 0, 1))
         self.assertEqual(right.rows("SELECT * FROM t"), ["2|5", "2|6", "3|6"])
 
     @on()

@@ -204,14 +204,13 @@ class SqliteTest(ScriptTest):
         self.assertEqual(*(side.rows("SELECT id, quote(v) FROM t") for side in (left, right)))
 
     def test_copies_of_a_row_may_differ_in_class(self):
-        for kept in range(4):
-            left, right = self.pair(
-                "sqlite",
-                "CREATE TABLE t (v);",
-                "INSERT INTO t VALUES (7);" * kept,
-                "INSERT INTO t VALUES ('7'), (7), (7.0), (x'37')",
-            )
-            self.assertEqual(self.repair(left, right), (0, 0, 4 - kept))
+        def keeping(copies):
+            found = "INSERT INTO t VALUES ('7'), (7), (7.0), (x'37')"
+            wanted = "INSERT INTO t VALUES (7);" * copies
+            return self.pair("sqlite", "CREATE TABLE t (v);", wanted, found)
+
+        self.assertEqual(self.repair(*keeping(3)), (0, 0, 1))
+        self.assert_no_script(["compare a key"], *(side.url for side in keeping(0)))
 
     def test_tables_whose_rowid_is_missing_or_hidden(self):
         for columns in (

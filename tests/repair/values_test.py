@@ -52,7 +52,6 @@ TOO_MUCH = {
         ("uuid", "sqlite", "text", "none"),
         ("mood", "postgres", "text", "glad"),
         ("bit(3)", "postgres", "varbit", "1010"),
-        ("inet", "postgres", "text", "10.0.0.1/32"),
         ("jsonb", "postgres", "json", '{"a": 1, "a": 2}'),
         ("jsonb", "postgres", "json", '"\\u0000"'),
         ("int[]", "postgres", "json", "[[1], [2, 3]]"),
@@ -282,11 +281,13 @@ class ValuesTest(EachTargetTest):
     def test_copies_of_a_row_may_be_stored_in_several_ways(self, engine):
         left, right = self.pair(engine, "CREATE TABLE t (n numeric, span interval, doc json);")
         twins = [("1.5", "1 day", "[1]"), ("1.50", "24:00", "[ 1 ]"), ("1.500", "1 day", "[1.0]")]
-        for wanted, found in ((0, 3), (1, 3), (3, 2)):
+        for wanted, found, counts in ((2, 3, (0, 0, 1)), (3, 2, (1, 0, 0)), (0, 3, None)):
             for side, count in ((left, wanted), (right, found)):
                 side.sql("DELETE FROM t;" + inserts(engine, "t", twins[:count]))
-            counts = max(wanted - found, 0), 0, max(found - wanted, 0)
-            self.assertEqual(self.repair(left, right), counts)
+            if counts:
+                self.assertEqual(self.repair(left, right), counts)
+            else:
+                self.assert_no_script(["compare a key"], left.url, right.url)
 
     @on("postgres")
     def test_carried_types(self, engine):
@@ -333,7 +334,7 @@ class ValuesTest(EachTargetTest):
         self.variant = 2  # The server converts only UTF-8 to this encoding.
         self.assertEqual(self.repair(left, right), (0, 1, 0))
         left.sql("UPDATE parcels SET größe = 'ж'")
-        self.assert_no_script(["parcels", "größe", "cannot hold"], left.url, right.url)
+        self.assert_no_repair(left, right)
 
     @on()
     def test_a_value_of_megabytes(self, engine):
@@ -408,6 +409,16 @@ class ValuesTest(EachTargetTest):
                 left, right, name = self.parcels((*source, [(1, value)]), (engine, kind, []))
                 patterns = [name, "weight", "cannot hold|NULL"]
                 self.assert_no_script(patterns, f"{left.url}#{name}", f"{right.url}#{name}")
+
+    @on("postgres")
+    def test_a_value_that_the_server_would_change_fails_the_script(self, engine):
+        left, right = self.pair(
+            engine,
+            "",
+            "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, '10.0.0.1/32')",
+            "CREATE TABLE t (id int PRIMARY KEY, v inet)",
+        )
+        self.assert_no_repair(left, right)
 
     @on()
     def test_an_update_is_refused_as_an_insert_is_and_over_ssh(self, engine):

@@ -72,7 +72,7 @@ class Replica {
 
 std::vector<input::Feed> FeedAt(int time, const char* name) {
   const input::LogPosition position = {{"", 0, static_cast<uint64_t>(time)}};
-  return {{name, position, {}, position}};
+  return {{name, position, {}, position, 1000}};
 }
 
 // The verdicts of many runs in which the row differed at first.

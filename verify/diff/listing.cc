@@ -178,7 +178,7 @@ class Lister {
     const std::vector<Change> changes = PairHeld();
     if (!begun_ && !options_.is_sample) result_.changed = changed_.count();
     CURVESUM_RETURN_IF_ERROR(Begin());
-    if (options_.take_each) std::ranges::for_each(changes, options_.take_each);
+    if (options_.take_all) options_.take_all(changes);
     for (const Change& change : changes) {
       if (result_.shown == options_.limit) {
         result_.all_shown = false;

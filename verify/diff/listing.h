@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "absl/status/status.h"
 #include "curvesum/base/control.h"
@@ -19,7 +20,8 @@ struct ListingOptions {
   bool is_sample = false;
   std::optional<uint64_t> limit = {};
   MemoryLimits memory = {};
-  std::function<void(const Change&)> take_each = {};  // Whatever the limit.
+  // Gets all the changes, whatever the limit, in groups that have all the rows of their keys.
+  std::function<void(std::span<const Change>)> take_all = {};
 };
 
 // Pairs the rows, and calls the listener's Begin and Show. It gives each pair to `changed`, and

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <functional>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -267,7 +267,9 @@ class Differ {
                               .limit = options_.limit,
                               .memory = memory};
     if (run_.repair != nullptr) {
-      listing.take_each = std::bind_front(&Repair::Add, run_.repair);
+      listing.take_all = [this](std::span<const Change> changes) {
+        run_.repair->Add(changes, result_.key);
+      };
     } else {
       listing.is_sample =
           sample_size() <= memory.wanted_rows() / 2 &&

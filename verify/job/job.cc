@@ -80,8 +80,9 @@ absl::Status RequireSidesFor(const DiffOptions& options, const std::vector<Opera
     if (options.sql && (side.side.sketch || kind == Kind::kSketches))
       return Refusal(side, "--sql needs the rows of both sides, and a sketch has none");
     if (options.sql && is_copy && !side.side.info.is_database())
-      return Refusal(side,
-                     "--sql repairs the right side, which must be a database, and this is none");
+      return Refusal(
+          side,
+          "--sql repairs the right side, which must be a database of PostgreSQL, MySQL or SQLite");
     if ((options.live || (options.sql && is_copy)) && side.flags.has("query"))
       return Refusal(
           side, absl::StrCat(options.live ? "--live" : "--sql", " needs a table, and not --query; ",
@@ -191,7 +192,7 @@ absl::StatusOr<Comparison> Job::OpenBoth(const TablePair& table) const {
     // A sketch does not say whether its own sequences were behind.
     if (flags->format() == input::Format::kDatabase && !given.operands[1 - side].side.sketch)
       flags->Set("with_rules");
-    if (options_.live || (options_.sql && side == 1)) flags->Set("with_layout");
+    if (options_.live || options_.sql) flags->Set("with_layout");
     if (options_.sql) flags->Set("exact");
     resolved.operands[side].flags = *std::move(flags);
   }

@@ -17,8 +17,6 @@ namespace {
 using input::Feed;
 using input::LogRange;
 
-// The time within which PostgreSQL flushes a commit that did not wait for it.
-constexpr std::chrono::seconds kFlushTime(1);
 constexpr size_t kMostMarks = 16384;
 
 // Names alone can agree by chance. But a copy that was read first is not ahead of its own source.
@@ -69,7 +67,9 @@ uint32_t Follower::SawSource(std::span<const Feed> feeds, LiveClock::time_point 
 
   // The end of an idle server's log may not be sent for a long time. It then holds no commit.
   for (Mark& mark : marks_) {
-    if (now - mark.time < kFlushTime) break;
+    if (now - mark.time <
+        std::chrono::milliseconds(std::min<uint64_t>(feed->flush_milliseconds, UINT32_MAX)))
+      break;
     if (!std::exchange(mark.is_flushed, true) && Covers(mark.position, feed->flushed))
       mark.position = feed->flushed;
   }

@@ -42,16 +42,15 @@ using ChangeKind = RowChange::Kind;
 constexpr size_t kBytesOfADependency = 32;
 constexpr size_t kBytesOfABoundChange = 64;
 
-// It has the values without case and padding, which a collation may ignore. A row with a NULL
-// among them is free of the constraint.
-std::optional<uint64_t> FactOf(char what, const Constraint& constraint, const SqlRow& row) {
+// A row with a NULL among its values is free of the constraint. A collation may ignore padding.
+std::optional<uint64_t> FactOf(char what, const Target& target, const Constraint& constraint,
+                               const SqlRow& row) {
   if (row.empty()) return std::nullopt;
   std::string fact = what + constraint.identity;
   for (const size_t column : constraint.columns) {
     if (!row[column]) return std::nullopt;
-    absl::StrAppend(
-        &fact, "\n",
-        absl::AsciiStrToLower(absl::StripTrailingAsciiWhitespace(row[column]->spelling)));
+    absl::StrAppend(&fact, "\n",
+                    absl::StripTrailingAsciiWhitespace(*target.Folded(column, row[column])));
   }
   return std::hash<std::string>()(fact);
 }
@@ -63,17 +62,17 @@ std::vector<Dependency> DependenciesOf(const Target& target, const RowChange& ch
   for (size_t i = 0; i < target.constraints.size(); ++i) {
     const Constraint& constraint = target.constraints[i];
     const auto is_kept = [&](size_t column) {
-      return change.before[column] == change.after[column];
+      return target.Keeps(column, change.before, change.after);
     };
     if (change.kind == ChangeKind::kUpdate && std::ranges::all_of(constraint.columns, is_kept))
       continue;
     const bool is_unique = constraint.kind == Constraint::Kind::kUnique;
     const bool is_parent = constraint.kind == Constraint::Kind::kParent;
     if (const std::optional<uint64_t> fact =
-            FactOf(is_unique ? 'f' : 'l', constraint, change.before))
+            FactOf(is_unique ? 'f' : 'l', target, constraint, change.before))
       all.push_back({*fact, number, static_cast<uint16_t>(i), is_parent});
     if (const std::optional<uint64_t> fact =
-            FactOf(is_unique ? 'f' : 'e', constraint, change.after))
+            FactOf(is_unique ? 'f' : 'e', target, constraint, change.after))
       all.push_back({*fact, number, static_cast<uint16_t>(i), !is_parent});
   }
   return all;
@@ -144,7 +143,7 @@ absl::Status Plan::Add(const RowChange& change) {
   std::string bytes;
   change.AppendTo(bytes);
   // If a table has one key and no other, it is enough that deletes come first and inserts last.
-  const bool is_plain = change.kind == ChangeKind::kCheck ||
+  const bool is_plain = change.kind == ChangeKind::kCheck || change.kind == ChangeKind::kVerify ||
                         (change.kind != ChangeKind::kUpdate && target.layout.foreign_keys.empty() &&
                          target.constraints.size() <= 1);
   const std::vector<Dependency> own =
@@ -270,7 +269,7 @@ absl::Status Plan::Write(StatementWriter& writer) {
     for (const size_t column : detour.postponed) last.before[column].reset();
     CURVESUM_RETURN_IF_ERROR(WriteIn(last, writer, /*is_ours=*/true));
   }
-  return absl::OkStatus();
+  return WriteFree(ChangeKind::kVerify, writer);
 }
 
 }  // namespace curvesum::verify

@@ -23,7 +23,7 @@ namespace curvesum::verify {
 // The changes of a script, which it puts in an order that the tables' keys allow.
 class Plan {
  public:
-  explicit Plan(MemoryLimits memory) : memory_(memory), free_(4, memory.list_bytes()) {}
+  explicit Plan(MemoryLimits memory) : memory_(memory), free_(5, memory.list_bytes()) {}
 
   // Returns its number.
   uint32_t AddTarget(Target target);

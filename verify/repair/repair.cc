@@ -6,13 +6,16 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "curvesum/base/secret_files.h"
 #include "curvesum/base/status.h"
@@ -20,6 +23,7 @@
 #include "curvesum/input/source.h"
 #include "curvesum/input/table_rules.h"
 #include "curvesum/record/record_layout.h"
+#include "curvesum/record/value_type.h"
 #include "curvesum/table/own_type.h"
 #include "curvesum/verify/diff/result.h"
 #include "curvesum/verify/repair/row_change.h"
@@ -28,6 +32,7 @@
 #include "curvesum/verify/repair/target.h"
 #include "curvesum/verify/repair/values.h"
 #include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sql/dialect.h"
 #include "curvesum/verify/sql/sql_table.h"
 
 namespace curvesum::verify {
@@ -39,14 +44,22 @@ std::vector<GivenColumn> GivenColumns(const Repair::Side& side) {
   for (size_t i = 0; i < side.adjustment.columns.size(); ++i) {
     const auto& [kept, carried_type] = side.adjustment.columns[i];
     if (kept)
-      columns.push_back(
-          {side.schema.columns[i], carried_type, table ? table->engine : table::Engine::kNone});
+      columns.push_back({side.schema.columns[i], carried_type,
+                         table ? table->engine : table::Engine::kNone,
+                         table ? table->columns[columns.size()].layout.charset : ""});
   }
   return columns;
 }
 
-bool HaveOneSpelling(const SqlCell& a, const SqlCell& b) {
-  return a && b ? a->spelling == b->spelling : !a && !b;
+// Keys that the copy takes for one are the same here.
+std::string FoldedKey(const Target& target, const DifferingRow& row, std::span<const size_t> key) {
+  const record::Cells cells = record::CellsOf(*row.element);
+  std::string folded;
+  for (const size_t column : key)
+    record::AppendCell(
+        target.Folded(column, cells[column] ? SqlValue{std::string(*cells[column])} : SqlCell()),
+        folded);
+  return folded;
 }
 
 }  // namespace
@@ -82,9 +95,9 @@ void Repair::BeginTable(const std::string& name, const Side& left, const Side& r
   given_ = GivenColumns(left);
   any_table_ = SqlTable::Of(right.schema, right.adjustment, right.options);
   if (!any_table_)
-    return Refuse(
-        name, absl::InvalidArgumentError("a script is for PostgreSQL, MySQL, MariaDB or SQLite"));
-  next_target_ = Target::Of(*any_table_, right.schema.rules, name);
+    return Refuse(name, absl::InvalidArgumentError(
+                            "the right side must be a database of PostgreSQL, MySQL or SQLite"));
+  next_target_ = Target::Of(*any_table_, right.schema.rules, right.options.where, name);
   for (size_t i = 0; i < left.adjustment.columns.size(); ++i) {
     if (left.adjustment.columns[i].kept) continue;
     Refuse(name, absl::InvalidArgumentError(absl::StrCat(
@@ -93,11 +106,9 @@ void Repair::BeginTable(const std::string& name, const Side& left, const Side& r
   }
 }
 
-void Repair::Add(Change change) {
-  for (const DifferingRow*& row : change) {
-    if (row != nullptr && row->undecided) row = nullptr;
-  }
-  if (refusal_.ok() && change != Change()) Refuse(name_, Take(change));
+void Repair::Add(std::span<const Change> changes, std::span<const size_t> key) {
+  counted_.clear();
+  if (refusal_.ok()) Refuse(name_, Take(changes, key));
 }
 
 // With `right`, only the columns that differ from it get new values.
@@ -109,6 +120,7 @@ absl::StatusOr<SqlRow> Repair::NewRow(const DifferingRow& left, const DifferingR
   const SqlRow given = ExactRow(left.exact, given_.front().engine);
   SqlRow row = right != nullptr ? before : SqlRow(wanted.size());
   absl::Status only_generated;
+  bool sets_any = false;
   for (size_t i = 0; i < wanted.size(); ++i) {
     if (right != nullptr && wanted[i] == had[i]) continue;
     const ComparedColumn& column = target.columns[i];
@@ -116,12 +128,11 @@ absl::StatusOr<SqlRow> Repair::NewRow(const DifferingRow& left, const DifferingR
       return absl::InvalidArgumentError(
           absl::StrCat("column ", Quoted(column.layout.name), ": ", why));
     };
-    if (column.layout.generated) {
+    if (column.layout.generated)
       only_generated = refusal(
           "it is generated, and differs although no other column does; leave it out with "
           "--exclude-columns");
-      continue;
-    }
+    sets_any |= !column.layout.generated;
     if (right != nullptr && column.layout.fixed)
       return refusal("it differs, and is GENERATED ALWAYS, so no update can set it");
     absl::StatusOr<SqlCell> value = NewValue(given_[i], given[i], wanted[i], target, column);
@@ -129,65 +140,121 @@ absl::StatusOr<SqlRow> Repair::NewRow(const DifferingRow& left, const DifferingR
     if (!*value && !target.nullable[i]) return refusal("it cannot hold NULL");
     row[i] = *std::move(value);
   }
-  if (right != nullptr && row == before) CURVESUM_RETURN_IF_ERROR(only_generated);
+  if (!sets_any) CURVESUM_RETURN_IF_ERROR(only_generated);
   return row;
 }
 
 // Without a key, only the number of a row's copies shows that the table is still as it was.
-absl::Status Repair::CountCopies(const SqlRow& row, uint64_t copies) {
-  if (plan_.target(*target_).KeyOf(row) != nullptr) return absl::OkStatus();
+absl::Status Repair::CountCopies(const DifferingRow& of, const SqlRow& row, uint64_t copies) {
+  const Target& target = plan_.target(*target_);
+  if (target.KeyOf(row) != nullptr || !counted_.insert(&of).second) return absl::OkStatus();
+  CURVESUM_RETURN_IF_ERROR(target.refusal_without_key);
   return plan_.Add({RowChange::Kind::kCheck, *target_, copies, false, row});
 }
 
-absl::Status Repair::Take(const Change& change) {
-  using enum RowChange::Kind;
-  if (!target_) {
-    CURVESUM_RETURN_IF_ERROR(next_target_.status());
-    target_ = plan_.AddTarget(*std::move(next_target_));
-  }
+// Only the server knows what it generates, and how it prints a type such as inet.
+absl::Status Repair::Verify(const SqlRow& row) {
   const Target& target = plan_.target(*target_);
-  const auto& [left, right] = change;
-  const uint64_t updates =
-      left != nullptr && right != nullptr ? std::min(left->count, right->count) : 0;
-  const uint64_t deletes = (right != nullptr ? right->count : 0) - updates;
-  const uint64_t inserts = (left != nullptr ? left->count : 0) - updates;
-  totals_.updates += updates;
-  totals_.deletes += deletes;
-  totals_.inserts += inserts;
+  for (size_t i = 0; i < row.size() && target.KeyOf(row) != nullptr; ++i) {
+    const ComparedColumn& column = target.columns[i];
+    const bool is_unknown =
+        row[i] && !row[i]->is_native && target.engine != table::Engine::kSqlite &&
+        column.value_type() == ValueType::kText && !absl::StrContains(column.native.name, "char") &&
+        !column.native.name.ends_with("text");
+    if (column.layout.generated || is_unknown)
+      return plan_.Add({RowChange::Kind::kVerify, *target_, 1, false, row});
+  }
+  return absl::OkStatus();
+}
 
+absl::Status Repair::AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows) {
+  using enum RowChange::Kind;
+  const Target& target = plan_.target(*target_);
+  RowChange change = {left == nullptr    ? kDelete
+                      : right == nullptr ? kInsert
+                                         : kUpdate,
+                      *target_, rows};
+  (change.kind == kDelete   ? totals_.deletes
+   : change.kind == kInsert ? totals_.inserts
+                            : totals_.updates) += rows;
   if (right != nullptr) {
-    const SqlRow before = ExactRow(right->exact, target.engine);
     const uint64_t copies = right->occurrences.alike;
-    const bool of_more = copies > std::max(updates, deletes);
+    change.before = ExactRow(right->exact, target.engine);
+    change.of_more = copies > rows;
     if (copies < right->count)
       return absl::InvalidArgumentError(
           "some of its rows are equal only as they are compared, and nothing says which to change; "
           "compare a key too");
-    if (of_more && target.engine == table::Engine::kSqlite && target.layout.rowid.empty())
+    if (change.of_more && target.engine == table::Engine::kSqlite && target.layout.rowid.empty())
       return absl::InvalidArgumentError(
           "some of its rows are equal, and it has no rowid; compare its key too");
-    CURVESUM_RETURN_IF_ERROR(CountCopies(before, copies));
-    if (deletes != 0)
-      CURVESUM_RETURN_IF_ERROR(plan_.Add({kDelete, *target_, deletes, of_more, before}));
-    if (updates != 0) {
-      CURVESUM_ASSIGN_OR_RETURN(SqlRow after, NewRow(*left, right, before));
-      CURVESUM_RETURN_IF_ERROR(
-          plan_.Add({kUpdate, *target_, updates, of_more, before, std::move(after)}));
+    CURVESUM_RETURN_IF_ERROR(CountCopies(*right, change.before, copies));
+  }
+  if (left == nullptr) return plan_.Add(change);
+
+  if (right == nullptr) CURVESUM_RETURN_IF_ERROR(target.refusal_of_inserts);
+  CURVESUM_ASSIGN_OR_RETURN(change.after, NewRow(*left, right, change.before));
+  // A lost duplicate is written as the copy has the others, so that their number tells.
+  const SqlRow twin = ExactRow(left->twin, target.engine);
+  bool is_twin = !twin.empty();  // Unless they are equal only by a flag, such as --round.
+  for (size_t i = 0; i < twin.size(); ++i) {
+    is_twin &= (given_[i].source.rule.keeps_all() && target.columns[i].source.rule.keeps_all()) ||
+               target.Keeps(i, change.after, twin);
+  }
+  if (is_twin && right == nullptr) change.after = twin;
+  const bool counts_twins = is_twin || (right != nullptr && !twin.empty());
+  CURVESUM_RETURN_IF_ERROR(
+      CountCopies(*left, counts_twins ? twin : change.after, counts_twins ? left->twins : 0));
+  CURVESUM_RETURN_IF_ERROR(Verify(change.after));
+  return plan_.Add(change);
+}
+
+absl::Status Repair::Take(std::span<const Change> changes, std::span<const size_t> key) {
+  // The copies that their partner, if they have one, leaves over.
+  struct Rest {
+    const DifferingRow* row;
+    uint64_t count;
+  };
+  std::vector<std::array<std::vector<Rest>, 2>> groups;
+  std::unordered_map<std::string, size_t> group_of_key;
+  for (Change change : changes) {
+    std::ranges::replace_if(
+        change, [](const DifferingRow* row) { return row != nullptr && row->undecided; }, nullptr);
+    if (change == Change()) continue;
+    if (!target_) {
+      CURVESUM_RETURN_IF_ERROR(next_target_.status());
+      target_ = plan_.AddTarget(*std::move(next_target_));
+    }
+    const uint64_t pairs = change[0] != nullptr && change[1] != nullptr
+                               ? std::min(change[0]->count, change[1]->count)
+                               : 0;
+    if (pairs != 0) CURVESUM_RETURN_IF_ERROR(AddChange(change[0], change[1], pairs));
+    for (const size_t side : {0, 1}) {
+      if (change[side] == nullptr || change[side]->count == pairs) continue;
+      const size_t group =
+          key.empty()
+              ? groups.size()
+              : group_of_key
+                    .emplace(FoldedKey(plan_.target(*target_), *change[side], key), groups.size())
+                    .first->second;
+      if (group == groups.size()) groups.emplace_back();
+      groups[group][side].push_back({change[side], change[side]->count - pairs});
     }
   }
-  if (inserts == 0) return absl::OkStatus();
 
-  CURVESUM_RETURN_IF_ERROR(target.refusal_of_inserts);
-  CURVESUM_ASSIGN_OR_RETURN(SqlRow row, NewRow(*left, nullptr, {}));
-  // A lost duplicate is written as the copy has the others, so that their number tells.
-  SqlRow twin = ExactRow(left->twin, target.engine);
-  for (size_t i = 0; i < twin.size(); ++i) {
-    if (target.columns[i].layout.generated) twin[i].reset();
+  for (auto& [lefts, rights] : groups) {
+    while (!lefts.empty() || !rights.empty()) {
+      const auto last = [](const std::vector<Rest>& rests) {
+        return rests.empty() ? Rest{nullptr, UINT64_MAX} : rests.back();
+      };
+      const uint64_t rows = std::min(last(lefts).count, last(rights).count);
+      CURVESUM_RETURN_IF_ERROR(AddChange(last(lefts).row, last(rights).row, rows));
+      for (std::vector<Rest>* rests : {&lefts, &rights}) {
+        if (!rests->empty() && (rests->back().count -= rows) == 0) rests->pop_back();
+      }
+    }
   }
-  const bool has_twins = std::ranges::equal(row, twin, HaveOneSpelling);
-  if (has_twins) row = std::move(twin);
-  CURVESUM_RETURN_IF_ERROR(CountCopies(row, has_twins ? left->twins : 0));
-  return plan_.Add({kInsert, *target_, inserts, false, {}, std::move(row)});
+  return absl::OkStatus();
 }
 
 absl::Status Repair::Write(const std::array<std::string, 2>& sources) {

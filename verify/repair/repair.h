@@ -2,10 +2,13 @@
 #define CURVESUM_VERIFY_REPAIR_REPAIR_H_
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -42,8 +45,8 @@ class Repair {
 
   // Comes before the changes of each table, which are to be read exactly. `name` is for messages.
   void BeginTable(const std::string& name, const Side& left, const Side& right);
-  // It leaves out rows that are undecided.
-  void Add(Change change);
+  // They have all the rows of their keys. It leaves out those that are undecided.
+  void Add(std::span<const Change> changes, std::span<const size_t> key);
   void Refuse(const std::string& name, const absl::Status& why);
 
   // Writes the file whole, or else gives the first refusal.
@@ -52,10 +55,13 @@ class Repair {
  private:
   Repair(std::string path, MemoryLimits memory) : totals_{std::move(path)}, plan_(memory) {}
 
-  absl::Status Take(const Change& change);
+  absl::Status Take(std::span<const Change> changes, std::span<const size_t> key);
+  // For that many copies of the rows. Either may be null.
+  absl::Status AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows);
+  absl::Status Verify(const SqlRow& row);
   absl::StatusOr<SqlRow> NewRow(const DifferingRow& left, const DifferingRow* right,
                                 const SqlRow& before) const;
-  absl::Status CountCopies(const SqlRow& row, uint64_t copies);
+  absl::Status CountCopies(const DifferingRow& of, const SqlRow& row, uint64_t copies);
   absl::Status Write(const std::array<std::string, 2>& sources);
 
   ScriptTotals totals_;
@@ -68,6 +74,7 @@ class Repair {
   std::vector<GivenColumn> given_;
   absl::StatusOr<Target> next_target_;
   std::optional<uint32_t> target_;
+  std::unordered_set<const DifferingRow*> counted_;  // Among the present changes.
 };
 
 }  // namespace curvesum::verify

@@ -11,15 +11,16 @@ namespace curvesum::verify {
 
 // What becomes of some equal rows of the copy.
 struct RowChange {
-  enum class Kind : uint8_t { kCheck, kDelete, kUpdate, kInsert };
+  // A check comes before all changes. The last kind comes after them, and has the generated
+  // columns.
+  enum class Kind : uint8_t { kCheck, kDelete, kUpdate, kInsert, kVerify };
 
   static RowChange Take(std::string_view& bytes);
   void AppendTo(std::string& bytes) const;
 
   Kind kind;
-  uint32_t table;  // Its number in the script.
-  // For a check, how many rows are as `before`, at the start.
-  uint64_t rows = 1;
+  uint32_t table;        // Its number in the script.
+  uint64_t rows = 1;     // For those two kinds, how many must be as `before`.
   bool of_more = false;  // Whether the table has other rows like that.
   SqlRow before = {};    // Empty for an insert.
   SqlRow after = {};     // Empty for a delete. An update has all its columns.

@@ -109,10 +109,14 @@ START TRANSACTION;
 
   std::string Change(uint64_t step, const GuardedChange& change,
                      const input::TableLayout& /*layout*/) const override {
-    return absl::StrCat(change.is_update ? "UPDATE " : "DELETE ", change.head, "\nWHERE ",
-                        change.condition, " AND @done = ", step - 1,
-                        change.of_more ? absl::StrCat(" LIMIT ", change.rows) : "",
-                        Count(change.rows));
+    const std::string sql = absl::StrCat(change.is_update ? "UPDATE " : "DELETE ", change.head,
+                                         "\nWHERE ", change.condition, " AND @done = ", step - 1,
+                                         change.of_more ? absl::StrCat(" LIMIT ", change.rows) : "",
+                                         Count(change.rows));
+    // InnoDB would take another letter case for another parent.
+    return change.keeps_its_keys
+               ? absl::StrCat("SET foreign_key_checks = 0;\n", sql, "SET foreign_key_checks = 1;\n")
+               : sql;
   }
 
   // Outside a stored program, a bad setting is the one way to an error of our own.
@@ -138,8 +142,9 @@ SET sql_mode = IF(@done = $0, @@sql_mode, CONCAT('step ', IFNULL(@done, 0) + 1, 
 class SqliteForm final : public ScriptForm {
  public:
   std::string Begin(const input::TableLayout& /*layout*/) const override {
-    return R"(PRAGMA foreign_keys = OFF;
+    return R"(PRAGMA foreign_keys = ON;
 BEGIN;
+PRAGMA defer_foreign_keys = ON;
 CREATE TEMP TABLE curvesum_failed (step, last CONSTRAINT "the copy has changed, so nothing was done" CHECK (NOT last));
 DELETE FROM temp.curvesum_failed;
 )";

@@ -22,6 +22,8 @@ struct GuardedChange {
   std::string condition;
   uint64_t rows;
   bool of_more;  // Whether other rows meet the condition too.
+  bool keeps_its_keys =
+      false;  // Whether it changes a foreign key's values, but only as that ignores.
 };
 
 // How a script is one transaction that takes effect whole or not at all, even if its client goes on

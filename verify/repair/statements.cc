@@ -18,6 +18,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/table_rules.h"
+#include "curvesum/table/own_type.h"
 #include "curvesum/verify/repair/row_change.h"
 #include "curvesum/verify/repair/script_form.h"
 #include "curvesum/verify/repair/target.h"
@@ -58,11 +59,13 @@ std::string Conjunction(std::span<const std::string> parts) {
 }
 
 // The key comes first.
-absl::StatusOr<std::string> ConditionFor(const Target& target, const SqlRow& row, bool key_alone) {
+absl::StatusOr<std::string> ConditionFor(const Target& target, const SqlRow& row, bool key_alone,
+                                         bool with_generated) {
   const std::vector<size_t>* const key = target.KeyOf(row);
   std::vector<size_t> columns = key != nullptr ? *key : std::vector<size_t>();
   for (size_t i = 0; i < row.size() && !(key_alone && key != nullptr); ++i) {
-    if (!target.columns[i].layout.generated && (key == nullptr || std::ranges::count(*key, i) == 0))
+    if ((with_generated || !target.columns[i].layout.generated) &&
+        (key == nullptr || std::ranges::count(*key, i) == 0))
       columns.push_back(i);
   }
   std::vector<std::string> parts;
@@ -83,7 +86,7 @@ absl::StatusOr<std::string> Assignments(const Target& target, const RowChange& c
   std::vector<std::string> set;
   std::vector<std::string> parts;
   for (size_t i = 0; i < change.after.size(); ++i) {
-    if (change.after[i] == change.before[i]) continue;
+    if (change.after[i] == change.before[i] || target.columns[i].layout.generated) continue;
     CURVESUM_ASSIGN_OR_RETURN(const std::string literal, LiteralFor(target, i, change.after[i]));
     parts.push_back(absl::StrCat(
         target.dialect->Name(set.emplace_back(target.columns[i].layout.name)), " = ", literal));
@@ -95,6 +98,25 @@ absl::StatusOr<std::string> Assignments(const Target& target, const RowChange& c
       parts.push_back(absl::StrCat(name, " = ", name));
   }
   return absl::StrJoin(parts, ", ");
+}
+
+bool ChangesOnlyTheCaseOfKeys(const Target& target, const RowChange& change) {
+  bool any = false;
+  for (const Constraint& constraint : target.constraints) {
+    for (const size_t column : constraint.kind != Constraint::Kind::kUnique
+                                   ? constraint.columns
+                                   : std::vector<size_t>()) {
+      if (!target.Keeps(column, change.before, change.after)) return false;
+      any |= change.before[column] != change.after[column];
+    }
+  }
+  return any &&
+         std::ranges::all_of(
+             target.layout.foreign_keys, [&](const input::TableLayout::ForeignKey& key) {
+               return target
+                   .Find(key.parent == target.layout.name ? key.parent_columns : key.child_columns)
+                   .has_value();
+             });
 }
 
 }  // namespace
@@ -140,7 +162,10 @@ absl::Status StatementWriter::GuardChildren(const Target& target, const RowChang
       const std::optional<std::vector<size_t>> column = target.Find({&name, 1});
       return column && change.before[column->front()] != change.after[column->front()];
     };
-    if (change.kind == Kind::kUpdate && std::ranges::none_of(key.parent_columns, is_changed))
+    // Only PostgreSQL cannot be kept from passing on another letter case.
+    if (change.kind == Kind::kUpdate &&
+        (key.ignores_updates || std::ranges::none_of(key.parent_columns, is_changed) ||
+         (target.engine != table::Engine::kPostgresql && ChangesOnlyTheCaseOfKeys(target, change))))
       continue;
     const std::string children = NamesIn(target, key.child_columns);
     const std::string parents = NamesIn(target, key.parent_columns);
@@ -165,12 +190,19 @@ absl::Status StatementWriter::Write(const Target& target, const RowChange& chang
   if (change.kind == Kind::kUpdate && change.before == change.after) return absl::OkStatus();
   const std::string table =
       absl::StrCat(target.layout.only ? "ONLY " : "", target.NameOf(target.layout.name));
-  CURVESUM_ASSIGN_OR_RETURN(const std::string condition,
-                            ConditionFor(target, change.before, is_ours));
+  CURVESUM_ASSIGN_OR_RETURN(
+      const std::string condition,
+      ConditionFor(target, change.before, is_ours, change.kind == Kind::kVerify));
   const std::string from = absl::StrCat(table, " WHERE ", condition);
-  if (change.kind == Kind::kCheck) {
-    return Step("count the copies of a row", target,
-                [&](uint64_t step) { return form_.Check(step, from, change.rows, kRowChanged); });
+  if (change.kind == Kind::kCheck || change.kind == Kind::kVerify) {
+    const bool first = change.kind == Kind::kCheck;
+    return Step(
+        first ? "count the copies of a row" : "check what the server made of a row", target,
+        [&](uint64_t step) {
+          return form_.Check(
+              step, from, change.rows,
+              first ? kRowChanged : "the server did not give the row the values of the source");
+        });
   }
 
   CURVESUM_RETURN_IF_ERROR(GuardChildren(target, change, from));
@@ -180,6 +212,7 @@ absl::Status StatementWriter::Write(const Target& target, const RowChange& chang
   if (is_update) {
     CURVESUM_ASSIGN_OR_RETURN(const std::string assignments, Assignments(target, change));
     guarded.head = absl::StrCat(table, " SET ", assignments);
+    guarded.keeps_its_keys = ChangesOnlyTheCaseOfKeys(target, change);
   }
   return Step(absl::StrCat(is_update ? "update " : "delete ",
                            change.rows == 1 ? "a row" : absl::StrCat(change.rows, " equal rows")),

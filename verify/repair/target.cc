@@ -9,6 +9,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -16,6 +18,7 @@
 #include "curvesum/base/text.h"
 #include "curvesum/input/table_rules.h"
 #include "curvesum/verify/repair/values.h"
+#include "curvesum/verify/sql/dialect.h"
 #include "curvesum/verify/sql/sql_table.h"
 
 namespace curvesum::verify {
@@ -49,7 +52,7 @@ absl::Status RequireWritableNames(const TableLayout& layout) {
 }  // namespace
 
 absl::StatusOr<Target> Target::Of(SqlTable table, const std::optional<input::TableRules>& rules,
-                                  std::string shown) {
+                                  const std::optional<std::string>& where, std::string shown) {
   if (!rules || !rules->layout)
     return absl::InvalidArgumentError("the right side is a view; repair its tables");
   Target target = {std::move(table), std::move(shown)};
@@ -67,7 +70,13 @@ absl::StatusOr<Target> Target::Of(SqlTable table, const std::optional<input::Tab
     target.nullable.push_back(std::ranges::count(rules->not_null, column.layout.name) == 0);
   }
   for (const TableLayout::Column& column : layout.columns) {
-    if (!column.required || column.generated || target.Find({&column.name, 1})) continue;
+    if (target.Find({&column.name, 1})) continue;
+    if (where && absl::StrContainsIgnoreCase(*where, column.name)) {
+      target.refusal_without_key = absl::InvalidArgumentError(
+          absl::StrCat("no key is compared, so only ", Quoted(column.name),
+                       " tells its rows from those that --where leaves out; compare it too"));
+    }
+    if (!column.required || column.generated) continue;
     target.refusal_of_inserts.Update(absl::InvalidArgumentError(
         absl::StrCat("a row has to be inserted, but the right side's column ", Quoted(column.name),
                      " is not compared, and has no default")));
@@ -88,15 +97,22 @@ absl::StatusOr<Target> Target::Of(SqlTable table, const std::optional<input::Tab
     if (key.parent == layout.name)
       add(Constraint::Kind::kParent, key.parent_columns, key.parent, key.parent_columns,
           key.deferrable);
+    // A cascade is never deferred, so the children have to leave first.
     if (key.child == layout.name || key.parent != layout.name)  // Or else it is of a partition.
       add(Constraint::Kind::kChild, key.child_columns, key.parent, key.parent_columns,
-          key.deferrable);
+          key.deferrable && !key.may_cascade);
   }
   return target;
 }
 
 std::string Target::NameOf(const TableLayout::Name& table) const {
   return absl::StrCat(dialect->Name(table.schema), ".", dialect->Name(table.table));
+}
+
+std::optional<std::string> Target::Folded(size_t column, const SqlCell& cell) const {
+  if (!cell) return std::nullopt;
+  return columns[column].layout.ignores_case ? absl::AsciiStrToLower(cell->spelling)
+                                             : cell->spelling;
 }
 
 const std::vector<size_t>* Target::KeyOf(const SqlRow& row) const {

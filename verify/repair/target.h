@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "curvesum/input/table_rules.h"
 #include "curvesum/verify/repair/values.h"
+#include "curvesum/verify/sql/dialect.h"
 #include "curvesum/verify/sql/sql_table.h"
 
 namespace curvesum::verify {
@@ -29,9 +30,15 @@ struct Constraint {
 struct Target : SqlTable {
   // Fails if no script can. `shown` is its name in reports.
   static absl::StatusOr<Target> Of(SqlTable table, const std::optional<input::TableRules>& rules,
-                                   std::string shown);
+                                   const std::optional<std::string>& where, std::string shown);
 
   std::string NameOf(const input::TableLayout::Name& table) const;
+
+  // As the column's keys see it, in lower case if they ignore that.
+  std::optional<std::string> Folded(size_t column, const SqlCell& cell) const;
+  bool Keeps(size_t column, const SqlRow& before, const SqlRow& after) const {
+    return Folded(column, before[column]) == Folded(column, after[column]);
+  }
 
   // The columns of a unique key that tell this row from all others, or null.
   const std::vector<size_t>* KeyOf(const SqlRow& row) const;
@@ -40,6 +47,7 @@ struct Target : SqlTable {
   std::vector<bool> nullable = {};
   std::vector<Constraint> constraints = {};
   absl::Status refusal_of_inserts = {};
+  absl::Status refusal_without_key = {};
 };
 
 }  // namespace curvesum::verify

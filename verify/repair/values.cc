@@ -83,9 +83,9 @@ absl::StatusOr<SqlCell> NewValue(const GivenColumn& from, const SqlCell& given,
                                  table::Cell compared, const SqlTable& table,
                                  const ComparedColumn& to) {
   if (!given) return SqlCell();
-  const bool same_type = from.engine == table.engine &&
-                         from.source.native_type == to.native.declared && !to.strict &&
-                         from.source.rule.own == to.source.rule.own;
+  const bool same_type =
+      from.engine == table.engine && from.source.native_type == to.native.declared && !to.strict &&
+      from.charset == to.layout.charset && from.source.rule.own == to.source.rule.own;
   // Why the first value that would be compared rightly cannot be stored.
   absl::Status refusal;
   const auto fits = [&](const SqlValue& value) {

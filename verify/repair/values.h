@@ -2,6 +2,7 @@
 #define CURVESUM_VERIFY_REPAIR_VALUES_H_
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct GivenColumn {
   input::SourceColumn source;
   std::optional<table::OwnType> carried_type;
   table::Engine engine;
+  std::string charset;
 };
 
 // What `to` must hold so that it is compared as `compared`, which the left makes of `given`. That

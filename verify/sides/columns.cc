@@ -67,6 +67,8 @@ absl::StatusOr<ColumnComparison> CompareColumns(const std::array<input::Schema, 
       if (!counterparts) {
         if (adjustable[side] && carry_types)
           adjustment.carried_type = CarriedTo(column, other->own_type);
+        if (side == shown && adjustment.carried_type && column.type() == ValueType::kHex)
+          result.common.columns.back().own_type = adjustment.carried_type;
       } else if (!adjustable[side]) {
         if (!adjustable[1 - side]) result.inexact = column.name;
       } else if (!adjustable[1 - side] || GivesWayTo(*column.own_type, *other->own_type)) {

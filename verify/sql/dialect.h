@@ -25,7 +25,7 @@ struct SqlColumn {
   input::TableLayout::Column layout;  // It has at least the name.
   std::optional<table::OwnType> type = {};
   NativeType native = NativeType();
-  bool strict = false;  // As in the layout of its table.
+  bool strict = false;  // For SQLite, whether it holds only its declared type.
 };
 
 // A value that a column has, or is to get.

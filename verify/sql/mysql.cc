@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -74,6 +76,31 @@ absl::Status RequireTextual(const SqlColumn& column, std::string_view text) {
   return Unless(bytes <= native.MysqlBytes("text").value_or(bytes), "it is too long");
 }
 
+// After the SRID and the order of its bytes, a geometry has the number of its kind.
+absl::Status RequireGeometry(const NativeType& native, std::string_view bytes) {
+  constexpr std::array<std::string_view, 8> kKinds = {
+      "",           "point",           "linestring",   "polygon",
+      "multipoint", "multilinestring", "multipolygon", "collection"};
+  const size_t kind =
+      bytes.size() >= 13 && bytes[4] == 1 && bytes.substr(6, 3) == std::string_view("\0\0\0", 3)
+          ? static_cast<uint8_t>(bytes[5])
+          : 0;
+  return Unless(kind > 0 && kind < kKinds.size() &&
+                    (native.name == "geometry" || native.name == kKinds[kind] ||
+                     (kind == 7 && native.name.ends_with(kKinds[kind]))),
+                "it is no geometry of that kind");
+}
+
+// Text that does not survive UTF-8 is spelled as its bytes, after a mark if they could pass for
+// that.
+std::optional<std::string_view> OwnBytesOf(const SqlColumn& column, const SqlValue& value) {
+  const std::string_view text = value.spelling;
+  if (!value.is_native || column.value_type() != ValueType::kText || IsUtf8(text))
+    return std::nullopt;
+  const size_t start = text.find_first_not_of('\xff');
+  return text.substr(start != std::string_view::npos && IsUtf8(text.substr(start)) ? 1 : 0);
+}
+
 absl::Status RequireBytes(const NativeType& native, std::string_view bytes) {
   const auto size = static_cast<double>(bytes.size());
   if (native.name == "binary")
@@ -108,7 +135,8 @@ absl::Status RequireValue(const SqlColumn& column, std::string_view spelling) {
                     "it is out of range");
     }
     case kHex:
-      return RequireBytes(column.native, spelling);
+      return type.form == OwnType::Form::kGeometry ? RequireGeometry(column.native, spelling)
+                                                   : RequireBytes(column.native, spelling);
     case kDate:
     case kTimestamp:
     case kTime:
@@ -147,11 +175,10 @@ class Mysql final : public Dialect {
   absl::StatusOr<std::string> Literal(const SqlColumn& column,
                                       const SqlValue& value) const override {
     const ValueType type = column.value_type();
-    if (!value.is_native && !IsOddDate(column, value.spelling)) {
+    if (const std::optional<std::string_view> bytes = OwnBytesOf(column, value))
+      return HexLiteral(*bytes);
+    if (!value.is_native && !IsOddDate(column, value.spelling))
       CURVESUM_RETURN_IF_ERROR(RequireValue(column, value.spelling));
-    } else if (type == ValueType::kText || type == ValueType::kChar) {
-      CURVESUM_RETURN_IF_ERROR(RequireCharacters(column.layout.charset, value.spelling));
-    }
     if (type == ValueType::kHex) return HexLiteral(value.spelling);
     if (type == ValueType::kNumber)
       return column.type->float_bits != 0 ? FloatOf(*column.type, value.spelling) : value.spelling;
@@ -167,11 +194,19 @@ class Mysql final : public Dialect {
     const ValueType type = column.value_type();
     if (column.native.name == "json" && !value.is_native)
       return absl::StrCat(name, " = CAST(", literal, " AS JSON)");
-    if (type == kHex && !column.native.IsAny({"binary", "varbinary"}))  // Such as a geometry.
+    if (OwnBytesOf(column, value) ||
+        (type == kHex && !column.native.IsAny({"binary", "varbinary"})))
       return absl::StrCat("CAST(", name, " AS BINARY) = ", literal);
     if (type != kText && type != kChar && type != kJson) return equal;
-    return absl::StrCat(matching == Matching::kKey ? equal + " AND " : "", "CAST(CONVERT(", name,
-                        " USING utf8mb4) AS BINARY) = ", literal);
+    // Other character sets may have two forms of a character, which are one in UTF-8.
+    const std::string& charset = column.layout.charset;
+    const bool as_utf8 = type == kJson || charset.empty() || charset.starts_with("utf");
+    const auto bytes = [&](const std::string& text) {
+      return absl::StrCat("CAST(CONVERT(", text, " USING ", as_utf8 ? "utf8mb4" : Name(charset),
+                          ") AS BINARY)");
+    };
+    return absl::StrCat(matching == Matching::kKey ? equal + " AND " : "", bytes(name), " = ",
+                        as_utf8 ? literal : bytes(literal));
   }
 
   std::string AnyOf(const SqlColumn& column,

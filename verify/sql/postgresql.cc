@@ -91,6 +91,9 @@ absl::Status RequireTextual(const SqlColumn& column, const OwnType& type, const 
                                             : size <= native.Number(0, size)),
                   "it is no string of that many bits");
   }
+  if (native.IsAny({"name", "\"char\""}))
+    CURVESUM_RETURN_IF_ERROR(
+        Unless(text.size() <= (native.name == "name" ? 63 : 1), "it is too long"));
   if (!column.layout.members.empty()) return RequireMember(column.layout.members, text);
   CURVESUM_RETURN_IF_ERROR(Unless(!absl::StrContains(text, '\0'), "it has a NUL"));
   return column.layout.charset == "SQL_ASCII" ? absl::OkStatus()
@@ -232,20 +235,30 @@ class Postgres final : public Dialect {
     using enum ValueType;
     CURVESUM_ASSIGN_OR_RETURN(const std::string literal, Literal(column, value));
     const std::string name = Name(column.layout.name);
-    const std::string equal = absl::StrCat(name, " = ", literal);
+    // This gives a literal the column's type, without that type's name.
+    const std::string typed =
+        absl::StrCat("CASE WHEN false THEN ", name, " ELSE ", literal, " END");
+    const std::string equal =
+        absl::StrCat(name, " = ", column.type && column.type->is_struct() ? typed : literal);
     const ValueType type = column.value_type();
     const bool has_forms =
         type == kNumber && !column.type->integer && matching == Matching::kForm && value.is_native;
     if (type != kText && type != kChar && type != kJson && type != kInterval && !has_forms)
       return equal;
 
+    // A month is equal to 30 days there.
+    if (type == kInterval && !value.is_native) {
+      return absl::StrCat(equal, " AND pg_catalog.date_trunc('month', ", name,
+                          ") = pg_catalog.date_trunc('month', ", typed, ")");
+    }
     const std::string start = matching == Matching::kKey ? equal + " AND " : "";
     if (type == kChar || (type == kText && column.native.IsAny({"text", "character varying"})))
       return absl::StrCat(start, equal, " COLLATE \"C\"");
     const std::string printed = value.is_native
                                     ? PostgresString(value.text.value_or(value.spelling))
-                                    : absl::StrCat("pg_catalog.concat(CASE WHEN false THEN ", name,
-                                                   " ELSE ", literal, " END)");
+                                : type == kText && column.native.name != "point"
+                                    ? literal
+                                    : absl::StrCat("pg_catalog.concat(", typed, ")");
     return absl::StrCat(start, value.spelling.empty() ? name + " IS NOT NULL AND " : "",
                         "pg_catalog.concat(", name, ") = ", printed, " COLLATE \"C\"");
   }
@@ -271,7 +284,10 @@ class Postgres final : public Dialect {
  private:
   static absl::StatusOr<std::string> InputText(const SqlColumn& column, const SqlValue& value) {
     const OwnType type = column.type.value_or(OwnType());
-    if (value.is_native && value.text && type.type != ValueType::kChar) return *value.text;
+    // Two enums of one name may have other members.
+    if (value.is_native && type.type != ValueType::kHex &&
+        (column.layout.members.empty() || type.is_nested()))
+      return value.text.value_or(value.spelling);
     CURVESUM_ASSIGN_OR_RETURN(std::string text,
                               InputWriter(column).Write(type, column.native, value.spelling));
     const bool keeps_its_text = type.type == ValueType::kNumber || column.native.text == "json" ||

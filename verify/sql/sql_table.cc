@@ -144,6 +144,8 @@ std::optional<SqlTable> SqlTable::Of(const input::Schema& schema,
         source,
         carried_type};
     if (column.type) column.type->engine = engine;
+    column.strict |= !table.layout.rowid.empty() && column.native.text == "integer" &&
+                     rules->key == std::vector{source.own_name};
     const auto known =
         std::ranges::find(table.layout.columns, source.own_name, &input::TableLayout::Column::name);
     if (known != table.layout.columns.end()) column.layout = *known;

@@ -159,6 +159,7 @@ class Mysql final : public Database {
            .required = row[7] == "NO" && row[9] == "1" && !has("auto_increment"),
            .renews = has("on update"),
            .counts = has("auto_increment"),
+           .ignores_case = row[10].ends_with("_ci"),
            .charset = row[4]});
     }
     return layout;
@@ -265,7 +266,7 @@ class Mysql final : public Database {
       const auto add = [](std::string* out, const std::string& name) { *out += TextLiteral(name); };
       const std::string sql = absl::StrCat(R"(
           SELECT table_name, column_name, column_key, data_type, character_set_name, column_type,
-                 ordinal_position, is_nullable, extra, column_default IS NULL
+                 ordinal_position, is_nullable, extra, column_default IS NULL, collation_name
           FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name IN ()",
                                            absl::StrJoin(names, ", ", add), ")");
       CURVESUM_ASSIGN_OR_RETURN(MysqlRows rows, Run(sql));

@@ -18,7 +18,8 @@ using Rows = PostgresConnection::Rows;
 constexpr const char* kColumns = R"(
     SELECT attname, to_jsonb(a) ->> 'attgenerated' <> '', attidentity = 'a',
            (attnotnull OR typnotnull) AND NOT atthasdef AND attidentity = '' AND typdefault IS NULL,
-           enumlabel IS NOT NULL, enumlabel
+           enumlabel IS NOT NULL, enumlabel, typname = 'citext' OR attcollation IN (
+             SELECT oid FROM pg_collation c WHERE to_jsonb(c) ->> 'collisdeterministic' = 'false')
     FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
     LEFT JOIN pg_enum ON enumtypid IN (atttypid, typbasetype, typelem)
     WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum, enumsortorder)";
@@ -34,7 +35,7 @@ constexpr const char* kUniques = R"(
 // A partition repeats the keys of its table.
 constexpr const char* kForeignKeys = R"(
     SELECT place, cn.nspname, c.relname, pn.nspname, p.relname, ca.attname, pa.attname, condeferrable,
-           confdeltype IN ('c', 'n', 'd') OR confupdtype IN ('c', 'n', 'd')
+           confdeltype IN ('c', 'n', 'd') OR confupdtype IN ('c', 'n', 'd'), confupdtype IN ('a', 'r')
     FROM pg_constraint f CROSS JOIN unnest(conkey, confkey) WITH ORDINALITY AS k (child, parent, place)
     JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace cn ON cn.oid = c.relnamespace
     JOIN pg_class p ON p.oid = confrelid JOIN pg_namespace pn ON pn.oid = p.relnamespace
@@ -57,6 +58,7 @@ absl::StatusOr<TableLayout> PostgresLayoutOf(PostgresConnection& connection, con
                                 .generated = row[1] == "t",
                                 .fixed = row[2] == "t",
                                 .required = row[3] == "t",
+                                .ignores_case = row[6] == "t",
                                 .charset = std::string(connection.encoding())});
     }
     if (row[4] == "t") layout.columns.back().members.push_back(row[5]);
@@ -74,7 +76,8 @@ absl::StatusOr<TableLayout> PostgresLayoutOf(PostgresConnection& connection, con
       layout.foreign_keys.push_back({.child = {row[1], row[2]},
                                      .parent = {row[3], row[4]},
                                      .deferrable = row[7] == "t",
-                                     .may_cascade = row[8] == "t"});
+                                     .may_cascade = row[8] == "t",
+                                     .ignores_updates = row[9] == "t"});
     }
     layout.foreign_keys.back().child_columns.push_back(row[5]);
     layout.foreign_keys.back().parent_columns.push_back(row[6]);

@@ -17,11 +17,12 @@
 namespace curvesum::input {
 namespace {
 
-// Each row has a feed's name, and then its position, what is reported and what is flushed. A log is
-// named by its cluster, its timeline and the database. A standby may be behind its own copy, so it
-// is no source.
+// Each row has the first five members of a feed. A commit that did not wait is written within three
+// rounds of the log's writer. A log is named by its cluster, its timeline and the database. A
+// standby may be behind its own copy, so it is no source.
 constexpr const char* kOfSource = R"(
-    SELECT name, pg_current_wal_insert_lsn() - '0/0', confirmed - '0/0', pg_current_wal_flush_lsn() - '0/0'
+    SELECT name, pg_current_wal_insert_lsn() - '0/0', confirmed - '0/0', pg_current_wal_lsn() - '0/0',
+           (400 + 3000 * extract(epoch FROM current_setting('wal_writer_delay')::interval))::int8
     FROM (SELECT concat_ws(' ', 'log', system_identifier,
                            ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int8,
                            current_database()), NULL::pg_lsn
@@ -34,11 +35,11 @@ constexpr const char* kOfSource = R"(
 // source's report on a slot says that too, but only once the subscriber has flushed it.
 constexpr const char* kOfCopy = R"(
     SELECT concat_ws(' ', 'log', system_identifier, greatest(timeline_id, min_recovery_end_timeline),
-                     current_database()), pg_last_wal_replay_lsn() - '0/0', NULL, NULL
+                     current_database()), pg_last_wal_replay_lsn() - '0/0', NULL, NULL, NULL
     FROM pg_control_system(), pg_control_checkpoint(), pg_control_recovery() WHERE pg_is_in_recovery()
     UNION ALL
     SELECT 'slot ' || subslotname, greatest(max(received_lsn - '0/0') - 1, max(latest_end_lsn - '0/0')),
-           max(received_lsn - '0/0'), NULL
+           max(received_lsn - '0/0'), NULL, NULL
     FROM pg_subscription JOIN pg_stat_subscription USING (subname)
     WHERE subdbid = (SELECT oid FROM pg_database WHERE datname = current_database()) AND
           relid IS NULL AND NOT pg_is_in_recovery() AND
@@ -64,8 +65,8 @@ absl::StatusOr<std::vector<Feed>> PostgresFeedsOf(PostgresConnection& connection
     return feeds;
   CURVESUM_RETURN_IF_ERROR(rows.status());
   for (const std::vector<std::string>& row : *rows)
-    feeds.push_back(
-        {absl::StrCat(row[0], " ", table.qualified()), UpTo(row[1]), UpTo(row[2]), UpTo(row[3])});
+    feeds.push_back({absl::StrCat(row[0], " ", table.qualified()), UpTo(row[1]), UpTo(row[2]),
+                     UpTo(row[3]), CountIn({{row[4]}})});
   return feeds;
 }
 

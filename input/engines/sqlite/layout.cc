@@ -19,7 +19,8 @@ using Rows = SqliteConnection::Rows;
 
 // A foreign key may spell its parent in any case, and leave out the columns of a primary key.
 constexpr const char* kForeignKeys = R"(
-    SELECT f.seq, c.name, p.name, f."from", k.name
+    SELECT f.seq, c.name, p.name, f."from", k.name,
+           f.on_delete NOT IN ('NO ACTION', 'RESTRICT') OR f.on_update NOT IN ('NO ACTION', 'RESTRICT')
     FROM pragma_table_list c, pragma_foreign_key_list(c.name, 'main') f, pragma_table_list(f."table") p,
          pragma_table_xinfo(p.name, 'main') k
     WHERE c.schema = 'main' AND c.type = 'table' AND p.schema = 'main' AND
@@ -38,16 +39,21 @@ constexpr const char* kUniques = R"(
 
 constexpr const char* kColumns = R"(
     SELECT name, hidden > 1, "notnull" AND dflt_value IS NULL AND NOT (pk AND upper(type) = 'INTEGER'),
-           (SELECT encoding FROM pragma_encoding)
+           (SELECT encoding FROM pragma_encoding),
+           cid IN (SELECT i.cid FROM pragma_index_list($0, 'main') l, pragma_index_xinfo(l.name, 'main') i
+                   WHERE l."unique" AND upper(i.coll) = 'NOCASE')
     FROM pragma_table_xinfo($0, 'main'))";
 
-// A script turns them off, as they are by default, so none can cascade or has to hold at once.
+// A script defers them all.
 absl::StatusOr<std::vector<TableLayout::ForeignKey>> AllForeignKeys(SqliteConnection& connection) {
   CURVESUM_ASSIGN_OR_RETURN(const Rows rows, connection.Query(kForeignKeys));
   std::vector<TableLayout::ForeignKey> keys;
   for (const std::vector<std::string>& row : rows) {
     if (row[0] == "0" || keys.empty())
-      keys.push_back({.child = {"main", row[1]}, .parent = {"main", row[2]}, .deferrable = true});
+      keys.push_back({.child = {"main", row[1]},
+                      .parent = {"main", row[2]},
+                      .deferrable = true,
+                      .may_cascade = row[5] == "1"});
     keys.back().child_columns.push_back(row[3]);
     keys.back().parent_columns.push_back(row[4]);
   }
@@ -75,6 +81,7 @@ absl::StatusOr<TableLayout> SqliteLayouts::Of(SqliteConnection& connection,
     layout.columns.push_back({.name = names.emplace_back(row[0]),
                               .generated = row[1] == "1",
                               .required = row[2] == "1",
+                              .ignores_case = row[4] == "1",
                               .charset = row[3]});
   }
   if (kind[0][1] == "0") layout.rowid = NameOfRowid(names);

@@ -98,11 +98,13 @@ void Fields(auto& visit, Is<input::TableLayout> auto& x) {
 }
 void Fields(auto& visit, Is<input::TableLayout::Name> auto& x) { visit(x.schema, x.table); }
 void Fields(auto& visit, Is<input::TableLayout::Column> auto& x) {
-  visit(x.name, x.generated, x.fixed, x.required, x.renews, x.counts, x.charset, x.members);
+  visit(x.name, x.generated, x.fixed, x.required, x.renews, x.counts, x.ignores_case, x.charset,
+        x.members);
 }
 void Fields(auto& visit, Is<input::TableLayout::Unique> auto& x) { visit(x.columns, x.deferrable); }
 void Fields(auto& visit, Is<input::TableLayout::ForeignKey> auto& x) {
-  visit(x.child, x.parent, x.child_columns, x.parent_columns, x.deferrable, x.may_cascade);
+  visit(x.child, x.parent, x.child_columns, x.parent_columns, x.deferrable, x.may_cascade,
+        x.ignores_updates);
 }
 void Fields(auto& visit, Is<LiveRequest> auto& x) { visit(x.step); }
 void Fields(auto& visit, Is<KeyQuery> auto& x) {
@@ -110,7 +112,7 @@ void Fields(auto& visit, Is<KeyQuery> auto& x) {
 }
 void Fields(auto& visit, Is<Look> auto& x) { visit(x.feeds, x.rows, x.written); }
 void Fields(auto& visit, Is<input::Feed> auto& x) {
-  visit(x.name, x.position, x.reported, x.flushed, x.origin, x.of_statements);
+  visit(x.name, x.position, x.reported, x.flushed, x.flush_milliseconds, x.origin, x.of_statements);
 }
 void Fields(auto& visit, Is<input::LogRange> auto& x) { visit(x.origin, x.first, x.last); }
 void Fields(auto& visit, Is<FoundRow> auto& x) {
