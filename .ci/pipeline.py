@@ -25,6 +25,7 @@ build --experimental_disk_cache_gc_max_size=20G
 _LIBRARY_TESTS = [
     f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash", "oprf", "sketch")
 ]
+_MARIADB_TESTS = [f"//tests/{part}:mariadb_test" for part in ("live", "repair", "sources")]
 
 
 def _lint(name: str) -> Tally:
@@ -106,7 +107,7 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         )
         steps["arm"] = partial(_test, *plain, "--config=arm", "//tests/cpus:arm_test")
         steps["pip"] = partial(_test_outside_bazel, "tests.install.pip_check.CloneTest")
-        steps["mariadb"] = partial(_test, *plain, "//tests/sources:mariadb_test")
+        steps["mariadb"] = partial(_test, *plain, *_MARIADB_TESTS)
         steps["pooler"] = partial(_test, *plain, "//tests/sources:pooler_test")
         steps["includes"] = _check_includes
         steps["msan"] = partial(_test, "--config=msan", "//tests/constant_time:msan_test")

@@ -14,8 +14,10 @@ from pathlib import Path
 from bench import timing
 from bench.calls.sections import latency, small_calls
 from bench.cli.diff import diff, spark_diff, tolerance
+from bench.cli.live import live
 from bench.cli.many_tables import many_tables
 from bench.cli.ranges import connections, second_pass
+from bench.cli.repair import repair
 from bench.cli.sections import lines, small_files, tables
 from bench.cli.sources import databases, files, tree
 from bench.cli.values import values
@@ -48,6 +50,8 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "databases": databases,
     "second-pass": second_pass,
     "connections": connections,
+    "live": live,
+    "repair": repair,
     "tree": tree,
     "python": python,
     "spark": spark,

@@ -1,7 +1,9 @@
 exports_files([
     "diff.py",
+    "live.py",
     "many_tables.py",
     "ranges.py",
+    "repair.py",
     "run_reladiff.py",
     "sections.py",
     "sources.py",

@@ -82,6 +82,7 @@ py_library(
     name = "servers",
     srcs = [
         "proxy.py",
+        "replicas.py",
         "servers.py",
         "traffic.py",
     ],
