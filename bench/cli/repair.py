@@ -13,7 +13,7 @@ from bench.timing import Probe, Times, command
 from tests.support import servers
 
 ROWS = 10_000_000
-FEW, USUAL, MANY = ROWS // 1000, ROWS // 100, ROWS // 10
+USUAL, MANY = ROWS // 100, ROWS // 10
 COPY = """INSERT INTO {table} SELECT id, customer, CASE id % {step} WHEN 0 THEN 'changed'
     ELSE name END, price, paid, day, placed, weight FROM t"""
 
@@ -31,26 +31,20 @@ def _writing(name: str, arguments: list[str], script: Path) -> Probe:
 
 def _measure(run: Run, engine: str, left: str, copy_with_step: Callable[[int], str]) -> None:
     script = run.scratch / "repair.sql"
-    sides = {changed: [left, copy_with_step(ROWS // changed)] for changed in (FEW, USUAL, MANY)}
-    writes = {changed: [*DIFF, f"--sql={script}", *pair] for changed, pair in sides.items()}
-    os.sync()
-    times = run.measure_alone(
-        command("json", [*DIFF, "--json", *sides[USUAL]], statuses=(1,)),
-        *(_writing(str(changed), arguments, script) for changed, arguments in writes.items()),
-    )
-    slower(f"{engine}, {USUAL:,} rows, --json", times, str(USUAL), "json", 1.5)
-    for changed in writes:
-        row(f"  {changed:,} changed rows", times[str(changed)] / 1e9, "s")
-    for fewer, more in ((FEW, USUAL), (USUAL, MANY)):
-        each = (times[str(more)] - times[str(fewer)]) / (more - fewer)
-        row(f"  each further row from {fewer:,} to {more:,}", each / 1e3, "us")
-
     buffers = peak_megabytes([*DIFF, left, left])
-    for changed, mebibytes in ((USUAL, 256), (MANY, 256), (MANY, 32)):
-        peak = peak_megabytes([*writes[changed], f"--max-memory={mebibytes}M"])
+    for changed, mebibytes in ((USUAL, 32), (MANY, 256)):
+        sides = left, copy_with_step(ROWS // changed)
+        writes = [*DIFF, f"--sql={script}", *sides]
+        os.sync()
+        times = run.measure_alone(
+            command("json", [*DIFF, "--json", *sides], statuses=(1,)),
+            _writing("sql", writes, script),
+        )
+        slower(f"{engine}, {changed:,} rows, --json", times, "sql", "json", 1.5)
+        peak = peak_megabytes([*writes, f"--max-memory={mebibytes}M"])
         script.unlink()
-        work = f"  peak memory, {changed:,} rows, --max-memory {mebibytes}M"
-        row(work, peak, "MB", round(mebibytes * 2**20 / 1e6 + buffers))
+        limit = round(mebibytes * 2**20 / 1e6 + buffers)
+        row(f"  peak memory with --max-memory {mebibytes}M", peak, "MB", limit)
 
 
 def _sqlite_copy(original: Path, columns: str, step: int) -> str:

@@ -2,8 +2,10 @@
 
 import itertools
 import queue
+import time
 import unittest
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
@@ -198,6 +200,50 @@ class PipelineTest(LiveTest):
         self.assertLessEqual(damaged.ids("undecided"), {1})
         self.assertIs(damaged.summary["waited_out"], True)
         self.assertIn("--settle", text)
+
+    def test_a_queue_whose_rows_come_and_go(self):
+        """Each row is gone from both sides after half a second, whatever the copy does."""
+        script = "CREATE TABLE t (id int PRIMARY KEY, v int);"
+        source = self.database(self.postgres, script)
+        follower, stopped, unrelated = (self.database(self.mysql, script) for _ in range(3))
+        written = queue.SimpleQueue()
+
+        def turns(v):
+            for n in itertools.count():
+                yield f"INSERT INTO t VALUES ({n}, {v}); DELETE FROM t WHERE id = {n - 10}"
+
+        def writes():
+            for write in turns(0):
+                written.put(write)
+                yield write
+
+        def delivered():
+            while True:
+                yield written.get() if written.qsize() > 20 else "DO 0"
+
+        with (
+            replicas.writing(self.postgres, source.name, writes(), rate=20),
+            replicas.writing(self.mysql, follower.name, delivered(), rate=50),
+            replicas.writing(self.mysql, unrelated.name, turns(1), rate=20),
+        ):
+            healthy, *others = at_once(
+                partial(self.live, source.url, follower.url),
+                partial(self.live, "--settle=4", source.url, stopped.url),
+                partial(self.live, "--settle=4", source.url, unrelated.url),
+            )
+        self.assert_healthy(healthy)
+        for report in others:
+            self.assertEqual(report.status, 2, report.summary)
+            self.assertIn("not advancing", report.summary["undecided_cause"])
+
+    def test_a_row_that_is_deleted_before_it_is_delivered(self):
+        source, copy = (self.database(each, numbered("t", 3)) for each in (self.mysql, self.lite))
+        source.run("INSERT INTO t VALUES (7, 7)")
+        with ThreadPoolExecutor() as pool:
+            report = pool.submit(self.live, "--settle=16", source.url, copy.url)
+            time.sleep(1.5)
+            source.run("DELETE FROM t WHERE id = 7")
+        self.assert_healthy(report.result())
 
     def test_an_unrelated_copy_that_is_written_to_as_well(self):
         script = numbered("t", 10)

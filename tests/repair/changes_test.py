@@ -3,6 +3,7 @@
 import time
 import unittest
 
+from tests.cli.harness import REMOTE
 from tests.repair.scripts import MARIADB, SCRIPT, EachTargetTest, on
 from tests.sources.each_engine import numbers
 
@@ -514,6 +515,33 @@ class ChangesTest(EachTargetTest):
         self.assert_no_script(["shop", "--where"], flags[0], "--columns=v", left.url, right.url)
         self.assertEqual(self.repair(left, right, flags[0]), (0, 0, 1))
         self.assertEqual(right.rows("SELECT * FROM t"), ["2|5", "2|6", "3|6"])
+
+    @on()
+    def test_a_row_that_has_crossed_the_condition_is_updated(self, engine):
+        made = "CREATE TABLE t (id int PRIMARY KEY, state int, v int);"
+        rows = (
+            fill(t="(1, 0, 1), (2, 1, 2), (3, NULL, 3), (4, 1, 4), (6, 0, 6)"),
+            fill(t="(1, 1, 1), (2, 0, 2), (3, 1, 3), (5, 1, 5), (6, 0, 7)"),
+        )
+        where = "--where=state = 1 -- open"
+        for far, flags in (("", ()), ("ssh://host/", REMOTE), ("", ("--live", "--settle=1"))):
+            left, right = self.pair(engine, made, *rows)
+            self.assertEqual(self.write_script(where, *flags, far + left.url, right.url), (1, 3, 1))
+            self.apply(right)
+            self.assert_same("--where=id < 6", left.url, right.url)
+            self.assertEqual(right.rows("SELECT v FROM t WHERE id > 4"), ["7"])
+        left, right = self.pair(engine, made, *rows)
+        self.assert_no_script(["--where"], where, "--exclude-columns=state", left.url, right.url)
+        self.assertEqual(self.repair(left, right, "--left-where=state = 1"), (1, 1, 4))
+
+    @on("mysql")
+    def test_the_client_chooses_the_database(self, engine):
+        left, right = self.pair(engine, PARCELS, right=DAMAGE)
+        trial, before = self.create(engine, PARCELS + DAMAGE), self.state(right)
+        self.write_script(left.url, right.url)
+        self.apply(trial)
+        self.assert_same(left.url, trial.url)
+        self.assertEqual(self.state(right), before)
 
     @on()
     def test_rows_within_a_tolerance_are_left_alone(self, engine):

@@ -79,6 +79,10 @@ class FileTest(ParcelsTest):
         self.assertRegex(err, f"{SCRIPT}.*exists")
         self.assertEqual((status, self.script.read_text()), (2, "mine"))
 
+    def test_a_flag_or_a_dash_is_no_name(self):
+        for word in ("--live", "-", ""):
+            self.assert_error("name of a new file", "diff", "--sql", word, *self.sides)
+
     def test_a_folder_that_is_missing(self):
         status, _, err = self.run_command("diff", "--sql=missing/a.sql", *self.sides)
         self.assertEqual(status, 2)

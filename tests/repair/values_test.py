@@ -316,6 +316,9 @@ class ValuesTest(EachTargetTest):
     def test_values_take_the_classes_that_sqlite_has_for_them(self, engine):
         for source, copy, shown in (
             (("boolean", "t"), ("boolean", 0), "1"),
+            *((("boolean", "t"), (kind, 0), "1") for kind in ("integer", "tinyint", "numeric", "")),
+            (("boolean", "t"), ("text", "false"), "'true'"),
+            (("uuid", UUID), ("blob", bytes(16)), f"X'{UUID.replace('-', '')}'"),
             (("int", 7), ("", 0), "7"),
             (("text", "7"), ("", 0), "'7'"),
             (("float8", "0.5"), ("", 0), "0.5"),
@@ -323,6 +326,21 @@ class ValuesTest(EachTargetTest):
             (("date", "2026-01-02"), ("date", "2020-01-01"), "'2026-01-02'"),
         ):
             self.assert_arrives(("postgres", *source), (engine, *copy), shown)
+
+    @on("mysql")
+    def test_a_uuid_among_bytes_has_sixteen_unless_they_are_sized_for_its_text(self, engine):
+        for kind, size in (("varbinary(64)", 16), ("blob", 16), ("varbinary(36)", 36)):
+            left, right, name = self.parcels(("postgres", "uuid", [(1, UUID)]), (engine, kind, []))
+            self.repair(left, right, table="#" + name)
+            self.assertEqual(right.rows(f"SELECT length(weight) FROM {name}"), [str(size)])
+
+    @on("postgres")
+    def test_days_from_a_file_stay_days(self, engine):
+        spans = ["-1 days +02:00:00", "1 day", "1 mon 30 days", "24:00:00"]
+        self.write("a.csv", "id,span\n" + "".join(f"{i},{x}\n" for i, x in enumerate(spans)))
+        right = self.create(engine, "CREATE TABLE t (id int PRIMARY KEY, span interval)")
+        self.repair("a.csv", right, table="#t")
+        self.assertEqual(right.rows("SELECT span FROM t"), spans)
 
     @on("postgres")
     def test_a_database_in_another_encoding(self, engine):

@@ -184,6 +184,24 @@ TEST(RowWatch, CallsNoHealthyCountDifferent) {
   }
 }
 
+TEST(RowWatch, SettlesARowThatCameAndWentOnlyOnceAnotherHasArrived) {
+  Follower follower;
+  RowWatch gone = RowWatch::Start({}, {1}, /*is_count=*/false);
+  std::vector<RowWatch::Value> history;
+  const auto round_at = [](uint32_t second, Sight sight) {
+    return Round{sight,  sight, true, LiveClock::time_point(std::chrono::seconds(second)),
+                 second, false};
+  };
+  for (uint32_t second = 1; second < 20; ++second)
+    EXPECT_EQ(gone.Add(round_at(second, {}), follower, history), Verdict::kOpen);
+  EXPECT_TRUE(gone.lacks_proof);
+
+  std::vector<RowWatch::Value> own;
+  EXPECT_EQ(RowWatch::Start({}, {2}, /*is_count=*/false).Add(round_at(20, {2}), follower, own),
+            Verdict::kSettled);
+  EXPECT_EQ(gone.Add(round_at(21, {}), follower, history), Verdict::kSettled);
+}
+
 TEST(Follower, TakesNoCopyThatIsAheadForAFollower) {
   Follower follower;
   follower.SawCopy(FeedAt(20, "log"), {});

@@ -44,17 +44,17 @@ absl::Status DiffWithRetries(const Job& job, const TablePair& table, DiffRun& ru
                              DiffResult& result) {
   const std::optional<DiffResult> at_first =
       job.options().live ? std::optional(result) : std::nullopt;
-  for (int tries = 1;; ++tries) {
+  for (run.tries = 1;; ++run.tries) {
     const absl::StatusOr<Comparison> both = job.OpenBoth(table);
     absl::Status status = both.ok() ? DiffTable(*both, run, relay, result) : both.status();
     if (!at_first || !IsPassing(status) || relay.has_begun() ||
         absl::StrContains(status.message(), "cannot connect"))
       return status;
-    if (tries == kMostTries)
-      return {status.code(), absl::StrCat(status.message(), " (tried ", tries, " times)")};
+    if (run.tries == kMostTries)
+      return {status.code(), absl::StrCat(status.message(), " (tried ", run.tries, " times)")};
     CURVESUM_RETURN_IF_ERROR(run.control.Resume());
-    run.control.Say(absl::StrCat("trying again, after ", status.message()));
-    CURVESUM_RETURN_IF_ERROR(run.control.Sleep(std::chrono::milliseconds(10 << tries)));
+    run.control.Say(absl::StrCat("trying again: ", status.message()));
+    CURVESUM_RETURN_IF_ERROR(run.control.Sleep(std::chrono::milliseconds(10 << run.tries)));
     result = *at_first;
   }
 }

@@ -85,6 +85,7 @@ struct ScriptTotals {
   uint64_t inserts = 0;  // Of rows.
   uint64_t updates = 0;
   uint64_t deletes = 0;
+  bool omits_undecided = false;
 };
 
 struct DiffResult {

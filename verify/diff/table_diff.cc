@@ -77,7 +77,8 @@ class Differ {
  private:
   void BeginRepair(const ColumnComparison& columns) {
     const auto of = [&](size_t side) {
-      return Repair::Side{schemas_[side], columns.adjustments[side], given_[side].flags.options()};
+      return Repair::Side{schemas_[side], columns.adjustments[side], given_[side].flags.options(),
+                          sides_[side].live.get(), options_.live};
     };
     run_.repair->BeginTable(NameOfTable(result_), of(0), of(1));
     // Rows that the copy takes for one are updated, and not deleted and inserted.
@@ -226,6 +227,7 @@ class Differ {
                               result_.key,
                               {},
                               std::chrono::seconds(options_.settle.value_or(kDefaultSettleSeconds)),
+                              run_.tries,
                               options_.memory,
                               run_.stalled_at};
     if (!tolerances_.empty()) options.are_close = are_close;

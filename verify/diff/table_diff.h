@@ -18,7 +18,9 @@ struct DiffRun {
   int threads;
   Control& control;
   Repair* repair = nullptr;
-  std::optional<input::LogPosition> stalled_at = {};  // As in RecheckOptions.
+  // These two are as in RecheckOptions.
+  int tries = 1;
+  std::optional<input::LogPosition> stalled_at = {};
 };
 
 // Compares one table. `result` has what is known before it is read, and gets the rest. This calls

@@ -54,7 +54,14 @@ absl::Status ReadThreads(const Words& words, DiffOptions& options) {
 absl::Status ReadSettle(const Words& words, DiffOptions& options) {
   return input::RequireWord(absl::SimpleAtoi(words[0], &options.settle.emplace()) &&
                                 options.settle >= 1 && options.settle <= 86400,
-                            "a number from 1 to 86400", words[0]);
+                            "a whole number from 1 to 86400", words[0]);
+}
+
+// A word that begins with a dash is a flag that was meant to follow the name, or a wish for stdout.
+absl::Status ReadScript(const Words& words, DiffOptions& options) {
+  options.sql = words[0];
+  return input::RequireWord(!words[0].empty() && words[0][0] != '-', "the name of a new file",
+                            words[0]);
 }
 
 // A number of bytes, or with K, M or G after it of their binary multiples.
@@ -98,7 +105,7 @@ constexpr DiffFlag kDiffFlags[] = {
      "The databases are being written to: read the rows that differ again, until the copy has caught up"},
     {"settle", kCount, ReadSettle, kTable, "SECONDS",
      "With --live, wait up to so long for the rows of a table (default: 60)"},
-    {"sql", kText, Into<&DiffOptions::sql>, kRun, "FILE",
+    {"sql", kText, ReadScript, kRun, "FILE",
      "Write a script that makes the right side, a database, equal to the left"},
     {"limit", kCount, Into<&DiffOptions::limit>, kTable, "N",
      "Show at most N rows (default: 20, or with --json all)"},

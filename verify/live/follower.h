@@ -24,6 +24,9 @@ class Follower {
 
   // Whether the copy has been shown to follow this source.
   bool is_linked() const { return !link_.empty(); }
+  // Without a link, only a row that is seen to arrive shows it.
+  void SawArrival() { has_arrival_ = true; }
+  bool is_shown() const { return is_linked() || has_arrival_; }
   bool of_statements() const { return of_statements_; }
 
   // The last look at the source all of whose changes the copy had at its own last look, or 0.
@@ -44,6 +47,7 @@ class Follower {
 
   std::vector<input::Feed> of_copy_;
   std::string link_;  // The name of the feed.
+  bool has_arrival_ = false;
   bool of_statements_ = false;
   uint32_t looks_ = 0;
   uint32_t passed_ = 0;

@@ -44,6 +44,9 @@ using Verdict = RowWatch::Verdict;
 constexpr size_t kSource = 0;
 constexpr size_t kCopy = 1;
 
+constexpr std::string_view kNoArrival =
+    "the source changed its rows, and none was seen to reach the copy";
+
 Sight SightOf(std::span<const FoundRow> rows) {
   Sight sight;
   for (const FoundRow& row : rows) {
@@ -130,6 +133,7 @@ class Rechecker {
                          open_count_ == 1 ? " row" : " rows", options_.subject, " to settle"));
       }
       CURVESUM_RETURN_IF_ERROR(DoRound(is_last));
+      if (NeedsAnotherScan(now - start)) return absl::AbortedError(kNoArrival);
       // The servers rest for as long as they have worked, once the rows that were only in flight
       // are gone.
       const LiveClock::duration pause = std::max<LiveClock::duration>(
@@ -150,6 +154,13 @@ class Rechecker {
  private:
   size_t batch_bytes() const { return options_.memory.total / 4; }
   BucketStore NewList() const { return {1, options_.memory.list_bytes()}; }
+
+  // If the rows agree only since the source has changed them, the tables may well be equal by now.
+  bool NeedsAnotherScan(LiveClock::duration waited) const {
+    return unproven_count_ != 0 && unproven_count_ == open_count_ && !follower_.is_shown() &&
+           result_.outcome.different == 0 && options_.tries <= 2 &&
+           waited * (options_.tries == 1 ? 16 : 4) >= options_.settle;
+  }
 
   std::string KeyOf(std::string_view record) const {
     std::string key;
@@ -209,6 +220,7 @@ class Rechecker {
 
   absl::Status StayOpen(const Candidate& candidate) {
     ++open_count_;
+    unproven_count_ += candidate.watch.lacks_proof ? 1 : 0;
     return candidate.AppendTo(open_);
   }
 
@@ -216,6 +228,7 @@ class Rechecker {
     const LiveClock::time_point start = LiveClock::now();
     const BucketStore before = std::exchange(open_, NewList());
     const uint64_t count = std::exchange(open_count_, 0);
+    unproven_count_ = 0;
     const LiveClock::duration rest =
         std::max<LiveClock::duration>(milliseconds(50), 8 * whole_round_);
     std::vector<Candidate> batch;
@@ -333,6 +346,8 @@ class Rechecker {
     }
     if (lag > long_time)
       return absl::StrCat("the copy is at least ", in_seconds(lag), " s behind; raise --settle");
+    if (unproven_count_ != 0)
+      return absl::StrCat("the copy is not advancing, or follows another source: ", kNoArrival);
     const std::string_view start_of_it = "the source kept changing them";
     if (options_.key.empty())
       return absl::StrCat(
@@ -354,6 +369,7 @@ class Rechecker {
   std::array<bool, 2> by_scan_ = {};
   BucketStore open_ = NewList();
   uint64_t open_count_ = 0;
+  uint64_t unproven_count_ = 0;  // Among those.
   uint64_t rounds_ = 0;
   LiveClock::duration whole_round_ = {};  // How long it takes to look at all that are open.
   bool any_lively_ = false;

@@ -51,6 +51,7 @@ struct RecheckOptions {
   // Whether two records that are not equal count as that, or null.
   std::function<bool(std::string_view left, std::string_view right)> are_close;
   std::chrono::seconds settle;
+  int tries;  // The number of this scan of the table, from 1.
   MemoryLimits memory;
   // Where an earlier table saw the copy stand for all its time. It is kept up to date.
   std::optional<input::LogPosition>& stalled_at;
@@ -63,7 +64,7 @@ struct Rechecked {
 };
 
 // Reads the keys of the rows that the scan found again, until each has a verdict or the time is
-// over. It ends the snapshots of the scan.
+// over. It ends the snapshots of the scan. It is aborted if only another scan can tell more.
 absl::StatusOr<Rechecked> Recheck(const SidePair& sides, LiveSnapshots& snapshots,
                                   std::array<RowStore, 2> rows, const MultisetSum& like,
                                   const RecheckOptions& options);

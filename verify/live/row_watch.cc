@@ -97,15 +97,19 @@ RowWatch::Verdict RowWatch::Judge(const Round& round, const Follower& follower) 
                                                                      : Verdict::kOpen;
 }
 
-RowWatch::Verdict RowWatch::Add(const Round& round, const Follower& follower,
+RowWatch::Verdict RowWatch::Add(const Round& round, Follower& follower,
                                 std::vector<Value>& history) {
   const uint64_t copy_before = copy;
   const bool is_sure =
       round.source == source && (!follower.is_linked() || follower.passed() >= anchor);
   Note(round, follower, history);
-  if (const Verdict verdict = is_sure ? Judge(round, follower) : Verdict::kOpen;
-      verdict != Verdict::kOpen)
-    return verdict;
+  if (copy != copy_before && copy != 0 &&
+      (round.agree || std::ranges::count(history, copy, &Value::hash) != 0))
+    follower.SawArrival();
+  const Verdict verdict = is_sure ? Judge(round, follower) : Verdict::kOpen;
+  // The rows of a queue come and go, and then agree with a copy that has never had them.
+  lacks_proof = verdict == Verdict::kSettled && source_changes != 0 && !follower.is_shown();
+  if (verdict != Verdict::kOpen) return lacks_proof ? Verdict::kOpen : verdict;
 
   // A copy that adds to what it has runs through the source's values even if it is off by some.
   const bool follows = HasTakenTwo(copy_before, history) || HasTakenTwo(copy, history);

@@ -49,7 +49,7 @@ struct RowWatch {
   static RowWatch Start(Sight copy, Sight source, bool is_count);
 
   // `history` belongs to this watch, and starts empty.
-  Verdict Add(const Round& round, const Follower& follower, std::vector<Value>& history);
+  Verdict Add(const Round& round, Follower& follower, std::vector<Value>& history);
 
   // Whether it can do with a look now and then, since it only waits for the copy or for the end.
   bool is_waiting(const Follower& follower) const;
@@ -68,6 +68,7 @@ struct RowWatch {
   bool changed_in_recheck = false;  // The source, after the first round.
   bool agreed = false;              // In the last sure round.
   bool differed = false;            // In any since the source last changed.
+  bool lacks_proof = false;         // Whether it would settle, if the copy were shown to follow.
   int32_t votes = 0;                // The sure rounds that agreed, less those that did not.
   uint64_t taken = 0;      // The first of the source's values that the copy was seen to have,
   bool has_taken = false;  // if there is one.

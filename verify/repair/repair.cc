@@ -32,6 +32,7 @@
 #include "curvesum/verify/repair/target.h"
 #include "curvesum/verify/repair/values.h"
 #include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sides/side.h"
 #include "curvesum/verify/sql/dialect.h"
 #include "curvesum/verify/sql/sql_table.h"
 
@@ -49,6 +50,20 @@ std::vector<GivenColumn> GivenColumns(const Repair::Side& side) {
                          table ? table->columns[columns.size()].layout.charset : ""});
   }
   return columns;
+}
+
+// The places of the primary key, or else of the first unique one that is compared.
+std::vector<size_t> UniqueColumns(const std::optional<SqlTable>& table,
+                                  const input::Schema& schema) {
+  if (!table || !schema.rules) return {};
+  std::vector<std::vector<std::string>> keys = {schema.rules->key};
+  for (const input::TableLayout::Unique& unique : table->layout.uniques)
+    keys.push_back(unique.columns);
+  for (const std::vector<std::string>& key : keys) {
+    const std::optional<std::vector<size_t>> columns = table->Find(key);
+    if (!key.empty() && columns) return *columns;
+  }
+  return {};
 }
 
 // Keys that the copy takes for one are the same here.
@@ -71,18 +86,10 @@ absl::StatusOr<std::unique_ptr<Repair>> Repair::Create(std::string path, MemoryL
 
 std::vector<std::string> Repair::KeyOf(const Side& right) {
   const std::optional<SqlTable> table = SqlTable::Of(right.schema, right.adjustment, right.options);
-  if (!table || !right.schema.rules) return {};
-  std::vector<std::vector<std::string>> keys = {right.schema.rules->key};
-  for (const input::TableLayout::Unique& unique : table->layout.uniques)
-    keys.push_back(unique.columns);
-  for (const std::vector<std::string>& key : keys) {
-    const std::optional<std::vector<size_t>> columns = table->Find(key);
-    if (key.empty() || !columns) continue;
-    std::vector<std::string> names;
-    for (const size_t column : *columns) names.push_back(table->columns[column].source.name);
-    return names;
-  }
-  return {};
+  std::vector<std::string> names;
+  for (const size_t column : UniqueColumns(table, right.schema))
+    names.push_back(table->columns[column].source.name);
+  return names;
 }
 
 void Repair::Refuse(const std::string& name, const absl::Status& why) {
@@ -92,12 +99,18 @@ void Repair::Refuse(const std::string& name, const absl::Status& why) {
 void Repair::BeginTable(const std::string& name, const Side& left, const Side& right) {
   name_ = name;
   target_.reset();
+  outside_.reset();
   given_ = GivenColumns(left);
   any_table_ = SqlTable::Of(right.schema, right.adjustment, right.options);
   if (!any_table_)
     return Refuse(name, absl::InvalidArgumentError(
                             "the right side must be a database of PostgreSQL, MySQL or SQLite"));
   next_target_ = Target::Of(*any_table_, right.schema.rules, right.options.where, name);
+  KeyQuery query = {
+      .key = UniqueColumns(any_table_, right.schema), .fresh = right.is_live, .outside = true};
+  std::ranges::sort(query.key);
+  if (left.options.where && right.options.where && !query.key.empty())
+    outside_.emplace(std::array{left.table, right.table}, std::move(query));
   for (size_t i = 0; i < left.adjustment.columns.size(); ++i) {
     if (left.adjustment.columns[i].kept) continue;
     Refuse(name, absl::InvalidArgumentError(absl::StrCat(
@@ -108,7 +121,15 @@ void Repair::BeginTable(const std::string& name, const Side& left, const Side& r
 
 void Repair::Add(std::span<const Change> changes, std::span<const size_t> key) {
   counted_.clear();
-  if (refusal_.ok()) Refuse(name_, Take(changes, key));
+  std::vector<Change> decided;
+  for (const Change& change : changes) {
+    Change rest = change;
+    std::ranges::replace_if(
+        rest, [](const DifferingRow* row) { return row != nullptr && row->undecided; }, nullptr);
+    totals_.omits_undecided |= rest != change;
+    if (rest != Change()) decided.push_back(rest);
+  }
+  if (refusal_.ok() && !decided.empty()) Refuse(name_, Take(decided, key));
 }
 
 // With `right`, only the columns that differ from it get new values.
@@ -209,7 +230,12 @@ absl::Status Repair::AddChange(const DifferingRow* left, const DifferingRow* rig
   return plan_.Add(change);
 }
 
-absl::Status Repair::Take(std::span<const Change> changes, std::span<const size_t> key) {
+absl::Status Repair::Take(std::span<Change> changes, std::span<const size_t> key) {
+  if (!target_) {
+    CURVESUM_RETURN_IF_ERROR(next_target_.status());
+    target_ = plan_.AddTarget(*std::move(next_target_));
+  }
+  if (outside_) CURVESUM_RETURN_IF_ERROR(outside_->Complete(changes));
   // The copies that their partner, if they have one, leaves over.
   struct Rest {
     const DifferingRow* row;
@@ -217,14 +243,7 @@ absl::Status Repair::Take(std::span<const Change> changes, std::span<const size_
   };
   std::vector<std::array<std::vector<Rest>, 2>> groups;
   std::unordered_map<std::string, size_t> group_of_key;
-  for (Change change : changes) {
-    std::ranges::replace_if(
-        change, [](const DifferingRow* row) { return row != nullptr && row->undecided; }, nullptr);
-    if (change == Change()) continue;
-    if (!target_) {
-      CURVESUM_RETURN_IF_ERROR(next_target_.status());
-      target_ = plan_.AddTarget(*std::move(next_target_));
-    }
+  for (const Change& change : changes) {
     const uint64_t pairs = change[0] != nullptr && change[1] != nullptr
                                ? std::min(change[0]->count, change[1]->count)
                                : 0;

@@ -18,10 +18,12 @@
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
 #include "curvesum/verify/diff/result.h"
+#include "curvesum/verify/repair/outside_rows.h"
 #include "curvesum/verify/repair/plan.h"
 #include "curvesum/verify/repair/target.h"
 #include "curvesum/verify/repair/values.h"
 #include "curvesum/verify/sides/limits.h"
+#include "curvesum/verify/sides/side.h"
 #include "curvesum/verify/sql/sql_table.h"
 
 namespace curvesum::verify {
@@ -35,6 +37,8 @@ class Repair {
     const input::Schema& schema;
     const input::Adjustment& adjustment;
     input::InputOptions options;
+    LiveTable* table;
+    bool is_live;  // Whether the snapshot of its scan ends before the changes come.
   };
 
   // Fails if the file could not be made.
@@ -55,7 +59,7 @@ class Repair {
  private:
   Repair(std::string path, MemoryLimits memory) : totals_{std::move(path)}, plan_(memory) {}
 
-  absl::Status Take(std::span<const Change> changes, std::span<const size_t> key);
+  absl::Status Take(std::span<Change> changes, std::span<const size_t> key);
   // For that many copies of the rows. Either may be null.
   absl::Status AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows);
   absl::Status Verify(const SqlRow& row);
@@ -74,6 +78,7 @@ class Repair {
   std::vector<GivenColumn> given_;
   absl::StatusOr<Target> next_target_;
   std::optional<uint32_t> target_;
+  std::optional<OutsideRows> outside_;
   std::unordered_set<const DifferingRow*> counted_;  // Among the present changes.
 };
 

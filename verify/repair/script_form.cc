@@ -125,7 +125,7 @@ START TRANSACTION;
 PREPARE finish FROM @finish;
 EXECUTE finish;
 SET autocommit = 1;
-SET sql_mode = IF(@done = $0, @@sql_mode, CONCAT('step ', IFNULL(@done, 0) + 1, ' failed: the copy has changed and nothing was done'));
+SET sql_mode = IF(@done = $0, @@sql_mode, CONCAT('step ', IFNULL(@done, 0) + 1, ' failed and nothing was done: the copy has changed or a key or check forbids it'));
 )",
                             steps);
   }
@@ -145,7 +145,7 @@ class SqliteForm final : public ScriptForm {
     return R"(PRAGMA foreign_keys = ON;
 BEGIN;
 PRAGMA defer_foreign_keys = ON;
-CREATE TEMP TABLE curvesum_failed (step, last CONSTRAINT "the copy has changed, so nothing was done" CHECK (NOT last));
+CREATE TEMP TABLE curvesum_failed (step, last CONSTRAINT "nothing was done: the copy has changed, or a key or check forbids a step" CHECK (NOT last));
 DELETE FROM temp.curvesum_failed;
 )";
   }

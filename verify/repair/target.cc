@@ -17,6 +17,7 @@
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
 #include "curvesum/input/table_rules.h"
+#include "curvesum/table/own_type.h"
 #include "curvesum/verify/repair/values.h"
 #include "curvesum/verify/sql/dialect.h"
 #include "curvesum/verify/sql/sql_table.h"
@@ -106,6 +107,9 @@ absl::StatusOr<Target> Target::Of(SqlTable table, const std::optional<input::Tab
 }
 
 std::string Target::NameOf(const TableLayout::Name& table) const {
+  // MySQL's schema is the database, which is for the client to choose.
+  if (engine == table::Engine::kMysql && table.schema == layout.name.schema)
+    return dialect->Name(table.table);
   return absl::StrCat(dialect->Name(table.schema), ".", dialect->Name(table.table));
 }
 

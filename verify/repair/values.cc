@@ -18,6 +18,7 @@
 #include "curvesum/table/cell_rule.h"
 #include "curvesum/table/own_type.h"
 #include "curvesum/verify/sql/dialect.h"
+#include "curvesum/verify/sql/fit.h"
 #include "curvesum/verify/sql/sql_table.h"
 
 namespace curvesum::verify {
@@ -55,7 +56,7 @@ std::vector<TypedValue> WaysToSee(const GivenColumn& from, const SqlValue& given
 
 Storage StorageLike(const std::optional<OwnType>& type, const SqlValue& given) {
   if (given.storage != Storage::kUnknown || !type) return given.storage;
-  if (type->type == ValueType::kNumber)
+  if (type->type == ValueType::kNumber || type->type == ValueType::kBool)
     return type->float_bits != 0 ? Storage::kReal : Storage::kInteger;
   return type->type == ValueType::kHex ? Storage::kBlob : Storage::kText;
 }
@@ -109,7 +110,7 @@ absl::StatusOr<SqlCell> NewValue(const GivenColumn& from, const SqlCell& given,
   for (const TypedValue& way : WaysToSee(from, *given, compared)) {
     for (std::string& form : to.FormsOf(way.spelling, way.type)) {
       const bool is_bytes =
-          form.size() == record::kUuidBytes && way.spelling.size() > form.size() && !IsUtf8(form);
+          form.size() == record::kUuidBytes && IsSpelling(ValueType::kUuid, way.spelling);
       value.storage = form == given->spelling ? StorageLike(own ? own : way.type, *given)
                       : is_bytes              ? Storage::kBlob
                                               : StorageLike(way.type, {});

@@ -367,10 +367,10 @@ std::vector<std::string> ClosingRemarks(const DiffResult& last, bool being_writt
         "A server was written to meanwhile, so rows may only be in flight. To tell those from "
         "damage, pass --live.");
   if (const std::optional<ScriptTotals>& script = last.script) {
-    remarks.push_back(absl::StrCat("Wrote ", Quoted(script->file), ", which inserts ",
-                                   Counted(script->inserts, "row"), ", updates ",
-                                   ShowCount(script->updates), " and deletes ",
-                                   ShowCount(script->deletes), "."));
+    remarks.push_back(absl::StrCat(
+        "Wrote ", Quoted(script->file), ", which inserts ", Counted(script->inserts, "row"),
+        ", updates ", ShowCount(script->updates), " and deletes ", ShowCount(script->deletes),
+        script->omits_undecided ? ". It leaves the undecided rows alone." : "."));
     remarks.back() = Printable(remarks.back());
   }
   return remarks;

@@ -148,6 +148,7 @@ struct KeyQuery {
   bool of_copy = false;
   bool fresh = true;     // Or else they are read in the snapshot of the scan.
   bool by_scan = false;  // Whether all rows are read, since the server cannot find these.
+  bool outside = false;  // Whether they are among the rows that --where leaves out.
 };
 
 // The copies of one record.

@@ -10,10 +10,12 @@
 #include <optional>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/bucket_store.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/usable_cpus.h"
 #include "curvesum/input/adjusted_source.h"
+#include "curvesum/input/engines/user_sql.h"
 #include "curvesum/input/options/options.h"
 #include "curvesum/sketch/contents.h"
 #include "curvesum/verify/sides/lookup.h"
@@ -165,13 +167,25 @@ class SourceSide final : public Summariser,
       absl::StatusOr<input::NewSnapshot> snapshot = dataset_->Renew({.of_copy = query.of_copy});
       is_stale_ |= !snapshot.ok() || snapshot->reconnected;
       CURVESUM_RETURN_IF_ERROR(snapshot.status());
-      if (is_stale_) CURVESUM_RETURN_IF_ERROR(OpenAgain());
+      if (is_stale_) {
+        CURVESUM_ASSIGN_OR_RETURN(source_, OpenAgain(options_));
+        is_stale_ = false;
+      }
       look.feeds = std::move(snapshot->feeds);
+    }
+    std::unique_ptr<input::Source> outside;
+    if (query.outside) {
+      input::InputOptions options = options_;
+      options.where =
+          absl::StrCat("CASE WHEN (", input::WithoutEnd(options.where.value_or("1 = 1")),
+                       "\n) THEN 0 ELSE 1 END = 1");
+      CURVESUM_ASSIGN_OR_RETURN(outside, OpenAgain(std::move(options)));
     }
     if (!sql_table_) sql_table_ = SqlTable::Of(schema_, adjustment_, options_);
     const auto find = [&] {
-      return FindRows(*source_, sql_table_ && finds_keys_ ? &*sql_table_ : nullptr, query, threads_,
-                      memory_, *control_);
+      return FindRows(outside ? *outside : *source_,
+                      sql_table_ && finds_keys_ ? &*sql_table_ : nullptr, query, threads_, memory_,
+                      *control_);
     };
     absl::StatusOr<std::vector<FoundRow>> rows = find();
     // A key of the other side may be no value of this one's type, and its server may refuse it.
@@ -182,16 +196,13 @@ class SourceSide final : public Summariser,
     return look;
   }
 
-  absl::Status OpenAgain() {
-    input::InputOptions options = options_;
+  absl::StatusOr<std::unique_ptr<input::Source>> OpenAgain(input::InputOptions options) {
     options.with_rules = false;
     CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<input::Source> source,
                               dataset_->Open(options, threads_));
     if (source->schema().columns != schema_.columns)
       return absl::FailedPreconditionError("its columns changed during the run; try again");
-    CURVESUM_ASSIGN_OR_RETURN(source_, input::Adjusted(std::move(source), adjustment_));
-    is_stale_ = false;
-    return absl::OkStatus();
+    return input::Adjusted(std::move(source), adjustment_);
   }
 
   Pass NewPass() { return {*source_, *empty_, threads_, *control_}; }

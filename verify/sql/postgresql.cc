@@ -290,8 +290,11 @@ class Postgres final : public Dialect {
       return value.text.value_or(value.spelling);
     CURVESUM_ASSIGN_OR_RETURN(std::string text,
                               InputWriter(column).Write(type, column.native, value.spelling));
-    const bool keeps_its_text = type.type == ValueType::kNumber || column.native.text == "json" ||
-                                column.native.text == "jsonb";
+    // A day is not 24 hours where clocks change.
+    const bool has_days =
+        type.type == ValueType::kInterval && absl::StrContains(value.text.value_or(""), " day");
+    const bool keeps_its_text = type.type == ValueType::kNumber || has_days ||
+                                column.native.text == "json" || column.native.text == "jsonb";
     return keeps_its_text ? std::string(TextOf(type.type, value)) : text;
   }
 };

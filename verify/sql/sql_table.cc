@@ -101,6 +101,19 @@ std::vector<std::string> ComparedColumn::FormsOf(std::string_view value,
   if (source.rule.type == ValueType::kBase64) forms.push_back(absl::Base64Escape(value));
   AddFormsOfTimestamp(value, source.rule.zone ? source.rule.zone : source.zone, source.rule.type,
                       forms);
+
+  // A column that takes any text may read `true` or a UUID's letters alike, but is not meant for
+  // them.
+  const bool wants_bytes =
+      value_type() == ValueType::kHex && native.Number(0, 0) != 32 && native.Number(0, 0) != 36;
+  const bool wants_digit =
+      value_type() == ValueType::kNumber || native.text.empty() || native.text == "any";
+  std::ranges::stable_partition(forms, [&](const std::string& form) {
+    return IsSpelling(ValueType::kBool, value)
+               ? wants_digit && form.size() == 1
+               : wants_bytes && IsSpelling(ValueType::kUuid, value) &&
+                     form.size() == record::kUuidBytes;
+  });
   return forms;
 }
 

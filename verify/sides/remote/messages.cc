@@ -108,7 +108,7 @@ void Fields(auto& visit, Is<input::TableLayout::ForeignKey> auto& x) {
 }
 void Fields(auto& visit, Is<LiveRequest> auto& x) { visit(x.step); }
 void Fields(auto& visit, Is<KeyQuery> auto& x) {
-  visit(x.key, x.keys, x.of_copy, x.fresh, x.by_scan);
+  visit(x.key, x.keys, x.of_copy, x.fresh, x.by_scan, x.outside);
 }
 void Fields(auto& visit, Is<Look> auto& x) { visit(x.feeds, x.rows, x.written); }
 void Fields(auto& visit, Is<input::Feed> auto& x) {
