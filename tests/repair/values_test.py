@@ -316,7 +316,7 @@ class ValuesTest(EachTargetTest):
     def test_values_take_the_classes_that_sqlite_has_for_them(self, engine):
         for source, copy, shown in (
             (("boolean", "t"), ("boolean", 0), "1"),
-            *((("boolean", "t"), (kind, 0), "1") for kind in ("integer", "tinyint", "numeric", "")),
+            *((("boolean", "t"), (kind, 0), "1") for kind in ("integer", "tinyint", "")),
             (("boolean", "t"), ("text", "false"), "'true'"),
             (("uuid", UUID), ("blob", bytes(16)), f"X'{UUID.replace('-', '')}'"),
             (("int", 7), ("", 0), "7"),
@@ -326,6 +326,17 @@ class ValuesTest(EachTargetTest):
             (("date", "2026-01-02"), ("date", "2020-01-01"), "'2026-01-02'"),
         ):
             self.assert_arrives(("postgres", *source), (engine, *copy), shown)
+
+    @on("sqlite")
+    def test_a_bool_never_becomes_text_among_numbers(self, engine):
+        for kind in ("numeric", "real"):
+            left, right, name = self.parcels(
+                ("postgres", "boolean", [(1, "t")]), (engine, kind, [(1, 0)])
+            )
+            self.assert_no_script(["--type bool"], f"{left.url}#{name}", f"{right.url}#{name}")
+        self.assert_arrives(
+            ("postgres", "boolean", "t"), (engine, "numeric", 0), "1", "--type=weight=bool"
+        )
 
     @on("mysql")
     def test_a_uuid_among_bytes_has_sixteen_unless_they_are_sized_for_its_text(self, engine):

@@ -121,6 +121,9 @@ absl::StatusOr<Storage> StorageFor(const SqlColumn& column, const SqlValue& valu
     return is_real ? Storage::kReal : Storage::kText;
   }
   if (!is_numeric) return Storage::kText;
+  CURVESUM_RETURN_IF_ERROR(
+      Unless(!wants_number || !IsSpelling(ValueType::kBool, spelling),
+             "it would be stored as text; for 0 and 1, give the column the --type bool"));
   const std::string_view number =
       record::Respelled(ValueType::kNumber, absl::StripAsciiWhitespace(spelling), room)
           .value_or("-");
