@@ -25,6 +25,10 @@ build --experimental_disk_cache_gc_max_size=20G
 _LIBRARY_TESTS = [
     f"//tests/{layer}/..." for layer in ("field", "invert", "curve", "hash", "oprf", "sketch")
 ]
+# Building all the rest a second time would take too long for a run that decides what lands.
+_QUICKLY_SANITIZED = [
+    f"//tests/{layer}/..." for layer in ("base", "hash", "sketch", "record", "table", "input")
+]
 _MARIADB_TESTS = [f"//tests/{part}:mariadb_test" for part in ("live", "repair", "sources")]
 
 
@@ -78,28 +82,25 @@ def _check_includes() -> Tally:
 
 def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
     plain = ["--define=fields=all"] if full else []
-    reduced = plain or ["--define=fields=few"]
-    native = plain or [*reduced, "--define=simde=none"]
-    text_only = ["--define=readers=none"]  # TSan cannot see into the prebuilt libraries.
-    slow = "" if full else ",-slow-sanitized"
-    only = "--build_tests_only", "//..."
+    reduced = plain or ["--define=fields=few", "--define=simde=none"]
+    sanitized = ["--build_tests_only", *(["//..."] if full else _QUICKLY_SANITIZED)]
     steps: dict[str, Callable[[], Tally]] = {
         **{name: partial(_lint, name) for name in linters.NAMES},
         "test": partial(_test, *plain, "//..."),
         "public": partial(_test_public_vectors, *plain),
         "asan": partial(
-            _test, *reduced, "--config=asan", *only, f"--test_tag_filters=-no-sanitizer{slow}"
-        ),
-        "tsan": partial(
-            _test,
-            *native,
-            *text_only,
-            "--config=tsan",
-            *only,
-            "--test_tag_filters=threads,-no-sanitizer",
+            _test, *reduced, "--config=asan", "--test_tag_filters=-no-sanitizer", *sanitized
         ),
     }
     if full:
+        steps["tsan"] = partial(
+            _test,
+            *plain,
+            "--define=readers=none",  # TSan cannot see into the prebuilt libraries.
+            "--config=tsan",
+            "--test_tag_filters=threads,-no-sanitizer",
+            *sanitized,
+        )
         steps["x86"] = partial(_test, *plain, "//tests/cpus:x86_test")
         steps["consumer"] = partial(_test_outside_bazel, "tests.install.consumer_check")
         steps["gcc"] = partial(

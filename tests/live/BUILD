@@ -34,7 +34,6 @@ py_test(
         name = name,
         timeout = "long",
         srcs = [name + ".py"],
-        tags = ["slow-sanitized"],
         deps = [":copies"],
     )
     for name in [

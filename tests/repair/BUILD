@@ -33,7 +33,6 @@ py_test(
         name = name,
         timeout = "long",
         srcs = [name + ".py"],
-        tags = ["slow-sanitized"],
         deps = [":scripts"],
     )
     for name in ON_SERVERS

@@ -9,7 +9,6 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
         timeout = "long",
         srcs = [name + ".py"],
         data = data,
-        tags = ["slow-sanitized"] if ":each_engine" in deps else [],
         deps = [
             "//tests/cli:harness",
             "//tests/cli:link",
@@ -113,7 +112,6 @@ py_library(
         name = name,
         timeout = "long",
         srcs = [name + ".py"],
-        tags = ["slow-sanitized"],
         deps = [":each_engine"],
     )
     for name in [
