@@ -436,7 +436,7 @@ class ValuesTest(EachTargetTest):
         for kind, *source, value in TOO_MUCH[engine]:
             with self.subTest(engine, kind=kind, value=value):
                 left, right, name = self.parcels((*source, [(1, value)]), (engine, kind, []))
-                patterns = [name, "weight", "cannot hold|NULL"]
+                patterns = [name, "the row with 'id' = '1': column 'weight'", "cannot hold|NULL"]
                 self.assert_no_script(patterns, f"{left.url}#{name}", f"{right.url}#{name}")
 
     @on("postgres")
@@ -455,7 +455,7 @@ class ValuesTest(EachTargetTest):
         left, right, name = self.parcels(source, (engine, "int", [(1, 4), (2, 1)]))
         for far in ("", "ssh://host/"):
             sides = f"{left.url}#{name}", f"{far}{right.url}#{name}"
-            self.assert_no_script([name, "weight", "cannot hold"], *REMOTE, *sides)
+            self.assert_no_script([name, "'id' = '2'", "weight", "cannot hold"], *REMOTE, *sides)
 
     @on("sqlite")
     def test_the_types_that_sqlite_enforces(self, engine):

@@ -77,6 +77,17 @@ std::string FoldedKey(const Target& target, const DifferingRow& row, std::span<c
   return folded;
 }
 
+// As "the row with 'id' = '5'".
+std::string RowName(const Target& target, const DifferingRow& row, std::span<const size_t> key) {
+  const record::Cells cells = record::CellsOf(*row.element);
+  std::string name;
+  for (const size_t column : key)
+    absl::StrAppend(&name, name.empty() ? "the row with " : " and ",
+                    Quoted(target.columns[column].layout.name), " = ",
+                    cells[column] ? Quoted(*cells[column]) : "NULL");
+  return name;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Repair>> Repair::Create(std::string path, MemoryLimits memory) {
@@ -188,7 +199,8 @@ absl::Status Repair::Verify(const SqlRow& row) {
   return absl::OkStatus();
 }
 
-absl::Status Repair::AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows) {
+absl::Status Repair::AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows,
+                               std::span<const size_t> key) {
   using enum RowChange::Kind;
   const Target& target = plan_.target(*target_);
   RowChange change = {left == nullptr    ? kDelete
@@ -214,7 +226,10 @@ absl::Status Repair::AddChange(const DifferingRow* left, const DifferingRow* rig
   if (left == nullptr) return plan_.Add(change);
 
   if (right == nullptr) CURVESUM_RETURN_IF_ERROR(target.refusal_of_inserts);
-  CURVESUM_ASSIGN_OR_RETURN(change.after, NewRow(*left, right, change.before));
+  absl::StatusOr<SqlRow> after = NewRow(*left, right, change.before);
+  if (!after.ok())
+    return key.empty() ? after.status() : At(RowName(target, *left, key), after.status());
+  change.after = *std::move(after);
   // A lost duplicate is written as the copy has the others, so that their number tells.
   const SqlRow twin = ExactRow(left->twin, target.engine);
   bool is_twin = !twin.empty();  // Unless they are equal only by a flag, such as --round.
@@ -247,7 +262,7 @@ absl::Status Repair::Take(std::span<Change> changes, std::span<const size_t> key
     const uint64_t pairs = change[0] != nullptr && change[1] != nullptr
                                ? std::min(change[0]->count, change[1]->count)
                                : 0;
-    if (pairs != 0) CURVESUM_RETURN_IF_ERROR(AddChange(change[0], change[1], pairs));
+    if (pairs != 0) CURVESUM_RETURN_IF_ERROR(AddChange(change[0], change[1], pairs, key));
     for (const size_t side : {0, 1}) {
       if (change[side] == nullptr || change[side]->count == pairs) continue;
       const size_t group =
@@ -267,7 +282,7 @@ absl::Status Repair::Take(std::span<Change> changes, std::span<const size_t> key
         return rests.empty() ? Rest{nullptr, UINT64_MAX} : rests.back();
       };
       const uint64_t rows = std::min(last(lefts).count, last(rights).count);
-      CURVESUM_RETURN_IF_ERROR(AddChange(last(lefts).row, last(rights).row, rows));
+      CURVESUM_RETURN_IF_ERROR(AddChange(last(lefts).row, last(rights).row, rows, key));
       for (std::vector<Rest>* rests : {&lefts, &rights}) {
         if (!rests->empty() && (rests->back().count -= rows) == 0) rests->pop_back();
       }

@@ -61,7 +61,8 @@ class Repair {
 
   absl::Status Take(std::span<Change> changes, std::span<const size_t> key);
   // For that many copies of the rows. Either may be null.
-  absl::Status AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows);
+  absl::Status AddChange(const DifferingRow* left, const DifferingRow* right, uint64_t rows,
+                         std::span<const size_t> key);
   absl::Status Verify(const SqlRow& row);
   absl::StatusOr<SqlRow> NewRow(const DifferingRow& left, const DifferingRow* right,
                                 const SqlRow& before) const;
