@@ -31,12 +31,17 @@ def venv(tmp_path_factory):
     assert "manylinux" in wheel.name
     output_of(sys.executable, "-m", "venv", "--without-pip", folder)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
-    output_of(*pip, "install", "--no-index", wheel)
+    output_of(*pip, "install", "--no-index", "--no-deps", wheel)
     return folder
 
 
 def test_the_command(venv):
     assert output_of(venv / "bin/curvesum", "digest", "--total", stdin="apple") == APPLE + "\n"
+
+
+def test_it_requires_what_a_diff_imports(venv):
+    (metadata,) = venv.glob("lib/*/site-packages/curvesum-*/METADATA")
+    assert "Requires-Dist: pyarrow" in metadata.read_text().splitlines()
 
 
 def test_it_has_every_reader(venv):
