@@ -12,7 +12,7 @@ _KEYWORDS |= {keyword.replace("_", "-"): keyword for keyword in SHAPES}
 # The source's name and a quoted name or value are the user's own text. A flag takes the word after
 # it along, if that is no prose.
 _OWN = r"^(?!--)[^:']*: |(?<!\w)'.*?'(?!\w)"
-_FLAG = rf"(?<![^\s(])--({'|'.join(_KEYWORDS)})(?![\w=.-])"
+_FLAG = rf"(?<![^\s(])--({'|'.join(_KEYWORDS)})(?![\w=-]|\.\S)"
 _VALUE = rf"'[^']*'|(?:{'|'.join(_native.FORMATS)})\b|[a-zA-Z-]*[0-9=_][\w=-]*"
 _PART = re.compile(rf"{_OWN}|\b(flag)(?=s?\b)|{_FLAG}(?: ({_VALUE}))?( (?=--))?")
 _PHRASES = {

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 from curvesum import diff, diff_tables
+from curvesum._wording import in_keywords
 
 TABLE = "CREATE TABLE t (id integer PRIMARY KEY, price real, note text);"
 
@@ -60,3 +61,10 @@ def test_a_live_diff_gives_each_row_its_state(copy, tmp_path):
     assert diff_tables(source, copy, live=True)["t"].same
     with pytest.raises(ValueError, match="live=True needs a database on each side"):
         diff(pa.table({"id": [1]}), f"sqlite:{copy}#t", live=True)
+
+
+def test_a_flag_that_ends_a_sentence_becomes_its_keyword():
+    assert (
+        in_keywords("To tell those apart, pass --live.") == "To tell those apart, pass live=True."
+    )
+    assert in_keywords("Read --live.txt again.") == "Read --live.txt again."
