@@ -114,6 +114,7 @@ class StandbyTest(PostgresCopyTests, LiveTest):
             former.run("SELECT pg_promote()")
             former.run("UPDATE t SET v = 1 WHERE id = 1;" + numbered("more", 5000), self.name)
             self.on_source("UPDATE t SET v = 1 WHERE id = 2")
+            self.pair.catch_up()
             source, standby = self.table("t")
             promoted = former.url(self.name, replicas.READER) + "#t"
             reports = at_once(
