@@ -70,6 +70,8 @@ absl::StatusOr<std::unique_ptr<NewFile>> NewFile::Replacing(const std::string& p
 
 // A file with no name is gone however the process ends. Network file systems have none.
 absl::Status NewFile::Open(mode_t mode) {
+  if (path_.find("://") != std::string::npos && access(FolderOf(path_).c_str(), F_OK) != 0)
+    return absl::InvalidArgumentError("only a file on this machine can be written, and no URL");
   constexpr int kFlags = O_WRONLY | O_CLOEXEC;
   file_ = Descriptor(open((FolderOf(path_) + ".").c_str(), kFlags | O_TMPFILE, mode));
   if (file_) return absl::OkStatus();

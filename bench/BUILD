@@ -30,6 +30,7 @@ py_binary(
         "report.py",
         "timing.py",
         "//bench/calls:sections.py",
+        "//bench/cli:buckets.py",
         "//bench/cli:diff.py",
         "//bench/cli:live.py",
         "//bench/cli:many_tables.py",
@@ -70,6 +71,7 @@ py_binary(
     tags = ["manual"],  # So that the tests do not fetch the peers.
     deps = [
         "//tests/service:raw_client",
+        "//tests/support:buckets",
         "//tests/support:servers",
     ],
 )

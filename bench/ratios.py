@@ -13,6 +13,7 @@ from pathlib import Path
 
 from bench import timing
 from bench.calls.sections import latency, small_calls
+from bench.cli.buckets import buckets
 from bench.cli.diff import diff, spark_diff, tolerance
 from bench.cli.live import live
 from bench.cli.many_tables import many_tables
@@ -47,6 +48,7 @@ SECTIONS: dict[str, Callable[[Run], None]] = {
     "diff": diff,
     "many-tables": many_tables,
     "files": files,
+    "buckets": buckets,
     "values": values,
     "databases": databases,
     "second-pass": second_pass,

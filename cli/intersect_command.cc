@@ -42,7 +42,7 @@ absl::StatusOr<std::string> ReadBytes(const std::string& path, bool secret) {
   CURVESUM_ASSIGN_OR_RETURN(const std::string_view start, file->Peek(oprf::kFileMagicStart.size()));
   if (start != oprf::kFileMagicStart) return std::string(start);
   std::string bytes;
-  if (const int descriptor = file->seekable_descriptor(); descriptor >= 0) {
+  if (const int descriptor = file->descriptor(); descriptor >= 0) {
     if (secret) CURVESUM_RETURN_IF_ERROR(RequirePrivate(descriptor));
     struct stat status = {};
     if (fstat(descriptor, &status) == 0) bytes.reserve(status.st_size);

@@ -1,11 +1,4 @@
 exports_files(
-    [
-        "c.md",
-        "exports.md",
-        "keyed.md",
-        "pseudonyms.md",
-        "python.md",
-        "walkthrough.md",
-    ],
+    glob(["*.md"]),
     visibility = ["//tests:__subpackages__"],
 )

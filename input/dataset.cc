@@ -86,9 +86,9 @@ absl::StatusOr<std::unique_ptr<Dataset>> Dataset::Find(const std::string& name,
   if (const std::optional<std::string> url =
           options.looks_inside() ? UrlOfFile(name) : std::nullopt)
     return ConnectToDatabase(*url, options);
-  if (absl::StrContains(name, "://") && IsMissing(name)) {
+  if (absl::StrContains(name, "://") && IsMissing(name) && !NamesABucket(name)) {
     return absl::NotFoundError(
-        "there is no such file, and a database's URL starts with postgresql://, mysql://, "
+        "there is no such file, and a URL starts with s3://, postgresql://, mysql://, "
         "mariadb://, sqlite: or adbc:");
   }
   return AtPath(name, std::move(options));
@@ -96,9 +96,15 @@ absl::StatusOr<std::unique_ptr<Dataset>> Dataset::Find(const std::string& name,
 
 absl::StatusOr<std::unique_ptr<Dataset>> Dataset::AtPath(const std::string& path,
                                                          FindOptions options) {
-  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<File> file, File::Open(path, options.file));
-  if (file->is_folder() && path != kStandardInput)
-    return NewFolderDataset(path, std::move(options));
+  CURVESUM_ASSIGN_OR_RETURN(std::shared_ptr<Storage> storage, Storage::Of(path, options.control));
+  return In(std::move(storage), path, std::move(options));
+}
+
+absl::StatusOr<std::unique_ptr<Dataset>> Dataset::In(std::shared_ptr<Storage> storage,
+                                                     const std::string& path, FindOptions options) {
+  CURVESUM_ASSIGN_OR_RETURN(const Storage::Entry entry, storage->Examine(path));
+  if (entry.is_folder()) return NewFolderDataset(std::move(storage), path, std::move(options));
+  CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<File> file, storage->Open(path, options.file));
   return std::make_unique<FileDataset>(path, std::move(file), std::move(options));
 }
 

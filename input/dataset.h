@@ -16,6 +16,7 @@
 #include "curvesum/input/options/options.h"
 #include "curvesum/input/source.h"
 #include "curvesum/input/storage/file.h"
+#include "curvesum/input/storage/storage.h"
 
 namespace curvesum::input {
 
@@ -64,7 +65,7 @@ struct FindOptions {
   Flags flags = {};  // As the user gave them. They choose the tables.
   Inference inference = Inference::kFormat;
   FileOptions file = {};
-  Control* control = nullptr;  // If there is one, it can stop a wait for a database.
+  Control* control = nullptr;  // If there is one, it can stop a wait for a server.
 
   bool looks_inside() const {
     return inference == Inference::kFormat && !flags.has("format") && !flags.is_on("raw");
@@ -87,7 +88,7 @@ class Dataset : public Interface {
   // The URL for the path of an SQLite file, which may have a `#table` after it.
   static std::optional<std::string> UrlOfFile(const std::string& name);
 
-  // Never a database.
+  // Never a database, but it may be in a bucket.
   static absl::StatusOr<std::unique_ptr<Dataset>> AtPath(const std::string& path,
                                                          FindOptions options);
 
@@ -119,8 +120,13 @@ class Dataset : public Interface {
   // Whether its server is seen to have taken writes since it was opened.
   virtual bool WasWritten() { return false; }
 
+ protected:
+  static absl::StatusOr<std::unique_ptr<Dataset>> In(std::shared_ptr<Storage> storage,
+                                                     const std::string& path, FindOptions options);
+
  private:
-  static std::unique_ptr<Dataset> NewFolderDataset(std::string path, FindOptions options);
+  static std::unique_ptr<Dataset> NewFolderDataset(std::shared_ptr<Storage> storage,
+                                                   std::string path, FindOptions options);
   static absl::StatusOr<std::unique_ptr<Dataset>> ConnectToDatabase(std::string_view url,
                                                                     const FindOptions& options);
 };

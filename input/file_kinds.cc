@@ -41,7 +41,8 @@ constexpr Unread kUnread[] = {
     {" sql ",
      "an SQL script, whose rows could change tables unnoticed; load it, and name the database",
      true},
-    {" xlsx xlsm xlsb xls ods numbers ", "a workbook; save the sheet as CSV"},
+    {" xlsx xlsm xlsb xls ods numbers ",
+     "a workbook; save the sheet as CSV, or read it in Python as in docs/lakes.md#workbooks"},
     {" orc avro arrow arrows feather ipc bson msgpack h5 hdf5 npy npz pkl pickle rds dta sav "
      "sas7bdat xpt dbf mdb accdb ",
      "a format of tables that curvesum does not read; convert it to Parquet or CSV"},
@@ -158,7 +159,7 @@ absl::Status RefuseIfUnsafeAsLines(std::string_view path, File& file) {
     return NotAsLines(extension, *unread);
   if (extension == "json" && OpensADocument(FirstLineOf(TopOfText(file, {}))))
     return NotAsLines(kJsonDocument);
-  const std::string_view head = path != kStandardInput && file.seekable_descriptor() >= 0
+  const std::string_view head = path != kStandardInput && file.is_seekable()
                                     ? file.Peek(kForeignMagicBytes).value_or("")
                                     : "";
   return IsDatabaseFile(head) ? NotAsLines(RefuseForeignFormat(head).message()) : absl::OkStatus();

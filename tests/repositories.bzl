@@ -53,6 +53,7 @@ def test_repositories():
     conda_libraries(name = "builders", packages = "//tests/install:builders.yml")
     conda_libraries(name = "diff_peers", packages = "//bench/cli:peers.yml")
     conda_libraries(name = "databases", packages = "//tests/support:databases.yml")
+    conda_libraries(name = "minio", packages = "//tests/support:minio.yml")
     _debian_packages(name = "mariadb", packages = ["mariadb-client-core", "mariadb-server-core"])
     _debian_packages(name = "pgbouncer", packages = ["pgbouncer"])
     conda_libraries(name = "openssh", packages = "//tests/cli:openssh.yml")
@@ -74,4 +75,5 @@ def test_repositories():
     _pypi_packages(name = "pypi_h2", modules = ["h2.connection"], requirements = "//tests/service:requirements.txt")
     _pypi_packages(name = "pypi_openmined", modules = ["private_set_intersection.python"], requirements = "//bench/oprf:openmined.txt")
     _pypi_packages(name = "pypi_reladiff", modules = ["reladiff"], requirements = "//bench/cli:reladiff.txt")
+    _pypi_packages(name = "pypi_lakes", modules = ["openpyxl", "sqlalchemy.orm"], requirements = "//tests/python:lakes.txt")
     _pypi_packages(name = "pypi_duckdb1", modules = ["duckdb"], requirements = "//tests/python:duckdb1.txt")

@@ -1,4 +1,5 @@
 exports_files([
+    "buckets.py",
     "diff.py",
     "live.py",
     "many_tables.py",

@@ -25,19 +25,19 @@ def faster(work: str, times: Times, ours: str, theirs: str, at_least: float) -> 
     row(f"{work} ({seconds})", times[theirs] / times[ours], "x faster", at_least=at_least)
 
 
-def slower(work: str, times: Times, ours: str, theirs: str, at_most: float) -> None:
+def slower(work: str, times: Times, ours: str, theirs: str, at_most: float | None) -> None:
     seconds = f"{times[ours] / 1e9:.2f} s against {times[theirs] / 1e9:.2f} s"
     row(f"{work} ({seconds})", times[ours] / times[theirs], "x its time", at_most)
 
 
-def _write_sources(run: Run) -> None:
+def write_sources(run: Run) -> None:
     if not (run.scratch / "left.jsonl").exists():
         measure("write_sources", 1, run.scratch)()
         os.sync()
 
 
 def files(run: Run) -> None:
-    _write_sources(run)
+    write_sources(run)
     digests = {
         name: [*DIGEST, f"--format={name}", str(run.scratch / f"left.{name}")]
         for name in ("parquet", "jsonl")
@@ -85,7 +85,7 @@ def _reladiff(postgres: servers.Postgres, mysql: servers.Mysql) -> Probe:
 
 
 def databases(run: Run) -> None:
-    _write_sources(run)
+    write_sources(run)
     flags = f"--secure-file-priv={run.scratch}", "--innodb-buffer-pool-size=2G"
     with servers.postgres("shared_buffers = 2GB") as postgres, servers.mysql(*flags) as mysql:
         _load(postgres, mysql, run.scratch / "left.csv")

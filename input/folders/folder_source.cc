@@ -23,6 +23,7 @@
 #include "curvesum/input/file_source.h"
 #include "curvesum/input/folders/listing.h"
 #include "curvesum/input/storage/file.h"
+#include "curvesum/input/storage/part_queue.h"
 #include "curvesum/input/workers.h"
 #include "curvesum/record/record_layout.h"
 
@@ -75,11 +76,11 @@ class FileTotals {
 
 class FolderSource final : public Source {
  public:
-  FolderSource(std::string folder, InputOptions options)
-      : folder_(std::move(folder)), options_(std::move(options)) {}
+  FolderSource(Storage& storage, std::string folder, InputOptions options)
+      : storage_(storage), folder_(std::move(folder)), options_(std::move(options)) {}
 
   absl::Status Start(int threads) {
-    CURVESUM_ASSIGN_OR_RETURN(FolderListing listing, ListFolder(folder_));
+    CURVESUM_ASSIGN_OR_RETURN(FolderListing listing, ListFolder(storage_, folder_));
     files_ = std::move(listing.files);
     // Hive leaves a file of no bytes for a bucket that has no rows.
     if (options_.format == Format::kParquet)
@@ -87,7 +88,8 @@ class FolderSource final : public Source {
     if (options_.format == Format::kJsonLines) CURVESUM_RETURN_IF_ERROR(CollectJsonNames(threads));
     // A part with no rows may have no header either.
     for (size_t i = 0; i < files_.size() && schema_.columns.empty(); ++i) {
-      const absl::StatusOr<std::unique_ptr<Source>> source = OpenFile(i);
+      const absl::StatusOr<std::unique_ptr<Source>> source =
+          OpenFile(i, storage_.OpenPart(PathOf(i)));
       if (!source.ok()) return At(files_[i].path, source.status());
       schema_ = (*source)->schema();
       model_ = i;
@@ -111,9 +113,10 @@ class FolderSource final : public Source {
       return in_use++ < sinks.size() ? sinks[in_use - 1] : sinks.emplace_back(new_sink());
     };
     FileTotals totals(schema_.columns.size());
+    PartQueue queue = QueueOf([&](size_t i) { return IsWanted(i, options); });
     for (size_t start = 0; start < files_.size() && !totals.failed(); in_use = 0) {
       if (IsLarge(files_[start])) {
-        totals.Add(start, files_[start].path, ReadFile(start, options, next_sink));
+        totals.Add(start, files_[start].path, ReadFile(start, queue, options, next_sink));
         ++start;
         continue;
       }
@@ -125,7 +128,7 @@ class FolderSource final : public Source {
           const size_t i = next++;
           return i < stop &&
                  totals.Add(i, files_[i].path,
-                            ReadFile(i, options, [&]() -> const Sink& { return sink; }));
+                            ReadFile(i, queue, options, [&]() -> const Sink& { return sink; }));
         };
       }));
     }
@@ -137,15 +140,24 @@ class FolderSource final : public Source {
  private:
   static bool IsLarge(const PartFile& file) { return file.bytes >= kLargeFileBytes; }
 
-  absl::StatusOr<std::unique_ptr<File>> OpenBytes(size_t index) const {
-    return File::Open(absl::StrCat(folder_, "/", files_[index].path));
+  bool IsWanted(size_t index, const ReadOptions& options) const {
+    return IsLarge(files_[index]) || options.Wants(uint64_t{index} << kPartShift);
+  }
+
+  std::string PathOf(size_t index) const { return absl::StrCat(folder_, "/", files_[index].path); }
+
+  PartQueue QueueOf(const std::function<bool(size_t)>& wanted) const {
+    return {storage_, files_.size(),
+            [this, wanted](size_t i) { return wanted(i) ? PathOf(i) : ""; },
+            options_.format == Format::kParquet ? File::Ends::kBoth : File::Ends::kFront};
   }
 
   // The columns are the names that occur in any file.
   absl::Status CollectJsonNames(int threads) {
     std::set<std::string> known;
+    PartQueue queue = QueueOf([](size_t) { return true; });
     for (size_t i = 0; i < files_.size(); ++i) {
-      const absl::StatusOr<std::unique_ptr<File>> file = OpenBytes(i);
+      const absl::StatusOr<std::unique_ptr<File>> file = queue.Open(i);
       absl::StatusOr<std::vector<std::string>> names =
           file.ok() ? NamesInJsonFile(**file, options_, threads) : file.status();
       if (!names.ok()) return At(files_[i].path, names.status());
@@ -156,7 +168,9 @@ class FolderSource final : public Source {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::unique_ptr<Source>> OpenFile(size_t index) const {
+  absl::StatusOr<std::unique_ptr<Source>> OpenFile(
+      size_t index, absl::StatusOr<std::unique_ptr<File>> file) const {
+    CURVESUM_RETURN_IF_ERROR(file.status());
     InputOptions options = options_;
     options.allow_empty = true;
     table::ColumnChoice& choice = options.choice;
@@ -164,18 +178,20 @@ class FolderSource final : public Source {
     choice.absent_is_null = !choice.columns.empty();
     if (options.format == Format::kJsonLines) options.json_names = json_names_[index];
     choice.null_unless_present = all_json_names_;
-    CURVESUM_ASSIGN_OR_RETURN(std::unique_ptr<File> file, OpenBytes(index));
-    return OpenFileSource(std::move(file), std::move(options));
+    return OpenFileSource(*std::move(file), std::move(options));
   }
 
   // A misspelled name would otherwise be NULL throughout, and pass for a column that matches.
   absl::Status RequireListedColumns() const {
     std::set<std::string> unseen;
     if (!schema_.columns.empty() && !options_.choice.columns.empty()) {
-      for (const SourceColumn& column : schema_.columns) unseen.insert(column.name);
+      for (const SourceColumn& column : schema_.columns) {
+        if (column.absent) unseen.insert(column.name);
+      }
     }
-    for (size_t i = model_; i < files_.size() && !unseen.empty(); ++i) {
-      const absl::StatusOr<std::unique_ptr<Source>> source = OpenFile(i);
+    PartQueue queue = QueueOf([&](size_t i) { return i > model_; });
+    for (size_t i = model_ + 1; i < files_.size() && !unseen.empty(); ++i) {
+      const absl::StatusOr<std::unique_ptr<Source>> source = OpenFile(i, queue.Open(i));
       if (!source.ok()) return At(files_[i].path, source.status());
       for (const SourceColumn& column : (*source)->schema().columns) {
         if (!column.absent) unseen.erase(column.name);
@@ -200,11 +216,11 @@ class FolderSource final : public Source {
   }
 
   // A small file is one part of the folder, and is read by the calling thread alone.
-  absl::StatusOr<ReadResult> ReadFile(size_t index, const ReadOptions& options,
+  absl::StatusOr<ReadResult> ReadFile(size_t index, PartQueue& queue, const ReadOptions& options,
                                       const std::function<const Sink&()>& next_sink) const {
     const bool large = IsLarge(files_[index]);
     const uint64_t first_part = uint64_t{index} << kPartShift;
-    if (!large && !options.Wants(first_part)) return ReadResult();
+    if (!IsWanted(index, options)) return ReadResult();
     ReadOptions own = {.threads = large ? options.threads : 1,
                        .origins = options.origins,
                        .block_bytes = options.block_bytes,
@@ -212,7 +228,8 @@ class FolderSource final : public Source {
     if (large && options.wanted_parts)
       own.wanted_parts = [&](uint64_t part) { return options.Wants(first_part | part); };
 
-    CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, OpenFile(index));
+    CURVESUM_ASSIGN_OR_RETURN(const std::unique_ptr<Source> source,
+                              OpenFile(index, queue.Open(index)));
     CURVESUM_RETURN_IF_ERROR(RequireSameColumns(source->schema()));
     return source->Read(own, [&] {
       return [&, &sink = next_sink(),
@@ -224,6 +241,7 @@ class FolderSource final : public Source {
     });
   }
 
+  Storage& storage_;
   std::string folder_;
   InputOptions options_;
   std::vector<PartFile> files_;
@@ -235,9 +253,10 @@ class FolderSource final : public Source {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Source>> OpenFolderSource(const std::string& folder,
+absl::StatusOr<std::unique_ptr<Source>> OpenFolderSource(Storage& storage,
+                                                         const std::string& folder,
                                                          InputOptions options, int threads) {
-  auto source = std::make_unique<FolderSource>(folder, std::move(options));
+  auto source = std::make_unique<FolderSource>(storage, folder, std::move(options));
   CURVESUM_RETURN_IF_ERROR(source->Start(threads));
   return source;
 }

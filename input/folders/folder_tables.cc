@@ -48,17 +48,19 @@ bool IsCounted(std::string_view name, std::string_view prefix) {
 }
 
 // DuckDB's EXPORT DATABASE writes two scripts beside the tables, which only load them.
-bool HasDuckdbScripts(const std::string& folder, const std::set<std::string>& entries) {
+bool HasDuckdbScripts(Storage& storage, const std::string& folder,
+                      const std::set<std::string>& entries) {
   if (!entries.contains("load.sql") || !entries.contains("schema.sql")) return false;
-  const absl::StatusOr<std::unique_ptr<File>> file = File::Open(folder + "load.sql", {});
+  const absl::StatusOr<std::unique_ptr<File>> file = storage.Open(folder + "load.sql");
   const std::string_view top = file.ok() ? (*file)->Peek(1024).value_or("") : "";
   const std::string_view line = top.substr(0, top.find('\n'));
   return line.starts_with("COPY ") && absl::StrContains(line, "' (FORMAT '");
 }
 
-absl::Status AddTablesIn(const std::string& root, const std::string& prefix, LogFinder& logs,
-                         FolderTables& found) {
-  const absl::StatusOr<FolderListing> listing = ListFolder(absl::StrCat(root, "/", prefix), logs);
+absl::Status AddTablesIn(Storage& storage, const std::string& root, const std::string& prefix,
+                         LogFinder& logs, FolderTables& found) {
+  const absl::StatusOr<FolderListing> listing =
+      ListFolder(storage, absl::StrCat(root, "/", prefix), logs);
   if (!listing.ok()) return prefix.empty() ? listing.status() : At(prefix, listing.status());
   if (!prefix.empty() && HasOnlyParts(*listing)) {
     const std::string path(absl::StripSuffix(prefix, "/"));
@@ -74,7 +76,7 @@ absl::Status AddTablesIn(const std::string& root, const std::string& prefix, Log
   for (const std::string& path : listing->bookkeeping) {
     if (!entries.contains(first_part(path))) found.bookkeeping.push_back(prefix + path);
   }
-  if (HasDuckdbScripts(absl::StrCat(root, "/", prefix), entries)) {
+  if (HasDuckdbScripts(storage, absl::StrCat(root, "/", prefix), entries)) {
     for (const char* script : {"load.sql", "schema.sql"}) {
       entries.erase(script);
       found.bookkeeping.push_back(prefix + script);
@@ -82,7 +84,7 @@ absl::Status AddTablesIn(const std::string& root, const std::string& prefix, Log
   }
   for (const std::string& entry : entries) {
     if (entry.ends_with('/')) {
-      CURVESUM_RETURN_IF_ERROR(AddTablesIn(root, prefix + entry, logs, found));
+      CURVESUM_RETURN_IF_ERROR(AddTablesIn(storage, root, prefix + entry, logs, found));
     } else {
       found.tables.push_back({absl::StrCat(prefix, WithoutExtension(entry)), prefix + entry});
     }
@@ -114,10 +116,10 @@ bool HasOnlyParts(const FolderListing& listing) {
   return listing.hidden_data.empty() && std::ranges::all_of(listing.files, IsNamedAsAPart);
 }
 
-absl::StatusOr<FolderTables> TablesInFolder(const std::string& folder) {
+absl::StatusOr<FolderTables> TablesInFolder(Storage& storage, const std::string& folder) {
   FolderTables found;
   LogFinder logs;
-  CURVESUM_RETURN_IF_ERROR(AddTablesIn(folder, "", logs, found));
+  CURVESUM_RETURN_IF_ERROR(AddTablesIn(storage, folder, "", logs, found));
   std::map<std::string, size_t> uses;
   for (const FolderTables::Table& table : found.tables) ++uses[table.name];
   for (FolderTables::Table& table : found.tables) {

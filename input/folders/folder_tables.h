@@ -28,7 +28,7 @@ struct FolderTables {
   std::vector<std::string> bookkeeping = {};  // Less that within the subfolders that are tables.
 };
 
-absl::StatusOr<FolderTables> TablesInFolder(const std::string& folder);
+absl::StatusOr<FolderTables> TablesInFolder(Storage& storage, const std::string& folder);
 
 }  // namespace curvesum::input
 

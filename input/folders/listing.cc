@@ -1,17 +1,12 @@
 #include "curvesum/input/folders/listing.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <ranges>
 #include <set>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -59,14 +54,15 @@ absl::Status AddPartition(const std::string& name, PartFile& folder) {
 
 class FolderWalk {
  public:
-  explicit FolderWalk(const std::string& root) : root_(root + "/") {}
+  FolderWalk(Storage& storage, const std::string& root) : storage_(storage), root_(root + "/") {}
 
   // `folder.path` is empty, or ends in a slash. A loop of links ends at the system's limit for
   // them.
   absl::Status Enter(const PartFile& folder) {
     const std::string path = root_ + folder.path;
-    const absl::StatusOr<std::vector<std::string>> names = NamesInFolder(path);
-    const absl::Status status = names.ok() ? RefuseTableWithALog(path, *names) : names.status();
+    const absl::StatusOr<std::vector<std::string>> names = storage_.NamesIn(path);
+    const absl::Status status =
+        names.ok() ? RefuseTableWithALog(storage_, path, *names) : names.status();
     if (!status.ok()) return folder.path.empty() ? status : At(folder.path, status);
     const size_t first = listing.files.size();
     for (const std::string& name : *names) CURVESUM_RETURN_IF_ERROR(Add(folder, name));
@@ -77,7 +73,7 @@ class FolderWalk {
   // Of the files from `first` on, the others were left by tasks that failed. `whole` says that
   // they are those of all partitions.
   absl::Status KeepCommitted(const std::string& log, size_t first, bool whole) {
-    CURVESUM_ASSIGN_OR_RETURN(const std::set<std::string> committed, CommittedFiles(log));
+    CURVESUM_ASSIGN_OR_RETURN(const std::set<std::string> committed, CommittedFiles(storage_, log));
     std::set<std::string> missing = committed;
     const auto uncommitted =
         std::ranges::remove_if(listing.files | std::views::drop(first), [&](const PartFile& file) {
@@ -98,10 +94,10 @@ class FolderWalk {
   absl::Status Add(const PartFile& folder, const std::string& name) {
     PartFile entry = {folder.path + name, 0, folder.partitions};
     const bool hidden = name.starts_with('_') || name.starts_with('.');
-    struct stat about = {};
-    if (stat((root_ + entry.path).c_str(), &about) != 0 && !hidden)
-      return At(entry.path, absl::ErrnoToStatus(errno, "cannot open"));
-    const bool is_folder = S_ISDIR(about.st_mode);
+    const absl::StatusOr<Storage::Entry> found = storage_.Examine(root_ + entry.path);
+    if (!found.ok() && !hidden) return At(entry.path, found.status());
+    const Storage::Entry about = found.value_or(Storage::Entry());
+    const bool is_folder = about.is_folder();
     if (is_folder && (!hidden || name.find('=', 1) != std::string::npos)) {
       CURVESUM_RETURN_IF_ERROR(At(entry.path, AddPartition(name, entry)));
       entry.path += '/';
@@ -109,46 +105,36 @@ class FolderWalk {
     }
     // Hadoop gives a file that ending until its upload is complete.
     if (hidden || name.ends_with("._COPYING_")) {
-      if (!is_folder && about.st_size == 0) return absl::OkStatus();
+      if (!is_folder && about.bytes == 0) return absl::OkStatus();
       const bool data = hidden && !IsBookkeeping(name, is_folder);
       (data ? listing.hidden_data : listing.bookkeeping)
           .push_back(entry.path + (is_folder ? "/" : ""));
       return absl::OkStatus();
     }
-    if (!S_ISREG(about.st_mode))
+    if (!about.is_file())
       return At(entry.path, absl::InvalidArgumentError("it is not a regular file"));
-    entry.bytes = about.st_size;
+    entry.bytes = about.bytes;
     listing.files.push_back(std::move(entry));
     if (listing.files.size() <= kMaxPartFiles) return absl::OkStatus();
     return absl::InvalidArgumentError(
         absl::StrCat("it has more files than the limit of ", kMaxPartFiles));
   }
 
+  Storage& storage_;
   std::string root_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> NamesInFolder(const std::string& path) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(path, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    names.push_back(entry->path().filename());
-  }
-  if (error) return absl::ErrnoToStatus(error.value(), "cannot list the folder");
-  std::ranges::sort(names);
-  return names;
-}
-
-absl::StatusOr<FolderListing> ListFolder(const std::string& folder) {
+absl::StatusOr<FolderListing> ListFolder(Storage& storage, const std::string& folder) {
   LogFinder logs;
-  return ListFolder(folder, logs);
+  return ListFolder(storage, folder, logs);
 }
 
-absl::StatusOr<FolderListing> ListFolder(const std::string& folder, LogFinder& logs) {
-  CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> log, logs.LogAbove(folder));
-  FolderWalk walk(folder);
+absl::StatusOr<FolderListing> ListFolder(Storage& storage, const std::string& folder,
+                                         LogFinder& logs) {
+  CURVESUM_ASSIGN_OR_RETURN(const std::optional<std::string> log, logs.LogAbove(storage, folder));
+  FolderWalk walk(storage, folder);
   CURVESUM_RETURN_IF_ERROR(walk.Enter({}));
   if (log) CURVESUM_RETURN_IF_ERROR(At(*log, walk.KeepCommitted(*log, 0, /*whole=*/false)));
   return std::move(walk.listing);

@@ -10,11 +10,9 @@
 
 #include "absl/status/statusor.h"
 #include "curvesum/input/folders/table_logs.h"
+#include "curvesum/input/storage/storage.h"
 
 namespace curvesum::input {
-
-// The names in a folder, sorted.
-absl::StatusOr<std::vector<std::string>> NamesInFolder(const std::string& path);
 
 // One file of a table that lies in a folder.
 struct PartFile {
@@ -35,8 +33,9 @@ struct FolderListing {
 };
 
 // It refuses a folder whose table cannot be told from its files, such as Delta's.
-absl::StatusOr<FolderListing> ListFolder(const std::string& folder);
-absl::StatusOr<FolderListing> ListFolder(const std::string& folder, LogFinder& logs);
+absl::StatusOr<FolderListing> ListFolder(Storage& storage, const std::string& folder);
+absl::StatusOr<FolderListing> ListFolder(Storage& storage, const std::string& folder,
+                                         LogFinder& logs);
 
 }  // namespace curvesum::input
 

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -23,7 +22,6 @@
 #include "curvesum/base/json_cursor.h"
 #include "curvesum/base/status.h"
 #include "curvesum/input/engines/url_text.h"
-#include "curvesum/input/folders/listing.h"
 
 namespace curvesum::input {
 namespace {
@@ -38,39 +36,63 @@ bool IsOfHiveTransaction(std::string_view name) {
          !absl::StrContains(name, '.');
 }
 
+// A folder that the user may not list is taken for an empty one. One that a store fails to list is
+// not, since it may hold a log.
+absl::StatusOr<std::vector<std::string>> NamesIfAny(Storage& storage, const std::string& folder) {
+  absl::StatusOr<std::vector<std::string>> names = storage.NamesIn(folder);
+  if (names.ok() || absl::IsUnavailable(names.status())) return names;
+  return std::vector<std::string>();
+}
+
 // The kind of table that has this entry in its folder, or nothing.
-std::string_view TableWithALog(const std::string& folder, const std::string& name) {
+absl::StatusOr<std::string_view> TableWithALog(Storage& storage, const std::string& folder,
+                                               const std::string& name) {
   if (name == "_delta_log") return "a Delta";
   if (name == ".hoodie") return "a Hudi";
   if (IsOfHiveTransaction(name)) return "a transactional Hive";
   if (name != "metadata") return "";
-  const std::vector<std::string> names =
-      NamesInFolder(absl::StrCat(folder, "/", name)).value_or(std::vector<std::string>());
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> names,
+                            NamesIfAny(storage, absl::StrCat(folder, "/", name)));
   const bool iceberg = std::ranges::any_of(
       names, [](const std::string& each) { return absl::StrContains(each, ".metadata.json"); });
   return iceberg ? "an Iceberg" : "";
 }
 
-absl::Status RefuseAs(std::string_view what, const std::string& folder,
+absl::Status RefuseAs(std::string_view what, Storage& storage, const std::string& folder,
                       std::span<const std::string> names) {
   for (const std::string& name : names) {
-    const std::string_view kind = TableWithALog(folder, name);
+    CURVESUM_ASSIGN_OR_RETURN(const std::string_view kind, TableWithALog(storage, folder, name));
     if (kind.empty()) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat("this is ", what, kind,
-                     " table, whose folder also holds rows that were deleted; read it through an "
-                     "engine that knows the format"));
+    const bool has_recipe = kind == "a Delta" || kind == "an Iceberg";
+    return absl::InvalidArgumentError(absl::StrCat(
+        "this is ", what, kind, " table, whose folder also holds rows that were deleted; read it ",
+        has_recipe ? "in Python, as in docs/lakes.md#delta-and-iceberg"
+                   : "through an engine that knows the format"));
   }
   return absl::OkStatus();
 }
 
+// With its line feed, so that it is empty only at the end.
+absl::StatusOr<std::string> TakeLine(PeekStream& text) {
+  for (size_t wanted = 1 << 10;; wanted *= 2) {
+    CURVESUM_ASSIGN_OR_RETURN(const std::string_view ahead, text.Peek(wanted));
+    const size_t end = ahead.find('\n');
+    if (end == std::string_view::npos && ahead.size() >= wanted) continue;
+    std::string line(ahead.substr(0, end == std::string_view::npos ? end : end + 1));
+    text.Skip(line.size());
+    return line;
+  }
+}
+
 // After a line with its version, a batch has an object for each file.
-absl::Status ReadBatch(const std::string& path, std::set<std::string>& files) {
-  std::ifstream batch(path);
-  std::string line;
-  if (!std::getline(batch, line) || line != "v1")
+absl::Status ReadBatch(File& batch, std::set<std::string>& files) {
+  PeekStream text(batch.NewStream());
+  CURVESUM_ASSIGN_OR_RETURN(std::string line, TakeLine(text));
+  if (absl::StripSuffix(line, "\n") != "v1")
     return absl::DataLossError("this is not version 1 of Spark's log; read the folder with Spark");
-  while (std::getline(batch, line)) {
+  while (true) {
+    CURVESUM_ASSIGN_OR_RETURN(line, TakeLine(text));
+    if (line.empty()) return absl::OkStatus();
     CURVESUM_RETURN_IF_ERROR(ParseJson(line, [&](const JsonCursor& entry) {
       const std::string url = entry["path"].String();
       const std::string name = PercentDecoded(url.substr(url.rfind('/') + 1));
@@ -81,25 +103,24 @@ absl::Status ReadBatch(const std::string& path, std::set<std::string>& files) {
       }
     }));
   }
-  return batch.bad() ? absl::DataLossError("cannot read") : absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status RefuseTableWithALog(const std::string& folder, std::span<const std::string> names) {
-  return RefuseAs("", folder, names);
+absl::Status RefuseTableWithALog(Storage& storage, const std::string& folder,
+                                 std::span<const std::string> names) {
+  return RefuseAs("", storage, folder, names);
 }
 
-absl::StatusOr<std::optional<std::string>> LogFinder::LogAbove(const std::string& folder) {
-  std::error_code error;
-  for (std::filesystem::path path = std::filesystem::canonical(folder, error);
+absl::StatusOr<std::optional<std::string>> LogFinder::LogAbove(Storage& storage,
+                                                               const std::string& folder) {
+  for (std::filesystem::path path = storage.Resolved(folder);
        path.filename() == "data" || absl::StrContains(path.filename().native(), '=');) {
     const bool partition = path.filename() != "data";
     path = path.parent_path();
     if (!has_spark_log_.contains(path)) {
-      const std::vector<std::string> names =
-          NamesInFolder(path).value_or(std::vector<std::string>());
-      CURVESUM_RETURN_IF_ERROR(RefuseAs("a part of ", path, names));
+      CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIfAny(storage, path));
+      CURVESUM_RETURN_IF_ERROR(RefuseAs("a part of ", storage, path, names));
       has_spark_log_[path] = std::ranges::binary_search(names, kSparkLog);
     }
     if (partition && has_spark_log_[path]) return (path / kSparkLog).string();
@@ -107,8 +128,8 @@ absl::StatusOr<std::optional<std::string>> LogFinder::LogAbove(const std::string
   return std::nullopt;
 }
 
-absl::StatusOr<std::set<std::string>> CommittedFiles(const std::string& log) {
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesInFolder(log));
+absl::StatusOr<std::set<std::string>> CommittedFiles(Storage& storage, const std::string& log) {
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> names, storage.NamesIn(log));
   std::map<uint64_t, std::string> batches;
   uint64_t next = 0;  // A batch called N.compact stands for all up to N.
   for (const std::string& name : names) {
@@ -121,8 +142,10 @@ absl::StatusOr<std::set<std::string>> CommittedFiles(const std::string& log) {
   for (auto batch = batches.lower_bound(next); batch != batches.end(); ++batch, ++next) {
     if (batch->first != next)
       return absl::DataLossError(absl::StrCat("batch ", next, " is missing"));
+    const absl::StatusOr<std::unique_ptr<File>> file =
+        storage.Open(absl::StrCat(log, "/", batch->second));
     CURVESUM_RETURN_IF_ERROR(
-        At(batch->second, ReadBatch(absl::StrCat(log, "/", batch->second), files)));
+        At(batch->second, file.ok() ? ReadBatch(**file, files) : file.status()));
   }
   return files;
 }

@@ -11,19 +11,21 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "curvesum/input/storage/storage.h"
 
 namespace curvesum::input {
 
 // Fails if `folder`, which has these names in it, is that of a Delta, Iceberg, Hudi or
 // transactional Hive table.
-absl::Status RefuseTableWithALog(const std::string& folder, std::span<const std::string> names);
+absl::Status RefuseTableWithALog(Storage& storage, const std::string& folder,
+                                 std::span<const std::string> names);
 
 // Looks for logs in the folders above others. It lists each once, however many lie below it.
 class LogFinder {
  public:
   // Fails if `folder` is such a table's `data` folder, or one of its partitions. For a partition of
   // Spark's streaming output, it gives the path of the log.
-  absl::StatusOr<std::optional<std::string>> LogAbove(const std::string& folder);
+  absl::StatusOr<std::optional<std::string>> LogAbove(Storage& storage, const std::string& folder);
 
  private:
   std::map<std::string, bool> has_spark_log_;  // For each folder that was not refused.
@@ -33,7 +35,7 @@ class LogFinder {
 inline constexpr const char* kSparkLog = "_spark_metadata";
 
 // The names, without their folders, of the files that the log at this path has committed.
-absl::StatusOr<std::set<std::string>> CommittedFiles(const std::string& log);
+absl::StatusOr<std::set<std::string>> CommittedFiles(Storage& storage, const std::string& log);
 
 }  // namespace curvesum::input
 

@@ -28,6 +28,7 @@ PLUGINS = {
     "mysql": "//input/engines/mysql",
     "parquet": "//input/formats/parquet:libparquet",
     "postgresql": "//input/engines/postgresql",
+    "s3": "//input/storage/s3",
     "sqlite": "//input/engines/sqlite",
 }
 

@@ -1,9 +1,10 @@
-# The libraries that read Parquet, JSON and databases. See repositories.bzl.
+# The libraries that read Parquet, JSON, buckets and databases. See repositories.bzl.
 name: curvesum-readers
 channels: [conda-forge, nodefaults]
 dependencies:
   - libparquet=24.0.0
   - libarrow=24.0.0
+  - aws-sdk-cpp=1.11.833
   - libpq=18.6
   - mariadb-connector-c=3.4.8
   - libsqlite=3.53.4

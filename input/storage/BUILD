@@ -9,37 +9,57 @@ package(default_visibility = [
     "//verify:__subpackages__",
 ])
 
-# Files, and the packing around their text.
+# Files and buckets, and the packing around their text.
 curvesum_library(
     name = "storage",
     srcs = [
+        "bucket_storage.cc",
         "byte_stream.cc",
+        "disk_file.cc",
         "encoding.cc",
-        "file.cc",
         "gzip.cc",
         "names.cc",
+        "object_file.cc",
+        "part_queue.cc",
+        "storage.cc",
         "unpack.cc",
         "zstd.cc",
     ],
     hdrs = [
+        "bucket_storage.h",
         "byte_stream.h",
         "decoder.h",
+        "disk_file.h",
         "encoding.h",
         "file.h",
         "names.h",
+        "object_file.h",
+        "part_queue.h",
+        "random_access.h",
+        "requests.h",
+        "storage.h",
         "unpack.h",
     ],
     deps = [
+        ":bucket",
         ":inflater",
         "//base:buffer",
+        "//base:control",
         "//base:descriptor",
         "//base:interface",
         "//base:status",
         "//base:text",
         "//input/engines:address",
+        "//input/plugins:loader",
         "@libiconv//:iconv",
         "@zstd",
     ],
+)
+
+curvesum_library(
+    name = "bucket",
+    hdrs = ["bucket.h"],
+    deps = ["//base:interface"],
 )
 
 curvesum_library(

@@ -10,9 +10,10 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "curvesum/base/descriptor.h"
+#include "curvesum/base/interface.h"
 #include "curvesum/input/storage/byte_stream.h"
 #include "curvesum/input/storage/names.h"
+#include "curvesum/input/storage/random_access.h"
 
 namespace curvesum::input {
 
@@ -27,34 +28,39 @@ struct FileOptions {
   std::function<void(std::string_view table, uint64_t rows, uint64_t estimate)> table_progress = {};
 };
 
-// An open file, pipe or device, or standard input. It is read rather than mapped, so that a file
-// that shrinks cannot crash us. Errors give the cause but not the path.
-class File {
+// An open file, pipe or device, standard input, or an object in a bucket. Errors give the cause but
+// not the path.
+class File : public Interface {
  public:
-  // A directory fails at the first read.
-  static absl::StatusOr<std::unique_ptr<File>> Open(const std::string& path,
+  // Only for a name that the user gave, since a bucket's URL makes it go to the network. A folder
+  // fails at the first read, if not at once.
+  static absl::StatusOr<std::unique_ptr<File>> Open(const std::string& name,
                                                     FileOptions options = {});
 
   // Its bytes from the start. All streams end where the first to reach the end found it, even if
   // the file grows. They must not outlive the file, and their calls must not overlap.
-  std::unique_ptr<ByteStream> NewStream();
+  virtual std::unique_ptr<ByteStream> NewStream() = 0;
 
   // Its first `size` bytes, or all that it has. Call it before any stream is read. Even a pipe then
   // still gives those bytes.
-  absl::StatusOr<std::string_view> Peek(size_t size);
+  virtual absl::StatusOr<std::string_view> Peek(size_t size) = 0;
 
-  bool is_folder() const { return S_ISDIR(opened_.st_mode); }
+  // Whether it is the whole of a regular file or of an object. Only then may Seekable be called,
+  // whose result may outlive it.
+  virtual bool is_seekable() const = 0;
+  virtual absl::StatusOr<std::shared_ptr<RandomAccess>> Seekable() = 0;
+  virtual bool can_be_read_again() const { return true; }
+
+  // Asks for its first bytes, or for both its ends, if they are slow to come. It does not wait.
+  enum class Ends : uint8_t { kFront, kBoth };
+  virtual void Prefetch(Ends /*ends*/) {}
+
+  // It is -1 unless this is the whole of a regular file on this machine.
+  virtual int descriptor() const { return -1; }
   // Whether `path` leads to this regular file.
-  bool Is(const std::string& path) const;
+  virtual bool Is(const std::string& /*path*/) const { return false; }
   // Who may read and write a copy of it.
-  mode_t permissions() const {
-    return is_regular() ? (opened_.st_mode & DEFFILEMODE) | S_IRUSR | S_IWUSR : DEFFILEMODE;
-  }
-  bool can_be_read_again() const { return is_regular() || options_.spool; }
-  // For a reader that has to seek. It is -1 unless this is the whole of a regular file.
-  int seekable_descriptor() const {
-    return is_regular() && start_ == 0 ? descriptor_.number() : -1;
-  }
+  virtual mode_t permissions() const { return DEFFILEMODE; }
 
   enum class Change : uint8_t {
     kNone,
@@ -62,29 +68,8 @@ class File {
     kGrew,    // Which does not show that the bytes before are as they were.
   };
   // What has happened to it since it was opened. Fails if it was truncated or overwritten.
-  absl::StatusOr<Change> CheckForChange() const;
-
- private:
-  class Stream;
-  File() = default;
-
-  absl::StatusOr<size_t> ReadAt(uint64_t offset, std::span<char> out);
-  absl::StatusOr<size_t> ReadAgain(uint64_t offset, std::span<char> out) const;
-  absl::Status Spool(std::string_view bytes);
-  bool is_regular() const { return S_ISREG(opened_.st_mode); }
-
-  Descriptor descriptor_;
-  Descriptor spool_;
-  std::string head_;  // What Peek has read.
-  FileOptions options_;
-  struct stat opened_ = {};
-  uint64_t start_ = 0;   // Standard input may stand in the middle of a file.
-  uint64_t length_ = 0;  // Of what has been read so far.
-  bool ended_ = false;
+  virtual absl::StatusOr<Change> CheckForChange() const = 0;
 };
-
-// Whether there is nothing at `path`, as opposed to something that cannot be read.
-bool IsMissing(const std::string& path);
 
 }  // namespace curvesum::input
 

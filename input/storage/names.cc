@@ -2,13 +2,19 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "curvesum/input/engines/address.h"
 #include "curvesum/input/engines/url_text.h"
 
@@ -18,6 +24,7 @@ namespace {
 bool Exists(std::string_view name) { return access(std::string(name).c_str(), F_OK) == 0; }
 
 std::string UrlWithoutSecrets(std::string_view url) {
+  if (BucketAddress::Parse(url).ok()) return std::string(url);
   const absl::StatusOr<DatabaseAddress> address = DatabaseAddress::Parse(url);
   if (!address.ok()) {
     const size_t colon = url.find(':');
@@ -30,6 +37,30 @@ std::string UrlWithoutSecrets(std::string_view url) {
 }
 
 }  // namespace
+
+bool IsMissing(const std::string& path) {
+  return path != kStandardInput && access(path.c_str(), F_OK) != 0 && errno == ENOENT;
+}
+
+bool NamesABucket(const std::string& name) {
+  return name.starts_with(kBucketScheme) && !Exists(name);
+}
+
+absl::StatusOr<BucketAddress> BucketAddress::Parse(std::string_view url) {
+  const bool has_scheme = absl::ConsumePrefix(&url, kBucketScheme);
+  const std::pair<std::string, std::string> parts = absl::StrSplit(url, absl::MaxSplits('/', 1));
+  const auto& [bucket, key] = parts;
+  const bool named = !bucket.empty() && absl::ascii_isalnum(bucket[0]) &&
+                     std::ranges::all_of(bucket, [](char byte) {
+                       return absl::ascii_isalnum(byte) || absl::StrContains("-._", byte);
+                     });
+  const bool has_parameters = key.find('=', key.find('?')) != std::string::npos;
+  if (has_scheme && named && !has_parameters && !absl::StrContains(key, '\0'))
+    return BucketAddress{bucket, key};
+  return absl::InvalidArgumentError(
+      "expected s3://BUCKET/KEY and no more; the credentials and the endpoint come from the AWS "
+      "variables and files");
+}
 
 std::string WithoutSecrets(std::string_view name) {
   constexpr std::string_view kSsh = "ssh://";
@@ -49,7 +80,8 @@ std::string InputName(std::string_view name) {
   if (name == kStandardInput) return "standard input";
   if (name.empty()) return "''";
   const std::string shown = WithoutSecrets(name);
-  return shown != name || DatabaseAddress::IsOne(name) || Exists(name) ? shown : Redacted(name);
+  const bool understood = DatabaseAddress::IsOne(name) || BucketAddress::Parse(name).ok();
+  return shown != name || understood || Exists(name) ? shown : Redacted(name);
 }
 
 }  // namespace curvesum::input

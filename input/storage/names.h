@@ -6,9 +6,26 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
+
 namespace curvesum::input {
 
 inline constexpr std::string_view kStandardInput = "-";
+inline constexpr std::string_view kBucketScheme = "s3://";
+
+// Whether there is nothing at `path` on this machine, as opposed to something that cannot be read.
+bool IsMissing(const std::string& path);
+
+// An existing path wins over a URL.
+bool NamesABucket(const std::string& name);
+
+struct BucketAddress {
+  // The key is taken as it stands, as the AWS tools do. An error quotes nothing of the URL.
+  static absl::StatusOr<BucketAddress> Parse(std::string_view url);
+
+  std::string bucket;
+  std::string key;
+};
 
 // A name as reports and manifests give it: a URL without anything that may be a password, or only
 // its scheme if it cannot be parsed.

@@ -6,11 +6,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from curvesum import _arrow, _native
+from curvesum import _arrow, _lakes, _native
 from curvesum._options import Words
 from curvesum._table import rows_of
 
-Data: TypeAlias = _arrow.Source | str | os.PathLike[str]
+Data: TypeAlias = _arrow.Source | _lakes.Table | str | os.PathLike[str]
 
 
 @dataclass
@@ -39,6 +39,7 @@ def open_side(data: Any, name: str, flags: Words) -> Iterator[Side]:  # noqa: AN
         return
     # These hold their rows, where a reader or a query would give none or others the next time.
     held = isinstance(data, Sized) and _arrow.comes_from(data, "pyarrow", "polars", "pandas")
+    held |= _lakes.has_versions(data)
     with ExitStack() as stack:
 
         def rows(options: _native.Options) -> _arrow.Input:

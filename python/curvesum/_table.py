@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, Literal, overload
 
-from curvesum import _arrow, _duckdb, _native, _options, _pandas
+from curvesum import _arrow, _duckdb, _lakes, _native, _options, _pandas
 from curvesum._digest import Digest
 
 NO_ROWS = (
@@ -69,6 +69,23 @@ def _relation_rows(relation: Any, options: _native.Options) -> _arrow.Input:  # 
     return rows._replace(stream_at=stream_at)
 
 
+def _lake_rows(lake: _lakes.Lake, options: _native.Options) -> _arrow.Input:
+    head = lake.schema.empty_table()
+    with closing(_arrow.open_stream(head)) as stream:
+        rows = _arrow_rows(head, stream, options)
+    names = [lake.schema.names[column.position] for column in _arrow.in_table_order(rows.columns)]
+
+    def stream_at(index: int) -> _native.Stream | None:
+        if index > 0:
+            return None
+        stream = _arrow.open_stream(lake.scan(None if names == lake.schema.names else names))
+        if [name for name, _ in stream.columns()] != names:
+            raise ValueError("the table's scan gives other columns than it was asked for")
+        return stream
+
+    return rows._replace(stream_at=stream_at, columns=_arrow.renumbered(rows.columns))
+
+
 def _pandas_rows(frame: _pandas.Frame, options: _native.Options) -> _arrow.Input:
     columns = _arrow.choose(options, frame.header)
 
@@ -85,6 +102,8 @@ def rows_of(
 ) -> Iterator[_arrow.Input]:
     if _pandas.is_frame(table):
         yield _pandas_rows(_pandas.Frame(table), options)
+    elif lake := _lakes.lake_of(table, options.takes_all):
+        yield _lake_rows(lake, options)
     elif beside_another and _duckdb.is_relation(table):
         yield _relation_rows(_duckdb.exact(table), options)
     elif _arrow.is_source(table):
@@ -114,7 +133,7 @@ def thread_count(threads: int | None) -> int:
 
 @overload
 def digest_table(
-    table: _arrow.Source,
+    table: _arrow.Source | _lakes.Table,
     columns: Iterable[str] | None = ...,
     *,
     per_column: Literal[False] = ...,
@@ -125,7 +144,7 @@ def digest_table(
 ) -> Digest: ...
 @overload
 def digest_table(
-    table: _arrow.Source,
+    table: _arrow.Source | _lakes.Table,
     columns: Iterable[str] | None = ...,
     *,
     per_column: Literal[True],
@@ -136,7 +155,7 @@ def digest_table(
 ) -> dict[str, Digest]: ...
 @_options.lists_options(only_tables=True)
 def digest_table(
-    table: _arrow.Source,
+    table: _arrow.Source | _lakes.Table,
     columns: Iterable[str] | None = None,
     *,
     per_column: bool = False,
@@ -148,7 +167,8 @@ def digest_table(
     """The digest of a table's rows, whatever the order of its rows and columns.
 
     `table` is anything with the Arrow stream interface: a pyarrow table or reader, a Polars or
-    pandas frame, a DuckDB result. Each option does what the flag of that name does in
+    pandas frame, a DuckDB result. It may also be a pyarrow dataset, a DeltaTable, or a table or
+    scan of pyiceberg. Each option does what the flag of that name does in
     `curvesum digest --format csv`; `types` is `--type`, which only string columns need. With
     `per_column`, the result has for each column the digest of a table with that column alone.
     """

@@ -29,7 +29,8 @@ class StandbyTest(PostgresCopyTests, LiveTest):
 
     def rot(self, table, old, new):
         """Changes bytes in the standby's file, which is the only way to damage it."""
-        self.on_source(f"CREATE EXTENSION pg_buffercache; VACUUM FREEZE {table}")
+        # The commit flushes the vacuum's log, whose later replay would heal the page.
+        self.on_source(f"VACUUM FREEZE {table}; CREATE EXTENSION pg_buffercache")
         self.pair.catch_up()
         evict = f"SELECT pg_buffercache_evict_relation('{table}')"
         self.pair.copy.run(evict, self.name)

@@ -34,6 +34,15 @@ load("@rules_python//python:defs.bzl", "py_test")
             ],
         ),
         (
+            "lakes_test",
+            ["lakes_test.py"],
+            [
+                "//docs:lakes.md",
+                "//tests/support:buckets",
+                "@pypi_lakes//:folder.txt",
+            ],
+        ),
+        (
             "oprf_test",
             [
                 "oprf_test.py",

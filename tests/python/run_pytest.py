@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 paths = [Path("python").absolute(), Path("../pypi/folder.txt").read_text()]
+if (lakes := Path("../pypi_lakes/folder.txt")).exists():
+    paths += [lakes.read_text(), Path.cwd()]
 environment = os.environ | {
     "PYTHONPATH": os.pathsep.join(map(str, paths)),
     "PYTHONDONTWRITEBYTECODE": "1",

@@ -16,6 +16,14 @@ load("//tests/fuzz:fuzzer.bzl", "curvesum_fuzzer")
     )
     for name, data, deps in [
         (
+            "buckets_test",
+            [],
+            [
+                "//tests/support:buckets",
+                "//tests/support:servers",
+            ],
+        ),
+        (
             "cases_test",
             [
                 "//tests/cases",

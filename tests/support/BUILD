@@ -93,3 +93,9 @@ py_library(
     ],
     deps = [":leave_root"],
 )
+
+py_library(
+    name = "buckets",
+    srcs = ["buckets.py"],
+    data = ["@minio//:prefix.txt"],
+)

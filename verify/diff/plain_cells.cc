@@ -25,7 +25,7 @@ bool HasCell(const Side& side, const input::InputOptions& options,
   const std::string path = side.dataset->name();
   std::error_code error;
   if (path == "-" || !(std::filesystem::is_regular_file(path, error) ||
-                       std::filesystem::is_directory(path, error)))
+                       std::filesystem::is_directory(path, error) || input::NamesABucket(path)))
     return false;
   const auto dataset = input::Dataset::AtPath(path, {});
   if (!dataset.ok()) return false;

@@ -46,13 +46,14 @@ absl::Status FindSides(std::array<Operand, 2>& operands, const DiffArguments& ar
     side = found.value_or(Side());
     return At(input::InputName(name), found.status());
   };
-  // A database may have to wait for a lock, so the right is found meanwhile, unless that could wait
-  // for a user or a pipe.
+  // A database may have to wait for a lock, and a bucket for its listing, so the right is found
+  // meanwhile, unless that could wait for a user or a pipe.
   const std::string& right = operands[1].name;
   std::error_code error;
   const bool may_wait = right == input::kStandardInput || SshAddress::IsOne(right) ||
                         std::filesystem::is_other(right, error);
-  if (input::Dataset::NamesADatabase(operands[0].name) && !may_wait)
+  const std::string& left = operands[0].name;
+  if ((input::Dataset::NamesADatabase(left) || input::NamesABucket(left)) && !may_wait)
     return control.RunBoth([&] { return find(1); }, [&] { return find(0); });
   CURVESUM_RETURN_IF_ERROR(find(0));
   return find(1);

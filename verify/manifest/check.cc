@@ -17,6 +17,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "curvesum/base/json_text.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
@@ -33,9 +34,14 @@
 namespace curvesum::verify {
 namespace {
 
+bool IsMissingFile(const std::string& name) {
+  return input::IsMissing(name) && !input::Dataset::NamesADatabase(name) &&
+         !input::NamesABucket(name);
+}
+
 absl::Status RefuseIfFormatIsInDoubt(const std::string& path, const ManifestEntry& entry,
                                      const CheckOptions& options) {
-  if (entry.flags || options.flags.has("format") || input::IsMissing(path)) return absl::OkStatus();
+  if (entry.flags || options.flags.has("format") || IsMissingFile(path)) return absl::OkStatus();
   // Version 0.1 hashed Parquet files as lines, and its manifests must still check.
   if (!options.against && input::ExtensionOf(path) == "parquet") return absl::OkStatus();
   return input::RefuseIfNamedLikeATable(path);
@@ -51,9 +57,11 @@ absl::StatusOr<std::unique_ptr<input::Dataset>> FindNamed(const std::string& nam
   if (by_name && entry.flags->format() == input::Format::kTree && !options.flags.has("format"))
     finding.flags.SetFormat(input::Format::kTree);
   const bool database = input::Dataset::NamesADatabase(name);
-  if (database && !options.against)
+  if ((database || input::NamesABucket(name)) && !options.against) {
     return absl::InvalidArgumentError(
-        "a manifest alone makes no connection; name the database with --against");
+        absl::StrCat("a manifest alone makes no connection; name the ",
+                     database ? "database" : "bucket's URL", " with --against"));
+  }
   CURVESUM_ASSIGN_OR_RETURN(
       finding.file, options.before_opening ? options.before_opening(name) : input::FileOptions());
   finding.control = options.control;
@@ -178,10 +186,7 @@ absl::StatusOr<Verdict> CheckNamed(const ManifestEntry& entry, const CheckOption
   const std::string domain = (own_domain ? *entry.flags : options.flags).options().domain;
   CURVESUM_ASSIGN_OR_RETURN(const MultisetSum empty,
                             MultisetSum::Create(entry.summary.digest.suite(), {.domain = domain}));
-  const auto is_missing = [](const std::string& name) {
-    return input::IsMissing(name) && !input::Dataset::NamesADatabase(name);
-  };
-  if (options.ignore_missing && std::ranges::all_of(missing.paths, is_missing)) return missing;
+  if (options.ignore_missing && std::ranges::all_of(missing.paths, IsMissingFile)) return missing;
 
   EntryCheck whole = {entry, options, open, missing};
   Compare(empty, whole);

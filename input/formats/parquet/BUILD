@@ -15,7 +15,6 @@ curvesum_library(
         "parquet_table.h",
     ],
     deps = [
-        "//base:descriptor",
         "//base:status",
         "//input/plugins:loader",
         "//input/storage",
@@ -26,6 +25,7 @@ curvesum_library(
 curvesum_library(
     name = "libparquet",
     srcs = [
+        "arrow_file.cc",
         "exact_schema.cc",
         "group_cursor.cc",
         "libparquet.cc",
@@ -35,6 +35,7 @@ curvesum_library(
         "writers_schemas.cc",
     ],
     hdrs = [
+        "arrow_file.h",
         "exact_schema.h",
         "group_cursor.h",
         "library_status.h",
@@ -49,6 +50,7 @@ curvesum_library(
         "//base:status",
         "//base:text",
         "//input:source",
+        "//input/storage",
         "//input/typed:table",
         "//table/arrow",
         "@nlohmann_json//:json",

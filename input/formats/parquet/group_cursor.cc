@@ -52,9 +52,8 @@ absl::Status WrongRowCount() {
 // Its rows are numbered within the group.
 class GroupCursor final : public Cursor {
  public:
-  GroupCursor(const ParquetSelection& selection, int group, int64_t rows_before,
-              const ReadOptions& options)
-      : selection_(selection), group_(group), rows_before_(rows_before), options_(options) {}
+  GroupCursor(const ParquetSelection& selection, int group, const ReadOptions& options)
+      : selection_(selection), group_(group), options_(options) {}
 
   absl::Status Fetch(Chunk& chunk) override {
     const absl::Status status = Guarded([&] { return Next(chunk); });
@@ -80,6 +79,16 @@ class GroupCursor final : public Cursor {
   int64_t FirstWanted(int64_t row, int64_t end) const {
     while (row < end && !options_.Wants(PartOf(row))) row = EndOfPart(row);
     return std::min(row, end);
+  }
+
+  bool IsWanted(int group) const {
+    if (!options_.wanted_parts) return true;
+    const uint64_t first = selection_.rows_before_groups[group];
+    const uint64_t end = first + selection_.metadata->RowGroup(group)->num_rows();
+    for (uint64_t row = first; row < end; row += kPartRows - row % kPartRows) {
+      if (options_.Wants(row / kPartRows)) return true;
+    }
+    return false;
   }
 
   absl::Status Next(Chunk& chunk) {
@@ -116,9 +125,11 @@ class GroupCursor final : public Cursor {
                            BatchRows(selection_.leaves.size(), rows_,
                                      selection_.metadata->RowGroup(group_)->total_byte_size()));
     if (!options_.wanted_parts) fields_.push_back({selection_.leaves});
+    const ArrowFile file =
+        selection_.group_files->For(group_, [&](int group) { return IsWanted(group); });
     CURVESUM_ASSIGN_OR_RETURN(
-        reader_,
-        selection_.NewReader(batch_rows_, options_.wanted_parts ? SeparateTheFields() : nullptr));
+        reader_, selection_.NewReader(batch_rows_, options_.wanted_parts ? SeparateTheFields(file)
+                                                                         : selection_.Plain(file)));
     for (Fields& each : fields_) {
       CURVESUM_ASSIGN_OR_RETURN(each.batches,
                                 ValueOf(reader_->GetRecordBatchReader({group_}, each.leaves)));
@@ -127,7 +138,7 @@ class GroupCursor final : public Cursor {
   }
 
   // The pages of each column begin at other rows. A nested column's do not say at which.
-  std::unique_ptr<parquet::ParquetFileReader> SeparateTheFields() {
+  std::unique_ptr<parquet::ParquetFileReader> SeparateTheFields(const ArrowFile& file) {
     const parquet::SchemaDescriptor& schema = *selection_.metadata->schema();
     std::map<int, PageChoice*> choices;
     for (const int leaf : selection_.leaves) {
@@ -143,9 +154,9 @@ class GroupCursor final : public Cursor {
       };
       choices[leaf] = &fields_.back().pages;
     }
-    return OpenSkippingPages(
-        selection_.file, selection_.properties, selection_.metadata,
-        [choices](int leaf) { return choices.contains(leaf) ? choices.at(leaf) : nullptr; });
+    return OpenSkippingPages(file, selection_.properties, selection_.metadata, [choices](int leaf) {
+      return choices.contains(leaf) ? choices.at(leaf) : nullptr;
+    });
   }
 
   // Up to `rows` rows, or null at the end.
@@ -178,7 +189,7 @@ class GroupCursor final : public Cursor {
 
   const ParquetSelection& selection_;
   int group_;
-  int64_t rows_before_;
+  int64_t rows_before_ = static_cast<int64_t>(selection_.rows_before_groups[group_]);
   const ReadOptions& options_;
   int64_t rows_ = selection_.metadata->RowGroup(group_)->num_rows();
   int64_t next_row_ = 0;
@@ -189,22 +200,26 @@ class GroupCursor final : public Cursor {
 
 }  // namespace
 
+std::unique_ptr<parquet::ParquetFileReader> ParquetSelection::Plain(ArrowFile file) const {
+  return parquet::ParquetFileReader::Open(std::move(file), properties, metadata);
+}
+
 absl::StatusOr<std::unique_ptr<parquet::arrow::FileReader>> ParquetSelection::NewReader(
     int64_t batch_rows, std::unique_ptr<parquet::ParquetFileReader> source) const {
   parquet::ArrowReaderProperties own(/*use_threads=*/false);
   own.set_pre_buffer(false);
   own.set_batch_size(batch_rows);
   own.set_arrow_extensions_enabled(true);
-  if (source == nullptr) source = parquet::ParquetFileReader::Open(file, properties, metadata);
+  if (source == nullptr) source = Plain(AsArrowFile(bytes));
   return ValueOf(
       parquet::arrow::FileReader::Make(arrow::default_memory_pool(), std::move(source), own));
 }
 
 absl::StatusOr<std::unique_ptr<Cursor>> OpenRowGroup(const ParquetSelection& selection, int group,
-                                                     int64_t rows_before,
                                                      const ReadOptions& options) {
+  if (group == 0) selection.group_files->Restart();
   return Guarded([&]() -> absl::StatusOr<std::unique_ptr<Cursor>> {
-    return std::make_unique<GroupCursor>(selection, group, rows_before, options);
+    return std::make_unique<GroupCursor>(selection, group, options);
   });
 }
 

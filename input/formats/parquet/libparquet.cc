@@ -16,7 +16,6 @@
 #include "arrow/c/abi.h"
 #include "arrow/c/bridge.h"
 #include "arrow/chunked_array.h"
-#include "arrow/io/file.h"
 #include "arrow/type.h"
 #include "arrow/type_traits.h"
 #include "arrow/util/key_value_metadata.h"
@@ -40,8 +39,7 @@ namespace {
 // Each row group is a stream.
 class ParquetTable final : public TypedTable {
  public:
-  explicit ParquetTable(std::shared_ptr<arrow::io::RandomAccessFile> file)
-      : selection_{std::move(file)} {
+  explicit ParquetTable(std::shared_ptr<RandomAccess> bytes) : selection_{std::move(bytes)} {
     // Pages are read as they are needed, so memory does not grow with a row group.
     selection_.properties.enable_buffered_stream();
     selection_.properties.set_buffer_size(size_t{64} << 10);
@@ -49,8 +47,7 @@ class ParquetTable final : public TypedTable {
   }
 
   absl::Status Start(bool narrow) {
-    selection_.metadata =
-        parquet::ParquetFileReader::Open(selection_.file, selection_.properties)->metadata();
+    selection_.metadata = selection_.Plain(AsArrowFile(selection_.bytes))->metadata();
     exact_.emplace(*selection_.metadata);
     CURVESUM_ASSIGN_OR_RETURN(const auto reader, selection_.NewReader(1));
     CURVESUM_RETURN_IF_ERROR(StatusOf(reader->GetSchema(&schema_)));
@@ -63,6 +60,7 @@ class ParquetTable final : public TypedTable {
       if (more < 0 || Origins::NumberOf(rows_) != rows_)
         return absl::DataLossError("a row group has an impossible size");
     }
+    selection_.rows_before_groups = description_.rows_before_streams;
     // Some writers leave the total at 0.
     if (std::cmp_less(rows_, selection_.metadata->num_rows()))
       return absl::DataLossError("its row groups lack some of its rows");
@@ -87,6 +85,8 @@ class ParquetTable final : public TypedTable {
     for (int leaf = 0; leaf < columns.num_columns(); ++leaf) {
       if (roots.contains(columns.GetColumnRoot(leaf))) selection_.leaves.push_back(leaf);
     }
+    selection_.group_files =
+        std::make_unique<GroupFiles>(selection_.bytes, selection_.metadata, selection_.leaves);
     if (selection_.range) fields.push_back(arrow::field(description_.names.back(), arrow::int64()));
     Owned<table::ArrowSchema> exported;
     CURVESUM_RETURN_IF_ERROR(StatusOf(
@@ -97,8 +97,7 @@ class ParquetTable final : public TypedTable {
   }
 
   absl::StatusOr<std::unique_ptr<Cursor>> Open(size_t stream, const ReadOptions& options) override {
-    return OpenRowGroup(selection_, static_cast<int>(stream),
-                        static_cast<int64_t>(description_.rows_before_streams[stream]), options);
+    return OpenRowGroup(selection_, static_cast<int>(stream), options);
   }
 
  private:
@@ -179,9 +178,8 @@ class ParquetTable final : public TypedTable {
   std::vector<int> fields_;  // Of schema_, for each name but that of the range.
 };
 
-absl::StatusOr<std::unique_ptr<TypedTable>> Open(int descriptor, bool narrow) {
-  CURVESUM_ASSIGN_OR_RETURN(auto file, ValueOf(arrow::io::ReadableFile::Open(descriptor)));
-  auto table = std::make_unique<ParquetTable>(std::move(file));
+absl::StatusOr<std::unique_ptr<TypedTable>> Open(std::shared_ptr<RandomAccess> bytes, bool narrow) {
+  auto table = std::make_unique<ParquetTable>(std::move(bytes));
   const absl::Status status = Guarded([&] { return table->Start(narrow); });
   if (absl::IsResourceExhausted(status)) return status;
   CURVESUM_RETURN_IF_ERROR(

@@ -7,12 +7,12 @@
 #include "arrow/buffer.h"
 #include "arrow/result.h"
 #include "arrow/status.h"
+#include "curvesum/input/formats/parquet/arrow_file.h"
 #include "parquet/column_reader.h"
 
 namespace curvesum::input {
 namespace {
 
-using ArrowFile = std::shared_ptr<arrow::io::RandomAccessFile>;
 using ChoiceOf = std::function<PageChoice*(int column)>;
 
 // The bytes of one column of a row group, as the library's reader of pages asks for them.
@@ -67,10 +67,8 @@ class SkippingGroup final : public parquet::RowGroupReader::Contents {
     PageChoice* const choice = choice_of_(column);
     if (choice == nullptr) return plain_->GetColumnPageReader(column);
     const std::unique_ptr<parquet::ColumnChunkMetaData> about = metadata()->ColumnChunk(column);
-    int64_t start = about->data_page_offset();
-    if (about->has_dictionary_page() && about->dictionary_page_offset() > 0)
-      start = std::min(start, about->dictionary_page_offset());
-    const auto stream = std::make_shared<PageStream>(file_, start, about->total_compressed_size());
+    const auto stream =
+        std::make_shared<PageStream>(file_, StartOf(*about), about->total_compressed_size());
     std::unique_ptr<parquet::PageReader> pages =
         parquet::PageReader::Open(stream, about->num_values(), about->compression(), properties_);
     pages->set_data_page_filter([choice, stream](const parquet::DataPageStats& page) {

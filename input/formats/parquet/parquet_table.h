@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "curvesum/base/descriptor.h"
 #include "curvesum/input/storage/file.h"
 #include "curvesum/input/typed/typed_table.h"
 
@@ -33,10 +32,11 @@ struct ParquetChanges {
   std::function<void(uint64_t done, uint64_t size)> progress = {};
 };
 
-// What the plugin exports. Both take over the descriptor, which is that of a regular file.
+// What the plugin exports.
 struct ParquetPlugin {
-  absl::StatusOr<std::unique_ptr<TypedTable>> (*open)(int descriptor, bool narrow);
-  absl::StatusOr<std::unique_ptr<ParquetRewriter>> (*rewrite)(int descriptor, ParquetChanges);
+  absl::StatusOr<std::unique_ptr<TypedTable>> (*open)(std::shared_ptr<RandomAccess>, bool narrow);
+  absl::StatusOr<std::unique_ptr<ParquetRewriter>> (*rewrite)(std::shared_ptr<RandomAccess>,
+                                                              ParquetChanges);
 };
 
 // What it gives may outlive it.
@@ -50,11 +50,11 @@ class ParquetFile {
   absl::StatusOr<std::unique_ptr<ParquetRewriter>> Rewrite(ParquetChanges changes) const;
 
  private:
-  ParquetFile(const ParquetPlugin& plugin, Descriptor descriptor)
-      : plugin_(&plugin), descriptor_(std::move(descriptor)) {}
+  ParquetFile(const ParquetPlugin& plugin, std::shared_ptr<RandomAccess> bytes)
+      : plugin_(&plugin), bytes_(std::move(bytes)) {}
 
   const ParquetPlugin* plugin_;
-  Descriptor descriptor_;
+  std::shared_ptr<RandomAccess> bytes_;
 };
 
 }  // namespace curvesum::input

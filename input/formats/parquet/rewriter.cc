@@ -7,14 +7,15 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "arrow/buffer.h"
-#include "arrow/io/file.h"
 #include "arrow/io/interfaces.h"
 #include "curvesum/base/status.h"
 #include "curvesum/base/text.h"
+#include "curvesum/input/formats/parquet/arrow_file.h"
 #include "curvesum/input/formats/parquet/library_status.h"
 #include "curvesum/input/formats/parquet/writers_schemas.h"
 #include "parquet/column_writer.h"
@@ -48,12 +49,6 @@ class CallbackStream final : public arrow::io::OutputStream {
   int64_t size_ = 0;
 };
 
-int64_t StartOf(const parquet::ColumnChunkMetaData& chunk) {
-  const int64_t data = chunk.data_page_offset();
-  const int64_t dictionary = chunk.has_dictionary_page() ? chunk.dictionary_page_offset() : 0;
-  return dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
-}
-
 // Gives `copy` the description of a chunk whose bytes have moved by `shift`.
 void Describe(const parquet::ColumnChunkMetaData& chunk, int64_t shift,
               parquet::ColumnChunkMetaDataBuilder& copy) {
@@ -77,15 +72,19 @@ void Describe(const parquet::ColumnChunkMetaData& chunk, int64_t shift,
 
 class Rewriter final : public ParquetRewriter {
  public:
-  Rewriter(std::shared_ptr<arrow::io::RandomAccessFile> file, ParquetChanges changes)
-      : file_(std::move(file)), changes_(std::move(changes)) {}
+  Rewriter(std::shared_ptr<RandomAccess> bytes, ParquetChanges changes)
+      : bytes_(std::move(bytes)), changes_(std::move(changes)) {}
 
   absl::Status Start() {
     old_ = parquet::ReadMetaData(file_);
-    CURVESUM_ASSIGN_OR_RETURN(file_size_, ValueOf(file_->GetSize()));
     if (old_->is_encryption_algorithm_set())
       return absl::InvalidArgumentError("this Parquet file is encrypted, which is not supported");
     CURVESUM_RETURN_IF_ERROR(LayOut());
+    std::vector<int> copied;
+    for (int i = 0; i < schema_.num_columns(); ++i) {
+      if (!IsChanged(i)) copied.push_back(i);
+    }
+    group_files_.emplace(bytes_, old_, std::move(copied));
     CURVESUM_ASSIGN_OR_RETURN(notes_, WithTextColumns(old_->key_value_metadata(), changes_));
     parquet::WriterProperties::Builder properties;
     for (int i = 0; old_->num_row_groups() > 0 && i < schema_.num_columns(); ++i)
@@ -129,6 +128,10 @@ class Rewriter final : public ParquetRewriter {
     return absl::DataLossError("a column does not have the rows that the footer says");
   }
 
+  bool IsChanged(int column) const {
+    return std::ranges::count(changes_.columns, schema_.GetColumnRoot(column)->name()) != 0;
+  }
+
   absl::Status LayOut() {
     // A node has one parent, so these come from a second reading of the footer.
     const std::shared_ptr<parquet::FileMetaData> spare = parquet::ReadMetaData(file_);
@@ -168,6 +171,7 @@ class Rewriter final : public ParquetRewriter {
       }
       if (group_ == nullptr && groups_ == old_->num_row_groups()) break;
       if (group_ == nullptr) {
+        file_ = group_files_->For(groups_, [](int) { return true; });
         group_ = old_->RowGroup(groups_++);
         new_group_ = footer_->AppendRowGroup();
         new_group_->set_num_rows(group_->num_rows());
@@ -182,7 +186,7 @@ class Rewriter final : public ParquetRewriter {
     chunk_ = group_->ColumnChunk(column);
     parquet::ColumnChunkMetaDataBuilder& copy = *new_group_->NextColumnChunk();
     const parquet::Compression::type codec = properties_->compression(copy.descr()->path());
-    if (std::ranges::count(changes_.columns, schema_.GetColumnRoot(column)->name()) != 0) {
+    if (IsChanged(column)) {
       writer_ = parquet::ColumnWriter::Make(&copy, parquet::PageWriter::Open(out_, codec, &copy),
                                             properties_.get());
       rows_left_ = group_->num_rows();
@@ -216,10 +220,12 @@ class Rewriter final : public ParquetRewriter {
     changes_.progress(StartOf(*chunk_) + static_cast<int64_t>(size * (1 - left)), file_size_);
   }
 
-  const std::shared_ptr<arrow::io::RandomAccessFile> file_;
+  const std::shared_ptr<RandomAccess> bytes_;
+  ArrowFile file_ = AsArrowFile(bytes_);
+  std::optional<GroupFiles> group_files_;
   const ParquetChanges changes_;
   const std::shared_ptr<CallbackStream> out_ = std::make_shared<CallbackStream>(changes_);
-  int64_t file_size_ = 0;
+  const int64_t file_size_ = static_cast<int64_t>(bytes_->size());
   std::shared_ptr<parquet::FileMetaData> old_;
   parquet::SchemaDescriptor schema_;
   FooterNotes notes_;
@@ -238,10 +244,9 @@ class Rewriter final : public ParquetRewriter {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<ParquetRewriter>> NewParquetRewriter(int descriptor,
-                                                                    ParquetChanges changes) {
-  CURVESUM_ASSIGN_OR_RETURN(auto file, ValueOf(arrow::io::ReadableFile::Open(descriptor)));
-  auto rewriter = std::make_unique<Rewriter>(std::move(file), std::move(changes));
+absl::StatusOr<std::unique_ptr<ParquetRewriter>> NewParquetRewriter(
+    std::shared_ptr<RandomAccess> bytes, ParquetChanges changes) {
+  auto rewriter = std::make_unique<Rewriter>(std::move(bytes), std::move(changes));
   CURVESUM_RETURN_IF_ERROR(Guarded([&] { return rewriter->Start(); }));
   return rewriter;
 }

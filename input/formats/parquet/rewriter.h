@@ -9,8 +9,8 @@
 namespace curvesum::input {
 
 // As ParquetPlugin::rewrite.
-absl::StatusOr<std::unique_ptr<ParquetRewriter>> NewParquetRewriter(int descriptor,
-                                                                    ParquetChanges changes);
+absl::StatusOr<std::unique_ptr<ParquetRewriter>> NewParquetRewriter(
+    std::shared_ptr<RandomAccess> bytes, ParquetChanges changes);
 
 }  // namespace curvesum::input
 

@@ -14,7 +14,6 @@ curvesum_library(
         "//base:buffer",
         "//base:status",
         "//hash:stream_hash",
-        "//input/folders",
         "//input/storage",
         "//input/typed:table",
     ],

@@ -4,12 +4,14 @@
 #include <memory>
 #include <string>
 
+#include "curvesum/input/storage/storage.h"
 #include "curvesum/input/typed/typed_table.h"
 
 namespace curvesum::input {
 
-// A row for everything below `folder`, with the columns path, kind and content.
-std::unique_ptr<TypedTable> NewTreeTable(std::string folder);
+// A row for everything below `folder`, with the columns path, kind and content. The storage must
+// outlive it, and its parts are to be checked after each reading.
+std::unique_ptr<TypedTable> NewTreeTable(Storage& storage, std::string folder);
 
 }  // namespace curvesum::input
 

@@ -62,7 +62,9 @@ class StandardLink final : public Link {
 
 // A path is relative to the login folder, or if nothing is there, to the root.
 std::string PathOf(const std::string& source) {
-  if (source.starts_with('/') || input::Dataset::NamesADatabase(source)) return source;
+  if (source.starts_with('/') || input::Dataset::NamesADatabase(source) ||
+      input::NamesABucket(source))
+    return source;
   if (source.starts_with("~/")) return source.substr(1).insert(0, ".");
   return input::IsMissing("./" + source) && !input::IsMissing("/" + source) ? "/" + source
                                                                             : "./" + source;
