@@ -103,6 +103,7 @@ def _steps(full: bool) -> dict[str, Callable[[], Tally]]:
         )
         steps["x86"] = partial(_test, *plain, "//tests/cpus:x86_test")
         steps["consumer"] = partial(_test_outside_bazel, "tests.install.consumer_check")
+        steps["module"] = partial(_test_outside_bazel, "tests.install.module_check")
         steps["gcc"] = partial(
             _test, *plain, "--platform_suffix=gcc", *_LIBRARY_TESTS, compiler="gcc"
         )

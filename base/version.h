@@ -6,7 +6,7 @@
 namespace curvesum {
 
 // The release, shared by every program and package of the project.
-inline constexpr std::string_view kVersion = "0.2.0";
+inline constexpr std::string_view kVersion = "0.3.0";
 
 }  // namespace curvesum
 

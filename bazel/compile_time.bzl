@@ -24,7 +24,8 @@ unified_source = rule(
 )
 
 def _precompiled_header_impl(ctx):
-    toolchain = ctx.var.get("headers") == "precompiled" and ctx.toolchains[_TOOLCHAIN].cc
+    wanted = ctx.var.get("headers") == "precompiled" and ctx.var.get("toolchain") == "pinned"
+    toolchain = wanted and ctx.toolchains[_TOOLCHAIN].cc
     if not toolchain or toolchain.compiler != "clang":
         return [_headers([]), platform_common.TemplateVariableInfo({"PRECOMPILED": ""})]
 
@@ -60,7 +61,7 @@ def _precompiled_header_impl(ctx):
     ]
 
 precompiled_header = rule(
-    doc = """With Clang and --define=headers=precompiled, compiles `headers` once for all sources.
+    doc = """With the Clang of bazelw and --define=headers=precompiled, compiles `headers` once for all sources.
 
     A target names it as a dependency and as a toolchain, and has $(PRECOMPILED) among its flags.""",
     implementation = _precompiled_header_impl,

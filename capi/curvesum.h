@@ -64,7 +64,7 @@ typedef struct curvesum_batch {
 void curvesum_bytes_free(curvesum_bytes* bytes);
 void curvesum_batch_free(curvesum_batch* batch);
 
-/* The library's version, such as "0.2.0". The text is static. */
+/* The library's version, such as "0.3.0". The text is static. */
 const char* curvesum_version(void);
 
 /* Digests -------------------------------------------------------------------------------------- */

@@ -21,7 +21,7 @@ _PRINTED: dict[str, list[str]] = {
 }
 
 _README = """\
-curvesum {version}: digests of tables, logs and key sets that ignore order.
+curvesum {version}: compares, repairs and pseudonymises data, with a fast elliptic-curve hash.
 
 The programs in bin/ need Linux with glibc {glibc} or later, and find their other libraries in
 ../{libraries}. Move the folders together; a symbolic link to a program works from anywhere.

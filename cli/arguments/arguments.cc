@@ -35,6 +35,8 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   curvesum diff old.csv new.csv          which rows differ, in any order
   curvesum diff mysql://user@old/shop postgresql://user@new/shop
+  curvesum diff --live --sql repair.sql postgresql://primary/shop postgresql://replica/shop
+  curvesum pseudonymise --key-file 2026.key --column email --output safe.csv users.csv
   curvesum digest old.log new.log        equal digests mean the same lines
   seq 1000 | shuf | curvesum digest      the order does not matter
   curvesum digest --format csv a.csv b.csv.gz
@@ -161,7 +163,7 @@ absl::Status Finish(Kind& request) {
 }  // namespace
 
 absl::StatusOr<Request> ParseArguments(std::span<const char* const> arguments) {
-  CLI::App app("Checksums that ignore the order of rows, and can be added and subtracted",
+  CLI::App app("Compare, repair and pseudonymise data, with a fast elliptic-curve hash",
                "curvesum");
   app.get_formatter()->enable_footer_formatting(false);
   app.set_version_flag("--version", absl::StrCat("curvesum ", kVersion), "Print the version");

@@ -33,7 +33,7 @@ constexpr const char* kDiffExamples =
 Examples:
   curvesum diff mysql://user@old/shop postgresql://user@new/shop
   curvesum diff --config migration.toml --quiet --tables 'order*'
-  curvesum diff 'sqlite:shop.db#orders' lake/orders
+  curvesum diff 'sqlite:shop.db#orders' s3://lake/orders
   curvesum diff --format tree /data /mnt/backup/data
   curvesum diff old.csv new.csv.gz
   curvesum diff --key id --type price=number --right-rename cost=price a.csv b.csv
@@ -108,7 +108,8 @@ Both sides must follow the protocol: an asker who lists every guess learns which
 
 void Declare(CLI::App& command, DiffRequest& request) {
   AddOperands(command, "SOURCE",
-              "The left and the right: each a file, -, a folder, a database's URL, a sketch or "
+              "The left and the right: each a file, -, a folder, s3://BUCKET/KEY, a database's "
+              "URL, a sketch or "
               "ssh://[user@]host[:port]/SOURCE",
               request.sources);
   AddValue(command, "--config", "FILE",

@@ -78,7 +78,7 @@ void AddInputs(CLI::App& command, const char* operands, InputRequest& request,
                const char* format_help) {
   const char* operands_help =
       std::string_view(operands) == "SOURCE"
-          ? "A file, a folder or a database's URL. With none, or -, standard input"
+          ? "A file, a folder, s3://BUCKET/KEY or a database's URL. With none, or -, standard input"
           : "With none, or -, standard input";
   AddOperands(command, operands, operands_help, request.paths);
   AddInputFlags(command, request.flags, format_help != nullptr ? format_help : kGivenFormat);

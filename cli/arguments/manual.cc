@@ -12,12 +12,15 @@ namespace {
 
 constexpr std::string_view kDescription = R"(.SH DESCRIPTION
 .B curvesum
-gives a file's lines, or a table's rows, a digest that ignores their order but counts repeats.
+says which rows differ between two copies of data, and replaces values by pseudonyms under a key.
+Both rest on a hash to an elliptic curve.
+It gives a file's lines, or a table's rows, a digest that ignores their order but counts repeats.
 Digests can be added and subtracted, so shards can be hashed apart,
 and a stored digest can be brought up to date from the changes alone.
 .PP
 gzip, zstd and UTF\-16 are unpacked.
-The format is never taken from a file's name.
+.BR digest ", " check " and " point
+never take the format from a file's name.
 In a table, the order of the columns and the letter case of their names do not matter, but
 the spelling of a value does, unless its column has a
 .BR \-\-type .
@@ -32,10 +35,13 @@ constexpr std::string_view kEnding = R"(.SH ENVIRONMENT
 Forces a back end;
 .B curvesum info
 lists them.
+.TP
+.BR AWS_PROFILE ", " AWS_ENDPOINT_URL " and their like"
+Say how to reach a source that is named s3://BUCKET/KEY, as they do for the AWS tools.
 .SH "EXIT STATUS"
 0 on success, 1 if
-.B check
-found a mismatch, and 2 on any error.
+.BR diff " or " check
+found a difference, and 2 on any error.
 .SH "SEE ALSO"
 .BR sha256sum (1),
 and the full manual in the folder

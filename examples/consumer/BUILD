@@ -10,7 +10,9 @@ cc_binary(
     ],
 )
 
+# Only for WORKSPACE, whose libraries are shared ones.
 portable_program(
     name = "portable",
     program = ":digest_lines",
+    tags = ["manual"],
 )

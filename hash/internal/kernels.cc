@@ -1,6 +1,11 @@
 // The compression function of BLAKE3 (O'Connor, Aumasson, Neves and Wilcox-O'Hearn), with a
 // different input in each lane.
 
+// GCC 12 warns of the vectors that its own intrinsics leave undefined on purpose.
+#if defined(__GNUC__) && __GNUC__ == 12
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+
 #include "curvesum/hash/internal/kernels.h"
 
 #include <type_traits>

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <iterator>
 #include <map>
+#include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -22,6 +23,34 @@ constexpr uint64_t kLeastPieceBytes = uint64_t{64} << 10;
 constexpr uint64_t kPiecesAhead = 4;
 constexpr uint64_t kMostPieceBytes = RandomAccess::kAheadBytes / kPiecesAhead;
 
+// New memory for each large piece would cost as much as receiving it.
+class SpareBuffers : public std::enable_shared_from_this<SpareBuffers> {
+ public:
+  SpareBuffers() { spares_.reserve(kPiecesAhead); }
+
+  std::shared_ptr<Buffer> Take() {
+    auto buffer = std::make_unique<Buffer>();
+    if (const std::scoped_lock lock(mutex_); !spares_.empty()) {
+      buffer = std::move(spares_.back());
+      spares_.pop_back();
+    }
+    return {buffer.release(), [self = shared_from_this()](Buffer* used) {
+              std::unique_ptr<Buffer> owned(used);
+              const std::scoped_lock lock(self->mutex_);
+              if (self->spares_.size() < self->spares_.capacity())
+                self->spares_.push_back(std::move(owned));
+            }};
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Buffer>> spares_;
+};
+
+struct OpenObject : Object {
+  std::shared_ptr<SpareBuffers> spares = std::make_shared<SpareBuffers>();
+};
+
 // A range of an object. Copies share its bytes, once they have been asked for.
 class Piece {
  public:
@@ -30,15 +59,17 @@ class Piece {
   const ByteRange& range() const { return range_; }
   bool Holds(uint64_t offset) const { return range_.start <= offset && offset < range_.end(); }
 
-  void Ask(const Object& object) {
+  void Ask(const OpenObject& object) {
     if (bytes_ != nullptr) return;
-    bytes_ = object.requests->Start([key = object.key, range = range_](Bucket& bucket) -> Bytes {
-      const auto buffer = std::make_shared<Buffer>();
-      if (!buffer->Reserve(range.size)) return OutOfMemory();
-      const absl::Status status = bucket.Get(key, range.start, {buffer->data(), range.size});
-      CURVESUM_RETURN_IF_ERROR(absl::IsNotFound(status) ? ObjectChanged("deleted") : status);
-      return buffer;
-    });
+    bytes_ = object.requests->Start(
+        [key = object.key, range = range_, spares = object.spares](Bucket& bucket) -> Bytes {
+          const std::shared_ptr<Buffer> buffer =
+              range.size > kSmallObjectBytes ? spares->Take() : std::make_shared<Buffer>();
+          if (!buffer->Reserve(range.size)) return OutOfMemory();
+          const absl::Status status = bucket.Get(key, range.start, {buffer->data(), range.size});
+          CURVESUM_RETURN_IF_ERROR(absl::IsNotFound(status) ? ObjectChanged("deleted") : status);
+          return buffer;
+        });
   }
 
   // Its bytes from `offset` on, which last as long as it does. Requires that they have been asked
@@ -63,7 +94,7 @@ struct ObjectEnds {
 
 class ObjectBytes final : public RandomAccess {
  public:
-  ObjectBytes(Object object, ObjectEnds ends)
+  ObjectBytes(OpenObject object, ObjectEnds ends)
       : object_(std::move(object)), ends_(std::move(ends)) {}
 
   uint64_t size() const override { return object_.bytes; }
@@ -145,14 +176,14 @@ class ObjectBytes final : public RandomAccess {
     return &Advance(run, (offset - run.range.start) / run.piece_bytes);
   }
 
-  const Object object_;
+  const OpenObject object_;
   const ObjectEnds ends_;
   std::map<uint64_t, Run> runs_;  // By their starts.
 };
 
 class ObjectStream final : public ByteStream {
  public:
-  ObjectStream(const Object& object, const Piece& front, const FileOptions& options)
+  ObjectStream(const OpenObject& object, const Piece& front, const FileOptions& options)
       : bytes_(std::make_shared<ObjectBytes>(object, ObjectEnds{front, Piece()})),
         front_bytes_(front.range().size),
         options_(options) {}
@@ -178,7 +209,7 @@ class ObjectStream final : public ByteStream {
 class ObjectFile final : public File {
  public:
   ObjectFile(Object object, std::function<absl::Status()> check, FileOptions options)
-      : object_(std::move(object)), check_(std::move(check)), options_(std::move(options)) {}
+      : object_{std::move(object)}, check_(std::move(check)), options_(std::move(options)) {}
 
   std::unique_ptr<ByteStream> NewStream() override {
     Prefetch(Ends::kFront);
@@ -221,7 +252,7 @@ class ObjectFile final : public File {
     ends_.front.Ask(object_);
   }
 
-  Object object_;
+  OpenObject object_;
   std::function<absl::Status()> check_;
   FileOptions options_;
   ObjectEnds ends_;

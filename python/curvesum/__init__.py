@@ -1,4 +1,4 @@
-"""Digests of multisets and tables that ignore order, update a row at a time and merge."""
+"""Finds the rows that differ and makes pseudonyms, with digests that ignore order and merge."""
 
 from curvesum import _native
 from curvesum._diff import Diff, Note, diff, diff_tables

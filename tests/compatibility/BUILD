@@ -63,7 +63,10 @@ filegroup(
 py_test(
     name = "stored_test",
     srcs = ["stored_test.py"],
-    data = glob(["v0.1/*"]) + [
+    data = glob([
+        "v0.1/*",
+        "v0.3/*",
+    ]) + [
         ":release_0_2",
         "//cli:curvesum",
         "//invert/optimizer:curvesum-optimize",

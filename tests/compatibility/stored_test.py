@@ -126,9 +126,7 @@ print(multiset == curvesum.Multiset(["a", "b"], domain="d"), digest == curvesum.
         self.assertEqual(self.python("-c", script), "True True\n")
 
 
-class SecondReleaseTest(EveryRelease, ServerTest):
-    RELEASE = "v0.2"
-
+class ReleaseWithDiffs(EveryRelease):
     def test_reports_on_stored_sketches_manifests_and_intersections(self):
         for line in self.lines_of("reports.jsonl"):
             stored = json.loads(line)
@@ -136,6 +134,10 @@ class SecondReleaseTest(EveryRelease, ServerTest):
                 printed = self.output_of(*stored["command"].split(), status=stored["status"])
                 found = list(map(json.loads, printed.splitlines()))
                 self.assertEqual(cut_to(stored["lines"], found), stored["lines"])
+
+
+class SecondReleaseTest(ReleaseWithDiffs, ServerTest):
+    RELEASE = "v0.2"
 
     def test_a_stored_request_is_answered(self):
         answer = ["intersect", "answer", "--column=name", "--request=request", "changed.csv"]
@@ -151,6 +153,29 @@ class SecondReleaseTest(EveryRelease, ServerTest):
 
     def test_the_python_program(self):
         self.assertEqual(self.python("program.py"), (self.stored / "python.txt").read_text())
+
+
+class ThirdReleaseTest(ReleaseWithDiffs, ServerTest):
+    RELEASE = "v0.3"
+
+    def test_stored_keys_and_tokens_give_the_stored_pseudonyms(self):
+        for kind in ("csv", "jsonl", "parquet"):
+            for how, source, stored in (
+                ("--key-file=old.key", "orders", "old"),
+                ("--key-file=new.key", "orders", "new"),
+                ("--token=old-new.token", "old", "new"),
+            ):
+                flags = how, "--column=name", f"--output=out.{kind}"
+                self.output_of("curvesum", "pseudonymise", *flags, f"{source}.{kind}")
+                self.output_of("curvesum", "diff", f"out.{kind}", f"{stored}.{kind}")
+        public = self.output_of("curvesum", "key", "public", "new.key")
+        self.assertEqual(public, (self.stored / "new.pub").read_text())
+
+    def test_python_reads_the_token(self):
+        script = """import csv; from curvesum import oprf
+old, new = ([row["name"] for row in csv.DictReader(open(f"{key}.csv"))] for key in ("old", "new"))
+print(oprf.Token.load("old-new.token").move(old[:2]) == new[:2])"""
+        self.assertEqual(self.python("-c", script), "True\n")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
+# No compiled file can be shared with the main workspace, and speed is not what this checks.
+CHEAP_BUILD = """
+build --define=fields=few --copt=-DCURVESUM_QUICK_BUILD
+build --per_file_copt=.*@-O0,-w --host_per_file_copt=.*@-O0,-w
+build --show_progress_rate_limit=60
+"""
+
 
 def output_of(*command, **options):
     return subprocess.check_output(command, text=True, **options)

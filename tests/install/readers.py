@@ -7,11 +7,15 @@ from contextlib import closing
 from pathlib import Path
 
 CASES = Path("tests/cases").absolute()
+# Nothing listens there.
+NO_STORE = {"AWS_ENDPOINT_URL": "https://127.0.0.1:1", "AWS_MAX_ATTEMPTS": "1"}
+NO_STORE["AWS_EC2_METADATA_DISABLED"] = "true"
 
 
 def check_readers(command, folder):
     def run(*arguments):
-        options = {"cwd": folder, "env": {"PATH": os.defpath}, "capture_output": True, "text": True}
+        environment = {"PATH": os.defpath, "HOME": folder, **NO_STORE}
+        options = {"cwd": folder, "env": environment, "capture_output": True, "text": True}
         return subprocess.run([command, *arguments], check=False, **options)
 
     with closing(sqlite3.connect(folder / "t.db")) as database:
@@ -27,6 +31,7 @@ def check_readers(command, folder):
     for url, message in (
         (f"postgresql:///db?host={folder}", "Is the server running"),
         (f"mysql:///db?socket={folder}/none", "Can't connect to local server"),
+        ("s3://lake/t", "curlCode: 7"),
         (f"adbc:{folder}/none.so?allow_untested_driver=true", "[Driver Manager]"),
     ):
         assert message in (printed := run("digest", url).stderr), printed

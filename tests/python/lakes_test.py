@@ -252,7 +252,9 @@ def test_the_refusals_point_to_recipes_that_work(store, tmp_path, monkeypatch):
 
     text = PAGE.read_text()
     for source in ("delta/orders", "shop/orders", "orders.xlsx"):
-        said = subprocess.run([COMMAND, "diff", source, "orders.parquet"], capture_output=True, check=False)
+        said = subprocess.run(
+            [COMMAND, "diff", source, "orders.parquet"], capture_output=True, check=False
+        )
         anchor = said.stderr.decode().partition("docs/lakes.md#")[2].split(",")[0].strip()
         assert f"## {anchor.replace('-', ' ')}\n" in text.lower()
     with SqlCatalog("c", uri="sqlite:///catalog.db") as catalog:

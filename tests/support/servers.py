@@ -253,6 +253,7 @@ def mariadb(*flags: str) -> Iterator[Mysql]:
             "--no-defaults",
             f"--basedir={root}",
             f"--datadir={folder}/data",
+            f"--tmpdir={folder}",  # As it starts, it deletes other servers' files there.
             "--innodb-use-native-aio=OFF",
         ]
         _run(

@@ -21,13 +21,17 @@ class Result:
     printed: str
 
 
-def run(page, folder, environment, with_errors=True):
+def run(page, folder, environment, with_errors=True, section=None):
     """Runs the blocks in one shell. A command that fails, even in a pipe, is an AssertionError.
 
-    Standard error counts as printed unless `with_errors` is false.
+    Standard error counts as printed unless `with_errors` is false. `section` chooses one by its
+    heading.
     """
     text = Path(page).read_text(encoding="utf-8")
-    blocks = {text.count("\n", 0, block.start()) + 1: block for block in _BLOCK.finditer(text)}
+    start = text.index(f"\n## {section}\n") if section else 0
+    end = (text + "\n## ").index("\n## ", start + 1) if section else len(text)
+    found = _BLOCK.finditer(text, start, end)
+    blocks = {text.count("\n", 0, block.start()) + 1: block for block in found}
     assert blocks, f"{page} has no code"
     with tempfile.TemporaryDirectory() as scratch:
         outputs = {line: Path(scratch, str(line)) for line in blocks}
