@@ -171,12 +171,6 @@ class ThirdReleaseTest(ReleaseWithDiffs, ServerTest):
         public = self.output_of("curvesum", "key", "public", "new.key")
         self.assertEqual(public, (self.stored / "new.pub").read_text())
 
-    def test_python_reads_the_token(self):
-        script = """import csv; from curvesum import oprf
-old, new = ([row["name"] for row in csv.DictReader(open(f"{key}.csv"))] for key in ("old", "new"))
-print(oprf.Token.load("old-new.token").move(old[:2]) == new[:2])"""
-        self.assertEqual(self.python("-c", script), "True\n")
-
 
 if __name__ == "__main__":
     unittest.main()

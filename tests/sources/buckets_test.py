@@ -75,8 +75,10 @@ class ReadingTest(BucketTest):
             self.write(name, data)
             self.upload(name)
             self.assert_as_on_disk(name, f"--format={kind}")
-        self.put("empty.csv")
-        self.assert_rows([], "--format=csv", "--allow-empty", f"{self.url}/empty.csv")
+        self.write("empty/t.csv", "")
+        self.upload("empty")
+        self.assert_as_on_disk("empty", "--format=tree")
+        self.assert_error("no rows", "digest", "--format=csv", f"{self.url}/empty/t.csv")
         self.parquet("small.parquet", "SELECT 1 AS a")
         self.write("p.parquet.gz", gzip.compress((self.folder / "small.parquet").read_bytes()))
         self.upload("p.parquet.gz")
@@ -169,7 +171,7 @@ class ReadingTest(BucketTest):
         self.upload("t.sketch")
         for left in (source, f"{self.url}/t.sketch", f"ssh://host/{source}"):
             self.assertEqual(self.diff(*REMOTE, left, "u.csv")[1]["only_right"], 1)
-        self.output("keygen", "key")
+        self.output("keygen", "--output=key")
         for name, column in ("t.csv", "note"), ("t.parquet", "id"):
             for place, output in ("", f"1{name}"), (f"{self.url}/", f"2{name}"):
                 flags = "--key-file=key", f"--column={column}", f"--output={output}"

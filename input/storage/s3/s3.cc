@@ -131,14 +131,19 @@ class S3Bucket final : public Bucket {
 
   absl::Status Get(const std::string& key, uint64_t offset, std::span<char> out) override {
     CURVESUM_RETURN_IF_ERROR(RefuseIfGivenUp());
+    // An error's text goes where the bytes would, and is neither understood nor retried unless it
+    // fits. A range may pass the object's end.
+    std::string roomier(out.size() < kErrorBytes ? kErrorBytes : 0, '\0');
+    const std::span<char> room = roomier.empty() ? out : std::span(roomier);
     // Given a size, Arrow does not ask for one.
     arrow::fs::FileInfo info(PathOf(key), arrow::fs::FileType::File);
-    info.set_size(static_cast<int64_t>(offset + out.size()));
+    info.set_size(static_cast<int64_t>(offset + room.size()));
     CURVESUM_ASSIGN_OR_RETURN(const auto file, ValueOf(filesystem_->OpenInputFile(info)));
     CURVESUM_ASSIGN_OR_RETURN(
         const int64_t size,
-        ValueOf(file->ReadAt(static_cast<int64_t>(offset), std::ssize(out), out.data())));
-    return size == std::ssize(out) ? absl::OkStatus() : absl::DataLossError("it ends too early");
+        ValueOf(file->ReadAt(static_cast<int64_t>(offset), std::ssize(room), room.data())));
+    roomier.copy(out.data(), out.size());
+    return size >= std::ssize(out) ? absl::OkStatus() : absl::DataLossError("it ends too early");
   }
 
   absl::Status Spawn(std::function<void()> work) override {
@@ -213,6 +218,7 @@ class S3Bucket final : public Bucket {
     return message;
   }
 
+  static constexpr size_t kErrorBytes = size_t{16} << 10;
   // A shorter one is a dummy, and a part of many words.
   static constexpr size_t kLeastSecretBytes = 8;
 
