@@ -1,6 +1,9 @@
 exports_files([
+    "CHANGELOG.md",
+    "CONTRIBUTING.md",
     "LICENSE",
     "MODULE.bazel",
     "README.md",
+    "SECURITY.md",
     "pyproject.toml",
 ])

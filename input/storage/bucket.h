@@ -3,6 +3,7 @@
 #ifndef CURVESUM_INPUT_STORAGE_BUCKET_H_
 #define CURVESUM_INPUT_STORAGE_BUCKET_H_
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -47,8 +48,10 @@ class Bucket : public Interface {
   virtual absl::Status Get(const std::string& key, uint64_t offset, std::span<char> out) = 0;
 
   // Runs `work` on one of the bucket's own threads. It must not own the bucket, whose destructor
-  // fails all requests that have not begun, and then waits for the work.
+  // is a Stop with no end to its patience.
   virtual absl::Status Spawn(std::function<void()> work) = 0;
+  // Fails all requests that have not begun, and returns whether the work then ended in time.
+  virtual bool Stop(std::chrono::milliseconds patience) = 0;
 };
 
 using BucketPlugin = absl::StatusOr<std::unique_ptr<Bucket>>(const std::string& name);

@@ -78,6 +78,9 @@ absl::StatusOr<Keys> List(const Requests& requests, const std::string& folder, b
   return std::move(*keys);
 }
 
+// What the keys in a folder begin with.
+std::string PrefixOf(const std::string& folder) { return folder.empty() ? "" : folder + "/"; }
+
 auto StartLooking(const Requests& requests, const std::string& key) {
   return requests.Start([key](Bucket& bucket) { return bucket.Look(key); });
 }
@@ -122,7 +125,7 @@ class BucketStorage final : public Storage {
       keys_.merge(more);
       listed_outside_.insert(key);
     }
-    const std::string prefix = key.empty() ? "" : key + "/";
+    const std::string prefix = PrefixOf(key);
     std::vector<std::string> names;
     for (auto at = keys_.upper_bound(prefix); at != keys_.end() && at->first.starts_with(prefix);) {
       const size_t slash = at->first.find('/', prefix.size());
@@ -169,7 +172,7 @@ class BucketStorage final : public Storage {
 
   absl::Status CheckParts(const std::string& folder) override {
     const std::string key = KeyOf(folder);
-    const std::string prefix = key.empty() ? "" : key + "/";
+    const std::string prefix = PrefixOf(key);
     absl::StatusOr<Keys> now = List(*requests_, key, /*recursive=*/true);
     if (absl::IsNotFound(now.status())) now = Keys();
     CURVESUM_RETURN_IF_ERROR(now.status());
@@ -204,7 +207,7 @@ class BucketStorage final : public Storage {
   }
 
   bool IsBelowRoot(const std::string& key) const {
-    return root_.empty() || (key + "/").starts_with(root_ + "/");
+    return PrefixOf(key).starts_with(PrefixOf(root_));
   }
 
   absl::StatusOr<Known*> ObjectAt(const std::string& key) {
@@ -228,7 +231,8 @@ class BucketStorage final : public Storage {
     for (const auto& [key, known] : keys_) {
       if (known.bytes > 0 && known.written == newest) looks[key] = StartLooking(*requests_, key);
     }
-    for (const auto& [key, look] : looks) CURVESUM_RETURN_IF_ERROR(At(key, Note(look, keys_[key])));
+    for (const auto& [key, look] : looks)
+      CURVESUM_RETURN_IF_ERROR(At(key.substr(PrefixOf(root_).size()), Note(look, keys_[key])));
     keys_[root_] = {.is_folder = true};
     return absl::OkStatus();
   }

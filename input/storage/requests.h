@@ -1,10 +1,12 @@
 #ifndef CURVESUM_INPUT_STORAGE_REQUESTS_H_
 #define CURVESUM_INPUT_STORAGE_REQUESTS_H_
 
+#include <atomic>
 #include <chrono>
 #include <future>
 #include <memory>
 #include <new>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -23,6 +25,12 @@ class Requests {
 
   Requests(std::unique_ptr<Bucket> bucket, Control* control)
       : bucket_(std::move(bucket)), control_(control) {}
+  Requests(const Requests&) = delete;
+  Requests& operator=(const Requests&) = delete;
+  // Nothing can end a request to a silent store, so after an interruption it is left behind.
+  ~Requests() {
+    if (interrupted_ && !bucket_->Stop(std::chrono::seconds(1))) std::ignore = bucket_.release();
+  }
 
   // `work` takes the bucket, gives a Status or a StatusOr, and must own all else that it uses.
   template <typename Work, typename Result = std::invoke_result_t<Work, Bucket&>>
@@ -44,8 +52,12 @@ class Requests {
   template <typename Result>
   Result Wait(const Pending<Result>& pending) const {
     while (control_ != nullptr &&
-           pending->wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
-      CURVESUM_RETURN_IF_ERROR(control_->Check());
+           pending->wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+      if (const absl::Status stop = control_->Check(); !stop.ok()) {
+        interrupted_ = true;
+        return stop;
+      }
+    }
     return pending->get();
   }
 
@@ -57,6 +69,7 @@ class Requests {
  private:
   std::unique_ptr<Bucket> bucket_;
   Control* control_;
+  mutable std::atomic<bool> interrupted_ = false;
 };
 
 }  // namespace curvesum::input

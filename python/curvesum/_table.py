@@ -103,7 +103,11 @@ def rows_of(
     if _pandas.is_frame(table):
         yield _pandas_rows(_pandas.Frame(table), options)
     elif lake := _lakes.lake_of(table, options.takes_all):
-        yield _lake_rows(lake, options)
+        try:
+            yield _lake_rows(lake, options)
+        finally:
+            if lake.faults:
+                raise lake.faults[0] from None
     elif beside_another and _duckdb.is_relation(table):
         yield _relation_rows(_duckdb.exact(table), options)
     elif _arrow.is_source(table):

@@ -67,14 +67,20 @@ T ValueOf(absl::StatusOr<T> result) {
   return *std::move(result);
 }
 
+[[noreturn]] inline void SleepForGood() {
+  for (;;) pause();
+}
+
 // Takes the GIL back. Once the interpreter is exiting, Python before 3.14 ends a daemon thread that
 // asks for it by unwinding the thread's stack, and nanobind's frames would then abort the process.
-// So the thread sleeps for good instead, as it does in later versions.
+// So the thread sleeps for good instead, as it does in later versions. So it does if the
+// interpreter has gone, and its state with it.
 inline void RetakeGil(PyThreadState* thread) {
+  if (thread == nullptr) SleepForGood();
   try {
     PyEval_RestoreThread(thread);
   } catch (...) {
-    for (;;) pause();
+    SleepForGood();
   }
 }
 

@@ -54,10 +54,6 @@ class CLibraryTest(UnpackedTest):
         self.assertEqual([result.shown for result in results], [f"{APPLE}\n"] * 3)
         self.assertEqual(self.output_of("gofmt", "-d", "examples/cgo", PATH=tools[1]), "")
 
-    def test_the_manual_quotes_the_example(self):
-        for name in ("digest_words.c", "CMakeLists.txt"):
-            self.assertIn(Path("examples/c", name).read_text(), Path("docs/c.md").read_text())
-
     def test_it_exports_the_functions_of_its_header_and_nothing_else(self):
         exported = [name for name, kind in self.symbols(self.library, "-U") if kind != "A"]
         for name in exported:

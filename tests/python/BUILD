@@ -43,14 +43,24 @@ load("@rules_python//python:defs.bzl", "py_test")
             ],
         ),
         (
+            "manual_test",
+            ["manual_test.py"],
+            [
+                "//docs:manual",
+                "//invert/optimizer:curvesum-optimize",
+                "//service:curvesum-server",
+                "//tests/support:buckets",
+                "//tests/support:servers",
+                "@grpcurl//:bin/grpcurl",
+            ],
+        ),
+        (
             "oprf_test",
             [
                 "oprf_test.py",
                 "pseudonyms_test.py",
             ],
             [
-                "//docs:keyed.md",
-                "//docs:pseudonyms.md",
                 "//service:curvesum-server",
                 "//tests/vectors",
             ],

@@ -7,8 +7,8 @@ import os
 import signal
 import struct
 import subprocess
+import sys
 import threading
-import time
 import zlib
 from pathlib import Path
 
@@ -84,9 +84,35 @@ def test_a_dataset_with_partitions_and_a_filter(tmp_path):
 def test_what_a_dataset_would_drop_is_an_error(tmp_path, first, later):
     for i, more in enumerate((first, later)):
         pq.write_table(pa.table({"id": [i], **more}), tmp_path / f"{i}.parquet")
-    with pytest.raises(ValueError, match=r"column 'v' of .*1\.parquet"):
+    with pytest.raises(ValueError, match=r"^column 'v' of \S*1\.parquet[^\n]*$"):
         curvesum.digest_table(ds.dataset(tmp_path))
     assert curvesum.diff(ds.dataset(tmp_path), pa.table({"id": [0, 1]}), columns=["id"]).same
+
+
+def test_a_dataset_of_text_is_refused(tmp_path):
+    for kind, text in ("csv", "id\n007\n"), ("json", '{"id": 1}\n'):
+        (tmp_path / kind).write_text(text)
+        with pytest.raises(ValueError, match="pass the path"):
+            curvesum.diff(ds.dataset(tmp_path / kind, format=kind), ROWS)
+
+
+def test_a_files_column_must_agree_with_its_folder(tmp_path):
+    (tmp_path / "k=1").mkdir()
+    pq.write_table(pa.table({"k": pa.array([1], pa.int32())}), tmp_path / "k=1/0.parquet")
+    assert curvesum.diff(ds.dataset(tmp_path, partitioning="hive"), pa.table({"k": [1]})).same
+    pq.write_table(pa.table({"k": pa.array([2], pa.int32())}), tmp_path / "k=1/1.parquet")
+    with pytest.raises(ValueError, match="disagrees with its folder"):
+        curvesum.digest_table(ds.dataset(tmp_path, partitioning="hive"))
+
+
+def test_structs(tmp_path, iceberg):
+    rows = pa.table({"id": [1, 2], "s": [{"a": "x", "b": "y"}] * 2})
+    deltalake.write_deltalake(tmp_path / "delta", rows)
+    (delta := deltalake.DeltaTable(tmp_path / "delta")).delete("id = 2")
+    assert curvesum.diff(delta.to_pyarrow_dataset(), rows[:1]).same
+    (table := iceberg.catalog.create_table("shop.nested", rows.schema)).append(rows)
+    scan = table.scan(selected_fields=("id", "s.a"))
+    assert curvesum.diff(scan, pa.table({"s": [{"a": "x"}] * 2}), columns=["s"]).same
 
 
 def test_a_dataset_may_widen_its_files(tmp_path):
@@ -216,19 +242,32 @@ def test_a_bucket_and_ctrl_c(store, monkeypatch, tmp_path):
     assert ids(curvesum.diff("s3://lake/t", WITHOUT_4).left) == [4]
     with pytest.raises(FileNotFoundError, match="no object or folder"):
         curvesum.digest_source("s3://lake/u")
-    once = threading.Lock()
+    once, over = threading.Lock(), threading.Event()
 
-    def refuse_and_interrupt(exchange):
-        exchange.refuse((503, ""))
+    def interrupt_and_stall(_):
         if once.acquire(blocking=False):
             os.kill(os.getpid(), signal.SIGINT)
-        time.sleep(0.2)
+        over.wait(15)
 
-    with buckets.in_front_of(store, buckets.Faults(refuse_and_interrupt)) as faults:
+    with buckets.in_front_of(store, buckets.Faults(interrupt_and_stall)) as faults:
         monkeypatch.setenv("AWS_ENDPOINT_URL", store.variables(faults.port)["AWS_ENDPOINT_URL"])
         with pytest.raises(KeyboardInterrupt):
             curvesum.digest_source("s3://lake/t")
-        assert len(faults.seen) < 7
+        assert faults.in_flight == 1
+        over.set()
+
+
+def test_python_exits_cleanly_after_a_fork_and_beside_a_reader(store):
+    store.put("lake/t", "x\n" * 3_000_000)
+    script = """import curvesum, os, sys, threading
+read = lambda: curvesum.digest_source("s3://lake/t")
+first = read()
+if os.fork() == 0:
+    sys.exit(read() != first)
+threading.Thread(target=lambda: list(iter(read, None)), daemon=True).start()
+sys.exit(os.wait()[1] != 0)"""
+    for _ in range(3):
+        subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_the_refusals_point_to_recipes_that_work(store, tmp_path, monkeypatch):
@@ -263,3 +302,22 @@ def test_the_refusals_point_to_recipes_that_work(store, tmp_path, monkeypatch):
         )
         failed, tried = doctest.DocTestRunner().run(page)
     assert (failed, tried > 9) == (0, True)
+
+
+@pytest.mark.parametrize(
+    "cells", [("=A2*2", "=A2*3"), (True, 1), (45000.2, 45000.7), ("007", 7), (0.1, 0.1 + 1e-15)]
+)
+def test_the_recipe_for_workbooks_keeps_cells_apart(cells, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    steps = doctest.DocTestParser().get_examples(PAGE.read_text().partition("## Workbooks")[2])
+    digests = set()
+    for cell in cells:
+        book = openpyxl.Workbook()
+        book.active.title = "Orders"
+        for row in ["v"], [dt.datetime(2020, 1, 1)], [cell]:
+            book.active.append(row)
+        book.active["C2"].number_format = "0.00"
+        book.save("orders.xlsx")
+        exec("".join(step.source for step in steps[:-1]), {})
+        digests.add(curvesum.digest_source("sheet.csv", exclude_columns=[""]))
+    assert len(digests) == 2

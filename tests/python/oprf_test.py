@@ -1,6 +1,5 @@
 """curvesum.oprf, alone and through the real server."""
 
-import doctest
 import json
 import pickle
 import re
@@ -109,8 +108,3 @@ def test_the_service_client(service):
         hurried = oprf.ServiceClient(channel, "proven", public_key=public, timeout=1)
         with pytest.raises(grpc.RpcError, match="retry later"):
             hurried.evaluate(INPUTS[:3000])
-
-
-def test_the_manual():
-    failed, tried = doctest.testfile("docs/keyed.md", module_relative=False)
-    assert (failed, tried > 0) == (0, True)

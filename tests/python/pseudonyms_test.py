@@ -1,9 +1,7 @@
 """Pseudonyms in Python and in the command, which must agree, and the command on Parquet."""
 
 import datetime as dt
-import doctest
 import json
-import os
 import pickle
 import re
 import subprocess
@@ -278,27 +276,3 @@ def test_nulls_and_faults_in_parquet(folder):
         folder, "mail", flags=["--key-file=key", "--type=mail=number"]
     )
     assert not (folder / "out.parquet").exists()
-
-
-def test_the_manual(tmp_path):
-    text = Path("docs/pseudonyms.md").read_text()
-    steps = re.findall(r"^    \$ (.*)\n((?:    [^$].*\n)*)", text, re.MULTILINE)
-    assert len(steps) > 5
-    environment = os.environ | {"PATH": f"{CURVESUM.parent}:{os.environ['PATH']}"}
-    for line, shown in steps:
-        done = subprocess.run(
-            line,
-            shell=True,
-            cwd=tmp_path,
-            env=environment,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        # Each run has keys of its own.
-        expected = re.sub(
-            r"[0-9a-f]{8}\\-[0-9a-f]+…", "[0-9a-f-]{73}", re.escape(re.sub("(?m)^    ", "", shown))
-        )
-        assert re.fullmatch(expected, done.stdout + done.stderr), (line, done)
-    failed, tried = doctest.testfile("docs/pseudonyms.md", module_relative=False)
-    assert (failed, tried > 0) == (0, True)

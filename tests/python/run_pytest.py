@@ -4,9 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-paths = [Path("python").absolute(), Path("../pypi/folder.txt").read_text()]
+paths = [Path("python").absolute(), Path("../pypi/folder.txt").read_text(), Path.cwd()]
 if (lakes := Path("../pypi_lakes/folder.txt")).exists():
-    paths += [lakes.read_text(), Path.cwd()]
+    paths.append(lakes.read_text())
 environment = os.environ | {
     "PYTHONPATH": os.pathsep.join(map(str, paths)),
     "PYTHONDONTWRITEBYTECODE": "1",

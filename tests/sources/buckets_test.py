@@ -335,7 +335,7 @@ class SettingsTest(BucketTest):
         os.environ["AWS_SECRET_ACCESS_KEY"] = "wrong"
         self.assert_error("denies access", "digest", f"{self.url}/t")
         del os.environ["AWS_ACCESS_KEY_ID"], os.environ["AWS_SECRET_ACCESS_KEY"]
-        self.assert_error("have no credentials", "digest", f"{self.url}/t")
+        self.assert_error("no usable credentials", "digest", f"{self.url}/t")
         reading = {"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject"}
         reading["Resource"] = f"arn:aws:s3:::{self.bucket}/*"
         policy = json.dumps({"Version": "2012-10-17", "Statement": [reading]})
@@ -356,6 +356,9 @@ class SettingsTest(BucketTest):
         os.environ.update(AWS_CONFIG_FILE="config", AWS_SHARED_CREDENTIALS_FILE="keys")
         os.environ["AWS_PROFILE"] = "lake"
         self.assert_as_on_disk("t")
+        del os.environ["AWS_PROFILE"]
+        with mock.patch.dict(os.environ, AWS_DEFAULT_PROFILE="lake"):
+            self.assert_error("not AWS_DEFAULT_PROFILE", "digest", f"{self.url}/t")
         os.environ.update(AWS_PROFILE="lkae", AWS_ENDPOINT_URL=endpoint)
         self.assert_error("AWS_PROFILE names 'lkae'", "digest", f"{self.url}/t")
 

@@ -1,3 +1,6 @@
+// What the reader of JSON Lines accepts is JSON to nlohmann's parser too, and usual lines read as
+// simdjson reads them.
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>

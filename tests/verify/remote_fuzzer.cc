@@ -1,3 +1,5 @@
+// Whatever either end of a diff over ssh hears, no escape reaches the report.
+
 #include <array>
 #include <cstdint>
 #include <memory>

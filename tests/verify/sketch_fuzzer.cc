@@ -1,3 +1,5 @@
+// Sketch files, with their checksums put right, survive a round trip and match no other data.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>

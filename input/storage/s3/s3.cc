@@ -1,5 +1,7 @@
 // The plugin that reads S3, through Apache Arrow's filesystem.
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
@@ -12,6 +14,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -63,8 +66,12 @@ std::string_view Between(std::string_view text, std::string_view before, std::st
 }
 
 // Arrow must be shut down before any of its statics go, and it makes one with its first filesystem.
+// That joins a thread, which a forked child lacks.
 int FinalizeAtExit() {
-  return std::atexit([] { std::ignore = arrow::fs::EnsureS3Finalized(); });
+  static const pid_t starter = getpid();
+  return std::atexit([] {
+    if (getpid() == starter) std::ignore = arrow::fs::EnsureS3Finalized();
+  });
 }
 
 class S3Bucket final : public Bucket {
@@ -150,6 +157,14 @@ class S3Bucket final : public Bucket {
     return StatusOf(pool_->Spawn(std::move(work)));
   }
 
+  bool Stop(std::chrono::milliseconds patience) override {
+    retries_->given_up = true;
+    const auto end = std::chrono::steady_clock::now() + patience;
+    while (pool_->GetNumTasks() > 0 && std::chrono::steady_clock::now() < end)
+      std::this_thread::sleep_for(patience / 50);
+    return pool_->GetNumTasks() == 0;
+  }
+
  private:
   std::string PathOf(const std::string& key) const {
     return key.empty() ? name_ : absl::StrCat(name_, "/", key);
@@ -187,6 +202,8 @@ class S3Bucket final : public Bucket {
       return absl::NotFoundError("there is no such object");
     std::string why(name.empty() ? message : Between(message, " operation: ", "\n"));
     if (why == "No response body." || why.empty()) why = name;
+    why = absl::StrReplaceAll(why, {{"Unable to parse ExceptionName: ", ""}, {" Message:", ":"}});
+    if (why.starts_with("UNKNOWN (")) why = std::string(Between(why, "(", ")"));
     const std::string store = settings_.endpoint.empty() ? "S3" : settings_.endpoint;
     if (retries_->given_up) {
       const std::scoped_lock lock(mutex_);
@@ -203,7 +220,8 @@ class S3Bucket final : public Bucket {
       return absl::FailedPreconditionError(absl::StrCat(store, " says: ", why));
     return absl::PermissionDeniedError(absl::StrCat(
         store, " denies access",
-        settings_.is_anonymous() ? ", and the AWS variables and files have no credentials" : "",
+        settings_.is_anonymous() ? ", and the AWS variables and files give no usable credentials"
+                                 : "",
         ": ", why));
   }
 

@@ -33,6 +33,10 @@ std::string Setting(const char* variable, const std::string& profile, const char
 
 // A misspelled profile would otherwise mean other credentials, and AWS in place of its endpoint.
 absl::Status RequireProfile(const std::string& profile) {
+  // The library takes the endpoint from the first of these, and the credentials from the second.
+  if (const char* const usual = std::getenv("AWS_PROFILE");
+      profile != (usual != nullptr && *usual != '\0' ? usual : "default"))
+    return absl::InvalidArgumentError("name the profile with AWS_PROFILE, not AWS_DEFAULT_PROFILE");
   if (profile == "default" || Aws::Config::HasCachedConfigProfile(profile) ||
       Aws::Config::HasCachedCredentialsProfile(profile))
     return absl::OkStatus();
