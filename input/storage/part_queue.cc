@@ -1,5 +1,6 @@
 #include "curvesum/input/storage/part_queue.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace curvesum::input {
@@ -16,6 +17,7 @@ absl::StatusOr<std::unique_ptr<File>> PartQueue::Open(size_t index) {
     }
   }
   if (auto opened = ahead_.extract(index)) return std::move(opened.mapped());
+  next_ = std::max(next_, index + 1);
   lock.unlock();
   return storage_.OpenPart(path_of_(index));
 }

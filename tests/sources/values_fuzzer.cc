@@ -123,6 +123,11 @@ void CheckPassword(std::string_view text) {
   const std::string url = absl::StrCat("mysql://user:", text.substr(0, text.size() / 2), kMark,
                                        text.substr(text.size() / 2), "@host/db");
   CURVESUM_CHECK(!absl::StrContains(input::InputName(url), kMark));
+  const std::string in_bucket = "s3" + url.substr(url.find(':'));
+  CURVESUM_CHECK(!input::BucketAddress::Parse(in_bucket).ok() &&
+                 !absl::StrContains(input::InputName(in_bucket), kMark));
+  if (const auto object = input::BucketAddress::Parse(absl::StrCat("s3://b/", text)); object.ok())
+    CURVESUM_CHECK(object->bucket == "b" && object->key == text);
   const absl::StatusOr<input::DatabaseAddress> address = input::DatabaseAddress::Parse(url);
   CURVESUM_CHECK(!address.ok() ||
                  (address->place == "host" && address->shown == "mysql://user@host/db"));
