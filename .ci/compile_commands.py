@@ -41,7 +41,9 @@ def _value_of(flag: str, arguments: list[str]) -> str:
 def _commands_of(targets: list[str]) -> list[list[str]]:
     query = f'mnemonic("CppCompile", set({" ".join(targets)}))'
     graph = output_of(BAZELW, "aquery", "--output=jsonproto", "--noinclude_artifacts", query)
-    return [action["arguments"] for action in json.loads(graph).get("actions", [])]
+    commands = [action["arguments"] for action in json.loads(graph).get("actions", [])]
+    # A build's tools are compiled a second time, from inputs that a cache need not have put here.
+    return [arguments for arguments in commands if "-exec-" not in _value_of("-o", arguments)]
 
 
 def _bazel_commands() -> list[list[str]]:
