@@ -134,9 +134,10 @@ class ModuleTest(unittest.TestCase):
     def test_the_whole_example_builds_and_what_a_module_lacks_is_named(self):
         self.assert_builds("//...")
         self.assertIn("links its own statically", self.bazel("build", "//:portable").stderr)
-        command = "--nobuild", "@curvesum//cli:curvesum"
+        # bazelw alone asks for ISA-L.
+        command = "--define=gzip=zlib", "--nobuild", "@curvesum//cli:curvesum"
         self.assertIn("pass --define=readers=none", self.bazel("build", *command).stderr)
-        self.assert_builds("--define=readers=none", "--define=gzip=zlib", *command)
+        self.assert_builds("--define=readers=none", *command)
 
     def test_the_servers_modules_are_supplied_as_the_page_shows(self):
         targets = "@curvesum//service:client", "@curvesum//service:curvesum-server"
