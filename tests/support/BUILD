@@ -98,4 +98,5 @@ py_library(
     name = "buckets",
     srcs = ["buckets.py"],
     data = ["@minio//:prefix.txt"],
+    deps = [":servers"],
 )

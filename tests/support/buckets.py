@@ -4,7 +4,6 @@ import hashlib
 import hmac
 import http.client
 import http.server
-import socket
 import ssl
 import subprocess
 import tempfile
@@ -15,6 +14,8 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
+
+from tests.support.servers import free_port
 
 _MINIO = Path(Path("../minio/prefix.txt").read_text()) / "bin/minio"
 ACCESS_KEY, SECRET_KEY = "dummy-access-key", "dummy/secret+key"
@@ -83,8 +84,7 @@ class Store:
 @contextmanager
 def minio(region: str = "us-east-1", certificates: Path | None = None) -> Iterator[Store]:
     """It has an empty bucket, `lake`. `certificates` are those of servers.make_certificates."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     trust = certificates and ssl.create_default_context(cafile=certificates / "right.pem")
     with tempfile.TemporaryDirectory() as folder:
         if certificates:

@@ -49,6 +49,12 @@ absl::Status WrongRowCount() {
   return absl::DataLossError("it does not have as many rows as the footer says");
 }
 
+// The first wanted row of the file from `row` on, or else `end`, whichever comes first.
+int64_t FirstWantedRow(const ReadOptions& options, int64_t row, int64_t end) {
+  while (row < end && !options.Wants(row / kPartRows)) row += kPartRows - row % kPartRows;
+  return std::min(row, end);
+}
+
 // Its rows are numbered within the group.
 class GroupCursor final : public Cursor {
  public:
@@ -75,20 +81,15 @@ class GroupCursor final : public Cursor {
   int64_t EndOfPart(int64_t row) const {
     return std::min(rows_, row + kPartRows - (rows_before_ + row) % kPartRows);
   }
-  // The first such row from `row` on, or else `end`, whichever comes first.
   int64_t FirstWanted(int64_t row, int64_t end) const {
-    while (row < end && !options_.Wants(PartOf(row))) row = EndOfPart(row);
-    return std::min(row, end);
+    return FirstWantedRow(options_, rows_before_ + row, rows_before_ + end) - rows_before_;
   }
 
   bool IsWanted(int group) const {
     if (!options_.wanted_parts) return true;
-    const uint64_t first = selection_.rows_before_groups[group];
-    const uint64_t end = first + selection_.metadata->RowGroup(group)->num_rows();
-    for (uint64_t row = first; row < end; row += kPartRows - row % kPartRows) {
-      if (options_.Wants(row / kPartRows)) return true;
-    }
-    return false;
+    const auto first = static_cast<int64_t>(selection_.rows_before_groups[group]);
+    const int64_t end = first + selection_.metadata->RowGroup(group)->num_rows();
+    return FirstWantedRow(options_, first, end) < end;
   }
 
   absl::Status Next(Chunk& chunk) {
