@@ -36,11 +36,11 @@ bool IsOfHiveTransaction(std::string_view name) {
          !absl::StrContains(name, '.');
 }
 
-// A folder that the user may not list is taken for an empty one. One that a store fails to list is
-// not, since it may hold a log.
+// A folder that the user may not list is taken for an empty one. Any other failure is an error,
+// since the folder may hold a log.
 absl::StatusOr<std::vector<std::string>> NamesIfAny(Storage& storage, const std::string& folder) {
   absl::StatusOr<std::vector<std::string>> names = storage.NamesIn(folder);
-  if (names.ok() || absl::IsUnavailable(names.status())) return names;
+  if (!absl::IsPermissionDenied(names.status()) && !absl::IsNotFound(names.status())) return names;
   return std::vector<std::string>();
 }
 
@@ -51,8 +51,9 @@ absl::StatusOr<std::string_view> TableWithALog(Storage& storage, const std::stri
   if (name == ".hoodie") return "a Hudi";
   if (IsOfHiveTransaction(name)) return "a transactional Hive";
   if (name != "metadata") return "";
-  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> names,
-                            NamesIfAny(storage, absl::StrCat(folder, "/", name)));
+  const std::string path = absl::StrCat(folder, "/", name);
+  if (!storage.Examine(path).value_or(Storage::Entry()).is_folder()) return "";
+  CURVESUM_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIfAny(storage, path));
   const bool iceberg = std::ranges::any_of(
       names, [](const std::string& each) { return absl::StrContains(each, ".metadata.json"); });
   return iceberg ? "an Iceberg" : "";

@@ -72,8 +72,10 @@ absl::Status AddListed(const Bucket::Listed& listed, Keys& keys) {
 absl::StatusOr<Keys> List(const Requests& requests, const std::string& folder, bool recursive) {
   const auto keys = std::make_shared<Keys>();  // A result would be copied.
   CURVESUM_RETURN_IF_ERROR(requests.Run([=](Bucket& bucket) {
-    return bucket.List(folder, recursive,
-                       [&](const Bucket::Listed& listed) { return AddListed(listed, *keys); });
+    return bucket.List(folder, recursive, [&](const Bucket::Listed& listed) {
+      // Only the user's folder is listed whole. An odd key beside it hides none of its rows.
+      return !recursive && HasOddPart(listed.key) ? absl::OkStatus() : AddListed(listed, *keys);
+    });
   }));
   return std::move(*keys);
 }

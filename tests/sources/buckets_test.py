@@ -300,6 +300,16 @@ class FaultTest(BucketTest):
         arguments = "--format=csv", f"{self.url}/t/k=1"
         self.proxy(lambda each: "delimiter" in each.path and each.refuse(SLOW_DOWN))
         self.assert_error("slow down", "digest", *arguments)
+        invalid = 400, "<Error><Code>InvalidRequest</Code><Message>Not so.</Message></Error>"
+        self.proxy(lambda each: "delimiter" in each.path and each.refuse(invalid))
+        self.assert_error("Not so.", "digest", *arguments)
+        beside = "".join(
+            f"<CommonPrefixes><Prefix>t/{name}/</Prefix></CommonPrefixes>"
+            for name in ("..", "_delta_log")
+        )
+        odd = 200, f"<ListBucketResult>{beside}</ListBucketResult>"
+        self.proxy(lambda each: "delimiter" in each.path and each.refuse(odd))
+        self.assert_error("a part of a Delta table", "digest", *arguments)
         # A policy that allows nothing but the folder.
         self.proxy(
             lambda each: "k%3D1%2F" in each.path or "part" in each.path or each.refuse(DENIED)
